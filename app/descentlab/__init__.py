@@ -1,0 +1,1 @@
+"""Descent Lab: gradient descent on a loss surface."""

@@ -1,0 +1,1 @@
+"""The settings, their text codec, and the studies and sentences that follow from them."""

@@ -1,0 +1,1 @@
+"""Surfaces, formulas, methods, runs and theory. NumPy in, NumPy out."""

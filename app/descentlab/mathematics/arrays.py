@@ -1,0 +1,53 @@
+"""The shapes that everything shares.
+
+A point has shape `(2, *batch)`, and a number per point has shape `batch`. For one run `batch` is `()`;
+for a map or an ensemble it is `(n,)`.
+"""
+
+from collections.abc import Generator
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+Mask: TypeAlias = NDArray[np.bool_]
+Integers: TypeAlias = NDArray[np.int64]
+PerPoint: TypeAlias = Any  # a scalar for one point, an array of shape `batch` for many
+
+T = TypeVar("T")
+
+Work: TypeAlias = Generator[float, None, T]
+"""A computation that pauses every few milliseconds to yield the fraction done, and returns its result.
+
+The caller shows progress, serves other visitors in the pauses, and cancels by not resuming.
+"""
+
+
+def finish(work: Work[T]) -> T:
+    while True:
+        try:
+            next(work)
+        except StopIteration as done:
+            result: T = done.value
+            return result
+
+
+def share(work: Work[T], index: int, count: int) -> Work[T]:
+    """`work` as part `index` of `count` equal parts of a larger piece of work."""
+    while True:
+        try:
+            fraction = next(work)
+        except StopIteration as done:
+            result: T = done.value
+            return result
+        yield (index + fraction) / count
+
+
+def dot(a: Array, b: Array) -> PerPoint:
+    """Spelled out, so that one point and a batch round alike and Armijo's exact ties stay ties."""
+    return a[0] * b[0] + a[1] * b[1]
+
+
+def apply(matrix: Array, vector: Array) -> Array:
+    return np.array([dot(matrix[0], vector), dot(matrix[1], vector)])

@@ -1,0 +1,1 @@
+"""The page: what each visitor sees, and what their actions change."""
