@@ -1,0 +1,30 @@
+"""Data to fit: a `Table` read from wherever it comes, and the `Sample` of two columns that a fit uses."""
+
+from descentlab.experiment.data.built_in import DEFAULT_SETS, built_in, built_in_names
+from descentlab.experiment.data.links import LONGEST_LINK_VALUE, from_link, is_carried, to_link
+from descentlab.experiment.data.objects import read
+from descentlab.experiment.data.sample import MOST_ROWS_TO_FIT, Kind, Sample, choose
+from descentlab.experiment.data.table import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Table
+from descentlab.experiment.data.text import read_bytes, read_file, read_text
+
+__all__ = [
+    "DEFAULT_SETS",
+    "LONGEST_LINK_VALUE",
+    "MOST_BYTES",
+    "MOST_COLUMNS",
+    "MOST_ROWS",
+    "MOST_ROWS_TO_FIT",
+    "Kind",
+    "Sample",
+    "Table",
+    "built_in",
+    "built_in_names",
+    "choose",
+    "from_link",
+    "is_carried",
+    "read",
+    "read_bytes",
+    "read_file",
+    "read_text",
+    "to_link",
+]

@@ -1,0 +1,51 @@
+"""The value of `data` in a link: a built-in set's name, or a small table such as `hours,score~1,52~2.5,61`."""
+
+import re
+from urllib.parse import quote, unquote
+
+from descentlab.experiment.data.built_in import built_in
+from descentlab.experiment.data.cells import spell
+from descentlab.experiment.data.sample import Sample
+from descentlab.experiment.data.table import Table, make_table
+from descentlab.problems import BadInput
+
+LONGEST_LINK_VALUE = 2_500
+_RESERVED = re.compile(r"[,~%+\x00-\x1f]")
+
+
+def is_carried(value: str) -> bool:
+    """Whether a value holds a table itself."""
+    header, tilde, _ = value.partition("~")
+    return bool(tilde) and "," in header
+
+
+def to_link(sample: Sample) -> str | None:
+    """The sample's two columns as a value for `data`, or None if that would make the link too long.
+
+    Rows that were left out travel as empty ones, so whoever opens the link is told of them too.
+    """
+    if len("~,") * (sample.rows + sample.left_out) > LONGEST_LINK_VALUE:
+        return None
+    targets = [sample.labels[bool(v > 0)] if sample.labels else spell(v) for v in sample.v]
+    rows = [sample.names, *zip(map(spell, sample.u), targets, strict=True), *[("", "")] * sample.left_out]
+    value = "~".join(",".join(map(_escaped, row)) for row in rows)
+    return value if len(quote(value, safe=",", errors="replace")) <= LONGEST_LINK_VALUE else None
+
+
+def from_link(value: str) -> Table:
+    """Safe for anyone's text: it never leads to a file other than the built-in sets."""
+    if len(value) > LONGEST_LINK_VALUE:
+        raise BadInput("data", f"A link carries at most {LONGEST_LINK_VALUE:,} characters of data. Upload a file.")
+    if not is_carried(value):
+        return built_in(value)
+    names, *rows = ([unquote(cell).strip() for cell in row.split(",")] for row in value.split("~"))
+    for number, row in enumerate(rows, 1):
+        if len(row) != len(names):
+            raise BadInput(
+                "data", f"Row {number} of the link's table does not have {len(names)} cells. Copy the whole link again."
+            )
+    return make_table(names, list(zip(*rows, strict=True)))
+
+
+def _escaped(cell: str) -> str:
+    return _RESERVED.sub(lambda match: f"%{ord(match[0]):02X}", cell)

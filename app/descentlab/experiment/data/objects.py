@@ -1,0 +1,97 @@
+"""A table from whatever a Python caller has at hand."""
+
+from collections.abc import Mapping, Sized
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from descentlab.experiment.data.built_in import built_in, built_in_names
+from descentlab.experiment.data.cells import spell
+from descentlab.experiment.data.links import from_link, is_carried
+from descentlab.experiment.data.table import Table, check_size, make_table
+from descentlab.experiment.data.text import read_bytes, read_file, read_text
+from descentlab.problems import BadInput, quoted, suggestion
+
+
+def read(source: object) -> Table:
+    """Any source of data, files included. What a visitor sends goes to `from_link`, `read_bytes` or `read_text`."""
+    if isinstance(source, Table):
+        return source
+    if isinstance(source, bytes | bytearray):
+        return read_bytes(bytes(source))
+    if isinstance(source, PathLike):
+        return read_file(source)
+    if isinstance(source, str):
+        return _read_string(source)
+    names, columns = _named_columns(source)
+    check_size(max(map(len, columns), default=0), len(columns))
+    return make_table([str(name) for name in names], [map(_cell, _values(column)) for column in columns])
+
+
+def _read_string(source: str) -> Table:
+    if "\n" in source or "\r" in source:
+        return read_text(source)
+    if source.strip().lower() in built_in_names():
+        return built_in(source)
+    try:
+        is_file = Path(source).expanduser().exists()
+    except (OSError, RuntimeError):
+        is_file = False
+    if is_file:
+        return read_file(source)
+    if is_carried(source):
+        return from_link(source)
+    hint = suggestion(source, built_in_names())
+    raise BadInput("data", f"There is no file or built-in set called {quoted(source)}. {hint}")
+
+
+def _named_columns(source: Any) -> tuple[list[object], list[Any]]:
+    if isinstance(source, Mapping):
+        names = list(source)
+    elif fields := getattr(getattr(source, "dtype", None), "names", None):
+        names = list(fields)
+    elif hasattr(source, "columns"):
+        names = list(getattr(source, "column_names", source.columns))
+    else:
+        columns = _unnamed_columns(source)
+        return [""] * len(columns), columns
+    check_size(0, len(names))
+    return names, [_sequence(source[name]) for name in names]
+
+
+def _unnamed_columns(source: Any) -> list[Any]:
+    """A pair of sequences is two columns, and anything else is a list of rows."""
+    check_size(len(_sequence(source)), 0)
+    parts = [_sequence(part) for part in source]
+    if len(parts) == 2 and (isinstance(source, tuple) or len(parts[0]) > 2):
+        return parts
+    check_size(0, max(map(len, parts), default=0))
+    if len(set(map(len, parts))) > 1:
+        raise BadInput("data", "The rows differ in length. Give every row a value, or None, in each column.")
+    return list(zip(*map(_values, parts), strict=True))
+
+
+def _sequence(candidate: Any) -> Any:
+    is_scalar = getattr(candidate, "ndim", 1) == 0 or isinstance(candidate, str | bytes)
+    if is_scalar or not isinstance(candidate, Sized) or isinstance(candidate, Mapping | set | frozenset):
+        raise BadInput(
+            "data",
+            f"{quoted(type(candidate).__name__)} is not a column or a table. "
+            "Give two arrays as (u, v), a list of rows, a dict of columns or a data frame.",
+        )
+    return candidate
+
+
+def _values(column: Any) -> list[object]:
+    if getattr(column, "shape", ())[1:] == (1,) and hasattr(column, "ravel"):
+        column = column.ravel()
+    if getattr(column, "ndim", 1) > 1:
+        raise BadInput("data", "A column holds several values in each row. Give each its own column and name.")
+    is_time = getattr(getattr(column, "dtype", None), "kind", "") in ("m", "M")  # `tolist` can make integers of these
+    return list(column.tolist() if hasattr(column, "tolist") and not is_time else column)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return spell(value) if value == value else ""
+    return "" if value is None else str(value).strip()

@@ -1,0 +1,62 @@
+"""Named columns of cells, and the limits on their size."""
+
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from descentlab.problems import BadInput
+
+MOST_BYTES = 10_000_000
+MOST_COLUMNS = 100
+MOST_ROWS = 100_000
+_LONGEST_NAME = 80
+
+
+@dataclass(frozen=True)
+class Table:
+    """Cells stay text until a column is chosen, so a fault in a column that nobody uses stops nothing."""
+
+    names: tuple[str, ...]
+    columns: tuple[tuple[str, ...], ...] = field(repr=False)
+    lines: tuple[int, ...] = field(default=(), repr=False, compare=False)  # each row's line, if read from text
+    decimal_mark: str = "."  # the mark that the table's form makes likely, or "" if it favours neither
+    title: str = ""
+    credit: str = ""
+    suggested: tuple[tuple[str, tuple[str, str]], ...] = ()  # for a kind of fit, the columns to use
+
+    @property
+    def rows(self) -> int:
+        return len(self.columns[0])
+
+    def place(self, row: int) -> str:
+        """Where its owner will find a row, to begin a message with."""
+        return f"Line {self.lines[row]}" if self.lines else f"Row {row + 1}"
+
+
+def make_table(
+    names: Sequence[str], columns: Sequence[Iterable[str]], lines: Sequence[int] = (), decimal_mark: str = "."
+) -> Table:
+    """A table of a checked shape, whose columns all have names and can be told apart by them."""
+    cells = tuple(map(tuple, columns))
+    lengths = sorted({len(column) for column in cells})
+    if not any(lengths):
+        raise BadInput("data", "There are no rows of data. Give two columns, with one row for each observation.")
+    check_size(lengths[-1], len(cells))
+    if len(cells) < 2:
+        raise BadInput("data", "There is only one column. Give two: the feature, and the value or class to predict.")
+    if len(lengths) > 1:
+        raise BadInput("data", f"One column has {lengths[0]:,} values and another {lengths[-1]:,}. Make them equal.")
+    distinct: list[str] = []
+    for position, given in enumerate(names, 1):
+        name = " ".join(unicodedata.normalize("NFC", given.strip()[:_LONGEST_NAME]).split()) or f"column {position}"
+        while name in distinct:
+            name = f"{name} ({position})"
+        distinct.append(name)
+    return Table(tuple(distinct), cells, tuple(lines), decimal_mark)
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MOST_ROWS:
+        raise BadInput("data", f"There are more than {MOST_ROWS:,} rows, which is the limit. Use a sample of them.")
+    if columns > MOST_COLUMNS:
+        raise BadInput("data", f"There are more than {MOST_COLUMNS} columns, which is the limit. Keep those you need.")

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+
+from descentlab.experiment.data import choose, read
+from descentlab.problems import BadInput
+
+U, V = [1.234, 2.345, 3.456, 4.567], [1.0, float("nan"), 0.1 + 0.2, 4.0]
+
+
+class Frame:
+    columns = ("u", "v")
+
+    def __getitem__(self, name):
+        return np.array({"u": U, "v": V}[name])
+
+
+def assert_read(source):
+    sample = choose(read(source), "line-fit")
+    assert (sample.u.tolist(), sample.v.tolist(), sample.left_out) == ([1.234, 3.456, 4.567], [1, 0.1 + 0.2, 4], 1)
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        (U, V),
+        [np.array(U), np.ma.masked_invalid(V)],
+        (np.array(U)[:, None], V),
+        list(zip(U, V, strict=True)),
+        np.column_stack([U, V]),
+        {"when": np.arange(4).astype("datetime64[ns]"), "u": U, "v": V},
+        np.rec.fromarrays([U, V], names="u,v"),
+        Frame(),
+        "u,v\n1.234,1\n2.345,\n3.456,0.30000000000000004\n4.567,4",
+        "u,v~1.234,1~2.345,~3.456,0.30000000000000004~4.567,4",
+    ],
+)
+def test_every_source_gives_the_same_sample(source):
+    assert_read(source)
+
+
+def test_pandas():
+    pandas = pytest.importorskip("pandas")
+    assert_read(pandas.DataFrame({"u": U, "v": pandas.array(V, dtype="Float64")}, index=[7, 5, 3, 1]))
+
+
+def test_a_string_names_a_set_or_a_file(tmp_path):
+    (tmp_path / "a.csv").write_text("p,q\n1,2")
+    assert read(str(tmp_path / "a.csv")).names == ("p", "q")
+    assert read("Penguins").rows == 344
+
+
+@pytest.mark.parametrize(
+    "source", [None, 3, [], [1, 2, 3], ([1, 2], [1]), [[1, 2], [3], [4, 5]], {"a": 1}, np.zeros((3, 3, 3)), "pengins"]
+)
+def test_other_things_are_refused(source):
+    with pytest.raises(BadInput):
+        read(source)
