@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from descentlab.mathematics.formula.characters import keyboard_spelling
 from descentlab.mathematics.formula.limits import ambiguity, refusal
@@ -18,10 +18,9 @@ class Token:
     end: int
 
 
-_LEFT_SIDE = re.compile(r"[\s$]*\\?([^\W\d]\w*)\s*(?:(?:\\left)?\([^()=]*\)\s*)?:?=")
+_LEFT_SIDE = re.compile(r"[\s$]*\\?([^\W\d_]\w*)\s*(?:(?:\\left)?\([^()=]*\)\s*)?:?=")
 _PATTERNS = {
     "SPACE": r"[\s$~]+|\\[,;:! ()\[\]]|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![a-z])",
-    "PREFIX": r"(?:np|numpy|[mM]ath|torch|jnp)\.(?=[A-Za-z])",
     "NUMBER": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
     "POWER": r"\^|\*\*",
     "TIMES": r"\*|\\(?:cdot|times)",
@@ -33,7 +32,9 @@ _PATTERNS = {
     "COMMA": r",",
     "ROOT": r"√",
     "FRAC": r"\\[dt]?frac",
-    "WORD": r"\\(?:mathrm|operatorname|text)\{(?=[A-Za-z]+\})|\\?(?=[^\W\d_])",
+    # Only what leads up to the letters: a module's name, a LaTeX wrapper, a backslash, or nothing.
+    "WORD": r"(?:np|numpy|[mM]ath|torch|jnp)\.(?=[A-Za-z])|"
+    r"\\(?:mathrm|operatorname|text)\{(?=[A-Za-z]+\})|\\?(?=[^\W\d_])",
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
 _LETTERS = re.compile(r"[^\W\d_]+")
@@ -68,9 +69,11 @@ class _Scanner:
             kind, at = str(match.lastgroup), match.end()
             if kind == "WORD":
                 words, at = self._words(at)
-                yield from words
                 at += match[0].endswith("{")
-            elif kind not in ("SPACE", "PREFIX"):
+                words[0] = replace(words[0], start=self.origins[match.start()])
+                words[-1] = replace(words[-1], end=self.origins[at - 1] + 1)
+                yield from words
+            elif kind != "SPACE":
                 yield self._token(kind, match[0].lstrip("\\"), *match.span())
 
     def _is_a_title(self, left_side: re.Match[str]) -> bool:
