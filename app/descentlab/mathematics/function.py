@@ -2,7 +2,11 @@
 
 from typing import Protocol, runtime_checkable
 
-from descentlab.mathematics.arrays import Array, Integers, PerPoint
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Integers, PerPoint, Work
+
+_OPERATIONS_PER_PAUSE = 1_500_000
 
 
 class Function(Protocol):
@@ -39,3 +43,15 @@ class MeanOverRows(Function, Protocol):
 
     def batch_grad(self, x: Array, rows: Integers) -> Array:
         """The gradient over these rows alone: shape `(B,)` for every point alike, or `(B, *batch)`."""
+
+
+def values_on(function: Function, points: Array) -> Work[Array]:
+    """f at many points, a few milliseconds' worth at a time however costly f is."""
+    flat = points.reshape(2, -1)
+    values = np.empty(flat.shape[1])
+    size = max(1, _OPERATIONS_PER_PAUSE // (function.cost + 10))
+    for first in range(0, len(values), size):
+        with np.errstate(all="ignore"):
+            values[first : first + size] = function.value(flat[:, first : first + size])
+        yield first / len(values)
+    return values.reshape(points.shape[1:])

@@ -1,0 +1,249 @@
+"""The experiment: a surface, a start and a list of runs. It is the only thing here that changes."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from descentlab.experiment.data import to_link
+from descentlab.experiment.links import read_run
+from descentlab.experiment.places import Place, catalogue, make_place, shaping_settings
+from descentlab.experiment.runs import ADD_ONS, check, numbers_of, opening_values, settings_in_use
+from descentlab.experiment.settings import MOST_RUNS, MOST_STEPS, PER_RUN, SETTINGS, SHARED, WHERE, RunSettings, Shared
+from descentlab.mathematics.arrays import Work, share
+from descentlab.mathematics.drivers import descend
+from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.presets import TYPED
+from descentlab.mathematics.recipe import Recipe
+from descentlab.mathematics.run import Run
+from descentlab.mathematics.stopping import STOPPING_RULES
+from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.tuning import tune
+from descentlab.problems import BadInput, quoted, suggestion
+
+Problems = list[BadInput]
+_FACT_NAMES = {"f_star": "the lowest loss f*", "mu": "μ"}
+
+
+class Experiment(Shared):
+    """It is always whole and valid: `update` takes what it can, keeps the rest, and returns what it refused."""
+
+    def __init__(self, most_steps: int = MOST_STEPS) -> None:
+        super().__init__()
+        self.most_steps = most_steps
+        self.place: Place = make_place({"surface": self.surface})
+        self.start, self.window = self.objective.start, self.objective.window
+        self.runs: list[RunSettings] = [RunSettings(**opening_values(self.objective, METHODS["gd"]))]
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> "Experiment":
+        """The experiment with exactly these settings, or the first problem with them."""
+        experiment = cls()
+        for problem in experiment.update(given):
+            raise problem
+        return experiment
+
+    @property
+    def objective(self) -> Surface:
+        return self.place.surface
+
+    def copy(self) -> "Experiment":
+        twin = Experiment(self.most_steps)
+        twin.param.update(**{name: getattr(self, name) for name in SHARED})
+        twin.place = self.place
+        twin.runs = [RunSettings(**{name: getattr(run, name) for name in PER_RUN}) for run in self.runs]
+        return twin
+
+    def update(self, given: Mapping[str, Any], run: int = 0) -> Problems:
+        """Apply settings as a user gives them. Per-run ones go to `run`, and `vs` replaces all runs but the first."""
+        problems: Problems = []
+        given = dict(given)
+        rivals = given.pop("vs", None)
+        values = _read(given, SETTINGS, problems)
+        usual_steps = self.steps == self._suggested_steps()
+
+        if where := {name: values[name] for name in WHERE if name in values}:
+            usual_steps |= self._move(where, problems)
+        self._update_run(self.runs[run], values, problems)
+        if rivals is not None:
+            self._set_rivals([rivals] if isinstance(rivals, str | Mapping) else list(rivals), problems)
+        if usual_steps:
+            self.steps = self._suggested_steps()
+        if "window" in values and "start" not in values and where:
+            self.start = values["window"].same_spot(self.start, self.window)
+
+        for name in (name for name in SHARED if name in values and name not in WHERE):
+            with _noting(problems):
+                self._check(name, values[name])
+                setattr(self, name, values[name])
+        return problems
+
+    def add_run(self) -> None:
+        """Another run to compare, with the first method that is not yet in the race."""
+        if len(self.runs) >= MOST_RUNS:
+            raise BadInput("vs", f"At most {MOST_RUNS} runs can be compared. Remove one first.")
+        racing = {run.method for run in self.runs}
+        method = next(each for each in METHODS.values() if each not in racing)
+        usual_steps = self.steps == self._suggested_steps()
+        self.runs.append(RunSettings(**opening_values(self.objective, method)))
+        if usual_steps:
+            self.steps = self._suggested_steps()
+
+    def recipe(self, run: int = 0) -> Recipe:
+        numbers = numbers_of(self.runs[run], self.objective)
+        return Recipe(steps=self.steps, stop=self.stop, tol=self.tol, seed=self.seed, **numbers)
+
+    def recipes(self) -> list[Recipe]:
+        return [self.recipe(run) for run in range(len(self.runs))]
+
+    def descend(self) -> Work[list[Run]]:
+        runs = []
+        for index, recipe in enumerate(self.recipes()):
+            runs.append((yield from share(descend(self.objective, recipe, self.start), index, len(self.runs))))
+        return runs
+
+    def tune(self) -> Work[None]:
+        """Give every run the best η and β that the same search finds. Nothing changes until all are found."""
+        if self.objective.quadratic and not self.objective.quadratic.bounded_below:
+            raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
+        found = []
+        for index, recipe in enumerate(self.recipes()):
+            found.append((yield from share(tune(self.objective, recipe, self.start), index, len(self.runs))))
+        for run, best in zip(self.runs, found, strict=True):
+            run.param.update(**best)
+
+    def stated(self) -> dict[str, Any]:
+        """Every setting that decides the runs, as text, so that no default is needed to make them again."""
+        shared = ["surface"] * (self.surface != TYPED) + [*shaping_settings(self.surface), "start"]
+        shared += ["window"] * (self.window != self.objective.window)
+        ending = ["seed"] * any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
+        ending += ["steps", "stop"] + ["tol"] * (self.stop != "budget")
+        first, *rivals = (
+            {name: PER_RUN[name].write(getattr(run, name)) for name in settings_in_use(run, self.objective)}
+            for run in self.runs
+        )
+        text = {name: SHARED[name].write(getattr(self, name)) for name in shared + ending if name != "data"}
+        stated: dict[str, Any] = {name: text.get(name) for name in shared} | first | {n: text[n] for n in ending}
+        if self.place.sample:
+            stated["data"] = self.data if isinstance(self.data, str) else to_link(self.place.sample)
+        return {name: value for name, value in stated.items() if value is not None} | ({"vs": rivals} if rivals else {})
+
+    def _suggested_steps(self) -> int:
+        tables = self.objective.suggestions
+        usual = tables.get("all", {}).get("steps", SHARED["steps"].default)
+        return int(max(tables.get(run.method.name, {}).get("steps", usual) for run in self.runs))
+
+    def _check(self, name: str, value: Any) -> None:
+        if name == "steps" and value > self.most_steps:
+            mend = f"The command line and Python go up to {MOST_STEPS:,}."
+            raise BadInput(name, f"The page takes at most {self.most_steps:,} steps. {mend}")
+        if name == "stop" and (fact := STOPPING_RULES[value].needs) and getattr(self.objective.facts, fact) is None:
+            raise BadInput(name, f"{value} needs {_FACT_NAMES[fact]}, which is not known for this surface. Use gradient.")
+
+    def _move(self, changes: dict[str, Any], problems: Problems) -> bool:
+        """Change the surface, leaving out whichever change it cannot take. Says whether it is a new landscape."""
+        while changes:
+            try:
+                where = self._where_after(changes)
+                place = make_place(where, self.place)
+                break
+            except BadInput as problem:
+                problems.append(problem)
+                del changes[next(n for n in (problem.setting, "columns", "data", *changes) if n in changes)]
+        else:
+            return False
+
+        if place.sample:
+            where["columns"] = place.sample.names
+        changed = {name for name, value in where.items() if value != getattr(self, name)}
+        self.place = place
+        self.param.update(**where)
+        if moved := bool(changed & {"surface", "data", "columns", "standardize"}):
+            self.start, self.window = place.surface.start, place.surface.window
+        for run in self.runs:
+            # A dial leaves the runs alone, so that its effect shows.
+            if moved or "formula" in changed:
+                self._reopen(run, keep_expressions=True)
+            self._drop_misfits(run, [] if moved else problems)
+        try:
+            self._check("stop", self.stop)
+        except BadInput:
+            self.stop = SHARED["stop"].default
+        return moved
+
+    def _where_after(self, changes: Mapping[str, Any]) -> dict[str, Any]:
+        if "formula" in changes and "surface" in changes:
+            raise BadInput("surface", "Give either a surface or a formula, not both.")
+        name = TYPED if "formula" in changes else changes.get("surface", self.surface)
+        if "data" in changes and "surface" not in changes and not self.place.sample:
+            name = "line-fit"
+        opening = shaping_settings(name)
+        for stray in (each for each in changes if each != "surface" and each not in opening):
+            owners = " or ".join(owner for owner, entry in catalogue().items() if stray in entry.settings)
+            raise BadInput(stray, f"It shapes {owners}, not this surface. Choose that surface, or leave it out.")
+        if name == self.surface:
+            values = {each: getattr(self, each) for each in opening} | ({"columns": ""} if "data" in changes else {})
+        else:
+            values = {each: WHERE[each].default if value is None else value for each, value in opening.items()}
+        return {**values, **changes, "surface": name}
+
+    def _reopen(self, run: RunSettings, keep_expressions: bool = False) -> None:
+        values = opening_values(self.objective, run.method)
+        kept = [*ADD_ONS, *(name for name in ("eta", "beta") if keep_expressions and type(getattr(run, name)) is str)]
+        run.param.update(**{name: value for name, value in values.items() if name not in kept})
+
+    def _drop_misfits(self, run: RunSettings, problems: Problems) -> None:
+        for name in PER_RUN:
+            try:
+                check(run, name, self.objective)
+            except BadInput as problem:
+                problems.append(problem)
+                setattr(run, name, opening_values(self.objective, run.method)[name])
+
+    def _update_run(self, run: RunSettings, values: Mapping[str, Any], problems: Problems) -> None:
+        if values.get("method", run.method) is not run.method:
+            run.method = values["method"]
+            self._reopen(run)
+            self._drop_misfits(run, [])
+        for name in (name for name in PER_RUN if name in values):
+            before = getattr(run, name)
+            setattr(run, name, values[name])
+            try:
+                check(run, name, self.objective)
+            except BadInput as problem:
+                problems.append(problem)
+                setattr(run, name, before)
+        if values.keys() & {"sigma", "batch"}:
+            self._drop_misfits(run, [])  # a growing batch goes when the noise does
+
+    def _set_rivals(self, rivals: list[Any], problems: Problems) -> None:
+        if len(rivals) >= MOST_RUNS:
+            problems.append(BadInput("vs", f"At most {MOST_RUNS} runs can be compared, so the rest are left out."))
+        del self.runs[1:]
+        for rival in rivals[: MOST_RUNS - 1]:
+            given = read_run(rival) if isinstance(rival, str) else rival
+            values = _read(given if isinstance(given, Mapping) else {"method": given}, PER_RUN, problems)
+            self.runs.append(RunSettings(**opening_values(self.objective, values.get("method", self.runs[0].method))))
+            self._update_run(self.runs[-1], values, problems)
+
+
+def _read(given: Mapping[str, Any], known: Mapping[str, Any], problems: Problems) -> dict[str, Any]:
+    values = {}
+    spelling = {name.lower(): name for name in SETTINGS}
+    for key, value in given.items():
+        name = spelling.get(str(key).lower())
+        with _noting(problems):
+            if name is None:
+                raise BadInput(quoted(key), f"There is no such setting. {suggestion(str(key), known)}")
+            if name not in known:
+                raise BadInput(name, "All runs share this setting, so give it once, outside vs.")
+            if value is not None:
+                values[name] = known[name].read(value)
+    return values
+
+
+@contextmanager
+def _noting(problems: Problems) -> Iterator[None]:
+    try:
+        yield
+    except BadInput as problem:
+        problems.append(problem)

@@ -1,0 +1,76 @@
+"""Which of a run's settings apply, what they open on, and how they become a recipe."""
+
+from typing import Any
+
+from descentlab.experiment.kinds import Expression
+from descentlab.experiment.settings import PER_RUN, RunSettings
+from descentlab.mathematics.method import Method
+from descentlab.mathematics.schedules import SCHEDULES
+from descentlab.mathematics.suggestions import suggested
+from descentlab.mathematics.surface import Surface
+from descentlab.problems import BadInput
+
+ADD_ONS = ("schedule", "period", "warmup", "clip")  # never suggested, so they outlast a change of method or surface
+
+_NO_NOISE = "searches along a line by comparing losses, and noise would make the comparisons meaningless"
+_OWN_STEP = "chooses its own step length at every step, so there is no η to schedule"
+_NOT_WITH_A_SEARCH = {
+    "sigma": _NO_NOISE,
+    "batch": _NO_NOISE,
+    "schedule": _OWN_STEP,
+    "warmup": _OWN_STEP,
+    "clip": "needs the true slope to test a step, and already shortens a step that is too long",
+}
+
+
+def plain_values(surface: Surface) -> dict[str, Any]:
+    """Each setting as declared. On data, a batch is all of the rows unless asked otherwise."""
+    return {name: setting.default for name, setting in PER_RUN.items()} | {"batch": surface.rows or 1}
+
+
+def opening_values(surface: Surface, method: Method) -> dict[str, Any]:
+    values = plain_values(surface) | suggested(surface, method) | {"method": method}
+    return {name: values[name] for name in PER_RUN} | {"batch": int(values["batch"])}
+
+
+def is_noisy(run: RunSettings, surface: Surface) -> bool:
+    return bool(run.sigma > 0 or run.batch < (surface.rows or 0))
+
+
+def settings_in_use(run: RunSettings, surface: Surface) -> list[str]:
+    """The settings that decide this run, apart from add-ons that are off."""
+    method: Method = run.method
+    used = {
+        "method": True,
+        "eta": method.has_eta,
+        "sigma": not method.searches,
+        "batch": not method.searches and (run.sigma > 0 or surface.rows is not None),
+        "schedule": run.schedule != "constant",
+        "period": SCHEDULES[run.schedule].has_period,
+        "warmup": run.warmup > 0,
+        "clip": run.clip is not None,
+    }
+    return [name for name in PER_RUN if used.get(name, name in method.settings)]
+
+
+def check(run: RunSettings, name: str, surface: Surface) -> None:
+    """Refuse a value that is fine in itself but makes no sense for this method or surface."""
+    value, method, setting = getattr(run, name), run.method, PER_RUN[name]
+    if isinstance(setting, Expression):
+        setting.value_of(value, surface.facts.constants)
+    if method.searches and name in _NOT_WITH_A_SEARCH:
+        plain = plain_values(surface)[name]
+        if value < plain if name == "batch" else value != plain:
+            raise BadInput(name, f"{method.label} {_NOT_WITH_A_SEARCH[name]}. Leave it out, or use another method.")
+    if name == "schedule" and value == "grow-batch" and not is_noisy(run, surface):
+        raise BadInput(name, "A growing batch only lowers noise, and this run has none. Set sigma, or use SGD.")
+
+
+def numbers_of(run: RunSettings, surface: Surface) -> dict[str, Any]:
+    """The settings in use, with expressions worked out."""
+    return {
+        name: setting.value_of(getattr(run, name), surface.facts.constants)
+        if isinstance(setting := PER_RUN[name], Expression)
+        else getattr(run, name)
+        for name in settings_in_use(run, surface)
+    }

@@ -1,0 +1,119 @@
+"""Every setting of an experiment, declared once. Links, the command line, Python, the page and the docs read these."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import param
+
+from descentlab.experiment.data import Table, from_link
+from descentlab.experiment.kinds import Choice, Coordinates, Expression, Real, Rectangle, Setting, Switch, Whole
+from descentlab.experiment.places import surface_names
+from descentlab.mathematics.method import Method
+from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.schedules import SCHEDULES
+from descentlab.mathematics.stopping import STOPPING_RULES
+
+MOST_STEPS = 1_000_000
+MOST_STEPS_ON_PAGE = 100_000
+MOST_RUNS = 8
+
+
+class Data(Setting):
+    """Text names a built-in set or carries a table. It never names a file, since it may come from a visitor."""
+
+    __slots__ = ()
+
+    def read(self, given: Any) -> str | Table:
+        if isinstance(given, Table):
+            return given
+        from_link(text := str(given).strip())
+        return text
+
+    @property
+    def accepts(self) -> str:
+        return "a built-in set or, outside links, a file"
+
+
+class Columns(Setting):
+    __slots__ = ()
+
+    def read(self, given: Any) -> str | tuple[str | int, ...]:
+        return tuple(given) if isinstance(given, Sequence) and not isinstance(given, str) else str(given).strip()
+
+    def write(self, value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        return ",".join('"{}"'.format(n.replace('"', '""')) if {*n} & {*',"'} else n for n in map(str, value))
+
+    @property
+    def accepts(self) -> str:
+        return "two names or positions, written feature,target"
+
+
+class MethodChoice(Choice):
+    """A built-in method's name or, from Python, a rule of one's own."""
+
+    __slots__ = ()
+
+    def read(self, given: Any) -> Method:
+        if isinstance(given, Method):
+            return given
+        return Method.of(given) if callable(given) else METHODS[super().read(given)]
+
+    def write(self, value: Any) -> str:
+        return str(value.name)
+
+
+class Where(param.Parameterized):
+    """The settings that make the surface."""
+
+    surface = Choice("bowl", "Surface", "The loss surface.", surface_names)
+    formula = Setting("", "Formula", "Any f(x, y), in place of a named surface.")
+    kappa = Real(25.0, "Condition κ", "The ellipse's condition number L/μ.", (1, 1e6), (1, 1e6), logarithmic=True)
+    L = Real(9.0, "Curvature L", "The ellipse's largest curvature.", (1e-6, 1e6), (0.1, 100), logarithmic=True)
+    angle = Real(0.0, "Angle", "How far the ellipse is turned anticlockwise, in degrees.", (-360, 360), (-90, 90))
+    delta = Real(0.1, "Width δ", "Where Huber's parabola turns straight.", (1e-9, 1e3), (1e-3, 2), logarithmic=True)
+    data = Data("", "Data", "The rows that line-fit or logistic is fitted to.")
+    columns = Columns("", "Columns", "The feature and the target; by default the first two that suit.")
+    standardize = Switch(False, "Standardize", "Rescale the feature to mean 0 and deviation 1.")
+    l2 = Real(0.01, "L2 weight λ", "The penalty on logistic's coefficients.", (0, 1e6), (1e-4, 10), logarithmic=True)
+
+
+class Shared(Where):
+    """The settings that all the runs of an experiment share."""
+
+    start = Coordinates((0.0, 0.0), "Start", "The point where every run begins.")
+    window = Rectangle(None, "Window", "The part of the plane in the picture. It never changes a run.")
+    seed = Whole(0, "Seed", "Picks the random draws; all runs get the same ones.", (0, 2**32 - 1))
+    steps = Whole(500, "Steps", "The most steps a run may take.", (1, MOST_STEPS))
+    stop = Choice("gradient", "Stop on", "The rule that ends a run early.", STOPPING_RULES.keys)
+    tol = Real(1e-6, "Tolerance", "The stopping rule's threshold.", (0, 1e6))
+
+
+class RunSettings(param.Parameterized):
+    """The settings that each run has for itself."""
+
+    method = MethodChoice("gd", "Method", "The update rule.", METHODS.keys)
+    eta = Expression(
+        0.1, "Learning rate η", "The step size: a number, or an expression such as 1/L.", (1e-120, 1e120), None, True
+    )
+    beta = Expression(0.9, "Momentum β", "The share of the last step that is kept.", (0, 0.999999), (0, 0.99))
+    beta2 = Real(0.999, "Averaging β₂", "How slowly old squared gradients are forgotten.", (0, 0.999999))
+    c = Real(0.5, "Decrease c", "The share of the slope's promise that a backtracked step must keep.", (1e-12, 0.99))
+    shrink = Real(0.5, "Shrink", "What backtracking multiplies a rejected step by.", (0.01, 0.95))
+    sigma = Real(0.0, "Noise σ", "The size of the noise added to each gradient.", (0, 1e6), (0, 3))
+    batch = Whole(1, "Batch size B", "Divides the noise's variance; on data, the rows drawn per step.", (1, 10**9))
+    schedule = Choice("constant", "Schedule", "How η or the batch size changes along the run.", SCHEDULES.keys)
+    period = Whole(100, "Period τ", "The schedule's time scale, in steps.", (1, MOST_STEPS))
+    warmup = Whole(0, "Warm-up", "The steps over which η rises to its full value.", (0, MOST_STEPS))
+    clip = Real(None, "Clip", "The greatest length a gradient may have; off unless given.", (1e-12, 1e12))
+
+
+@cache
+def declared(holder: type[param.Parameterized]) -> dict[str, Setting]:
+    return {name: each for name, each in holder.param.objects(instance=False).items() if isinstance(each, Setting)}
+
+
+WHERE, SHARED, PER_RUN = declared(Where), declared(Shared), declared(RunSettings)
+SETTINGS = SHARED | PER_RUN

@@ -1,0 +1,50 @@
+"""How an experiment is being looked at. These settings travel in the link too, but never change a run."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import param
+
+from descentlab.experiment.kinds import Choice, Setting, Switch, Whole
+from descentlab.experiment.settings import MOST_RUNS, MOST_STEPS, declared
+from descentlab.problems import BadInput
+
+
+def _one_of(*names: str, label: str, doc: str) -> Choice:
+    return Choice(names[0], label, doc, lambda: names)
+
+
+class Viewing(param.Parameterized):
+    view = _one_of("loss", "step", "maps", "noise", "scaling", "holds", "table", label="View", doc="The open tab.")
+    run = Whole(1, "Run", "The selected run, counting from 1.", (1, MOST_RUNS))
+    at = Whole(0, "Step", "The step at which the playhead opens.", (0, MOST_STEPS))
+    axis = _one_of("steps", "evaluations", label="Across", doc="What the loss chart counts along its foot.")
+    quantity = _one_of("gap", "distance", "gradient", label="Show", doc="What the loss chart measures.")
+    scale = _one_of("semi-log", "log-log", label="Axes", doc="The loss chart's axes.")
+    map = _one_of("settings", "starts", label="Map of", doc="What varies across a map.")
+    seeds = Whole(200, "Seeds", "How many noisy runs the Noise view makes.", (2, 1000))
+    wide = Switch(False, "Enlarge", "Give the open tab the landscape's room.")
+    relief = Switch(False, "3D", "Show the surface in three dimensions.")
+    theme = _one_of("light", "dark", label="Theme", doc="The page's colours.")
+    present = Switch(False, "Present", "Large type and thick lines, with the controls out of the way.")
+    hide = Setting("", "Hide", "Parts of the page to leave out, separated by commas.")
+    lesson = Setting("", "Lesson", "The open lesson.")
+    part = Whole(1, "Part", "The lesson's open step, counting from 1.", (1, 100))
+
+    def take(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput]]:
+        """Apply the viewing settings in `given`. Returns the other settings, and what was refused."""
+        problems = []
+        for name in (name for name in given if name in VIEWING):
+            try:
+                setattr(self, name, VIEWING[name].read(given[name]))
+            except BadInput as problem:
+                problems.append(problem)
+        return {name: value for name, value in given.items() if name not in VIEWING}, problems
+
+    def stated(self) -> dict[str, str]:
+        """What differs from the plain page. The playhead is left out: a copied address opens at step 0."""
+        changed = (name for name, setting in VIEWING.items() if getattr(self, name) != setting.default)
+        return {name: VIEWING[name].write(getattr(self, name)) for name in changed if name != "at"}
+
+
+VIEWING = declared(Viewing)

@@ -1,0 +1,88 @@
+"""The loss as a method sees it: noisy, clipped, and counted."""
+
+import math
+from collections.abc import Callable
+from itertools import count
+from typing import cast
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, PerPoint, dot
+from descentlab.mathematics.draws import normal_draws, row_draws
+from descentlab.mathematics.function import Function, MeanOverRows
+from descentlab.mathematics.recipe import Recipe
+from descentlab.mathematics.surface import Surface
+
+Gradient = Callable[[Array], Array]
+
+
+class Oracle:
+    def __init__(self, surface: Surface, recipe: Recipe, batch_axes: int = 0) -> None:
+        self._function: Function = surface.function
+        self.is_quadratic = surface.function.is_quadratic
+        self.gradients = self.values = self.trials = 0
+        self.bottomless: PerPoint = np.False_  # a line search found no minimum on its line
+        self.known: tuple[Array, Array] | None = None  # a point and its true gradient, already paid for by a driver
+
+        seen: Gradient = self._true_grad
+        if surface.rows and recipe.draws_rows(surface.rows):
+            seen = _from_drawn_rows(cast(MeanOverRows, surface.function), recipe)
+        if recipe.sigma:
+            seen = _with_noise(seen, recipe, batch_axes)
+        if recipe.clip is not None:
+            seen = _clipped(seen, recipe.clip)
+        self._seen = seen
+
+    def grad(self, x: Array) -> Array:
+        self.gradients += 1
+        return self._seen(x)
+
+    def value(self, x: Array) -> PerPoint:
+        self.values += 1
+        return self._function.value(x)
+
+    def hess(self, x: Array) -> Array:
+        return self._function.hess(x)
+
+    def trial(self, x: Array) -> PerPoint:
+        self.trials += 1
+        return self.value(x)
+
+    def trial_grad(self, x: Array) -> Array:
+        self.trials += 1
+        return self.grad(x)
+
+    def trial_hess(self, x: Array) -> Array:
+        """On a quadratic one look at the curvature settles a search; it costs what one more gradient would."""
+        self.trials += 1
+        self.gradients += 1
+        return self.hess(x)
+
+    def _true_grad(self, x: Array) -> Array:
+        known = self.known
+        return known[1] if known and known[0] is x else self._function.grad(x)
+
+
+def _from_drawn_rows(function: MeanOverRows, recipe: Recipe) -> Gradient:
+    draws = row_draws(recipe, function.rows)
+
+    def grad(x: Array) -> Array:
+        rows = next(draws, None)
+        return function.grad(x) if rows is None else function.batch_grad(x, rows)
+
+    return grad
+
+
+def _with_noise(inner: Gradient, recipe: Recipe, batch_axes: int) -> Gradient:
+    draws = normal_draws(recipe.seed, batch_axes)
+    sizes = (recipe.sigma / math.sqrt(2 * recipe.batch_at(k)) for k in count())
+    return lambda x: inner(x) + next(sizes) * next(draws)
+
+
+def _clipped(inner: Gradient, clip: float) -> Gradient:
+    def grad(x: Array) -> Array:
+        g = inner(x)
+        shortened: Array = g * (clip / np.maximum(np.sqrt(dot(g, g)), clip))
+        return shortened
+
+    return grad

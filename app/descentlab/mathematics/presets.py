@@ -1,0 +1,108 @@
+"""Surfaces from formulas: the files in `surfaces/`, and what users type."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from descentlab.locations import SURFACES
+from descentlab.mathematics.formula import Formula, evaluate
+from descentlab.mathematics.surface import Facts, Surface
+from descentlab.mathematics.window import Window
+
+TYPED = "typed"
+_TYPED_WINDOW = Window(-3, 3, -3, 3)
+
+
+@dataclass(frozen=True, eq=False)
+class Preset:
+    """One file's keys. A number under `facts` or `suggest` may be an expression in the dials."""
+
+    name: str
+    title: str
+    teaches: str
+    formula: str
+    window: list[float]
+    start: list[float]
+    order: int = 100
+    tex: str | None = None
+    minima: list[list[float]] = field(default_factory=list)
+    floor: str | None = None
+    dials: dict[str, float] = field(default_factory=dict)
+    let: dict[str, str] = field(default_factory=dict)
+    facts: dict[str, Any] = field(default_factory=dict)
+    suggest: dict[str, dict[str, float | str]] = field(default_factory=dict)
+
+    def surface(self, dials: Mapping[str, float] | None = None) -> Surface:
+        return _build(self, tuple({**self.dials, **(dials or {})}.items()))
+
+
+def read_preset(path: Path) -> Preset:
+    return Preset(name=path.stem.lower(), **tomllib.loads(path.read_text(encoding="utf-8-sig")))
+
+
+@cache
+def presets() -> dict[str, Preset]:
+    found = sorted(map(read_preset, SURFACES.glob("*.toml")), key=lambda preset: (preset.order, preset.name))
+    return {preset.name: preset for preset in found}
+
+
+@lru_cache(maxsize=64)
+def _build(preset: Preset, dial_items: tuple[tuple[str, float], ...]) -> Surface:
+    dials = dict(dial_items)
+
+    def numbers(table: Mapping[str, Any]) -> dict[str, Any]:
+        return {key: evaluate(value, dials, key) if isinstance(value, str) else value for key, value in table.items()}
+
+    function = Formula(preset.formula, dials, preset.let)
+    surface = Surface(
+        name=preset.name,
+        title=preset.title,
+        function=function,
+        tex=preset.tex or function.tex,
+        window=Window(*map(float, preset.window)),
+        start=(float(preset.start[0]), float(preset.start[1])),
+        minima=tuple((float(x), float(y)) for x, y in preset.minima),
+        floor=Formula(preset.floor, dials, preset.let) if preset.floor else None,
+        suggestions={method: numbers(table) for method, table in preset.suggest.items()},
+    )
+    surface = with_exact_facts(surface)
+    return replace(surface, facts=replace(surface.facts, **numbers(preset.facts)))
+
+
+@lru_cache(maxsize=256)
+def typed_surface(text: str) -> Surface:
+    function = Formula(text)
+    surface = Surface(TYPED, "Your formula", function, function.tex, _TYPED_WINDOW, _defined_start(function))
+    return with_exact_facts(surface)
+
+
+def _defined_start(function: Formula) -> tuple[float, float]:
+    """The first of a few round points where the formula has a value and a slope to follow."""
+    corners = np.array([[-2, 2, 2, -2], [1.8, 1.8, -1.8, -1.8]])
+    candidates = np.concatenate([corners, corners / 2, corners / 4, corners / 20], axis=1)
+    with np.errstate(all="ignore"):
+        slope = np.hypot(*function.grad(candidates))
+    x, y = candidates[:, np.argmax(np.isfinite(slope) * (1 + (slope > 0.05) * (slope < 1e4)))]
+    return float(x), float(y)
+
+
+def with_exact_facts(surface: Surface) -> Surface:
+    """A quadratic's constants and minima follow from its Hessian."""
+    if (quadratic := surface.quadratic) is None:
+        return surface
+    lowest, highest = map(float, quadratic.eigenvalues)
+    facts = Facts(L=max(-lowest, highest) or None, convex=lowest >= 0, strongly_convex=lowest > 0)
+    if quadratic.centre is None or lowest < 0:
+        return replace(surface, facts=facts)
+    x, y = map(float, quadratic.centre)
+    facts = replace(facts, mu=lowest or highest or None, f_star=float(surface.function.value(quadratic.centre)))
+    if lowest > 0:
+        return replace(surface, facts=facts, minima=((x, y),))
+    a, b = map(float, quadratic.directions[1])
+    floor = Formula("a x + b y - c", {"a": a, "b": b, "c": a * x + b * y})
+    return replace(surface, facts=facts, floor=floor if highest else None)

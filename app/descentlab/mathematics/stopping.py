@@ -1,0 +1,71 @@
+"""The stopping rules. They are judged on the noise-free surface, for many points at once."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, PerPoint, dot
+from descentlab.mathematics.surface import Surface
+
+OVERFLOW = 1e300  # of |∇f|²: one more step could leave the floats
+
+
+class Reading:
+    """The true loss and gradient at some points, each computed only if a rule asks for it."""
+
+    def __init__(self, surface: Surface, x: Array) -> None:
+        self.surface = surface
+        self.x = x
+
+    @cached_property
+    def loss(self) -> PerPoint:
+        return self.surface.function.value(self.x)
+
+    @cached_property
+    def grad(self) -> Array:
+        return self.surface.function.grad(self.x)
+
+    @cached_property
+    def grad_squared(self) -> PerPoint:
+        return dot(self.grad, self.grad)
+
+    @property
+    def gap(self) -> PerPoint:
+        return self.surface.gap(self.x, self.loss)
+
+    @property
+    def sound(self) -> PerPoint:
+        """Neither overflowing nor undefined."""
+        return self.grad_squared < OVERFLOW
+
+
+class StoppingRule(NamedTuple):
+    label: str
+    fires: Callable[[Reading, Reading, Reading, float], PerPoint]  # from now, the step before, the start, and tol
+    needs: str | None = None  # the fact without which it cannot be judged
+    looks_back: bool = False  # so it cannot fire at the start
+
+
+def _change(now: Reading, before: Reading, start: Reading, tol: float) -> PerPoint:
+    return abs(now.loss - before.loss) <= tol * np.maximum(1, abs(before.loss))
+
+
+def _step(now: Reading, before: Reading, start: Reading, tol: float) -> PerPoint:
+    step = now.x - before.x
+    return dot(step, step) <= tol * tol
+
+
+def _certificate(now: Reading, before: Reading, start: Reading, tol: float) -> PerPoint:
+    return now.grad_squared <= 2 * (now.surface.facts.mu or 0) * tol
+
+
+STOPPING_RULES = {
+    "budget": StoppingRule("Only the step budget", lambda now, before, start, tol: np.False_),
+    "gradient": StoppingRule("Small gradient", lambda now, before, start, tol: now.grad_squared <= tol * tol),
+    "change": StoppingRule("Small change in loss", _change, looks_back=True),
+    "step": StoppingRule("Small step", _step, looks_back=True),
+    "gap": StoppingRule("Small gap f − f*", lambda now, before, start, tol: now.gap <= tol * start.gap, "f_star"),
+    "certificate": StoppingRule("Certificate |∇f|²/2μ", _certificate, "mu"),
+}

@@ -1,0 +1,60 @@
+"""A loss together with what is known about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from descentlab.mathematics.arrays import Array, PerPoint
+from descentlab.mathematics.fits import LineFit
+from descentlab.mathematics.function import Function, MeanOverRows
+from descentlab.mathematics.quadratic import Quadratic
+from descentlab.mathematics.window import Point, Window
+
+
+@dataclass(frozen=True)
+class Facts:
+    """What is proved on the whole plane. None and False mean "not known to hold"; estimates never come here."""
+
+    L: float | None = None  # smooth: the Hessian's eigenvalues lie in [−L, L]
+    mu: float | None = None  # the PL constant, and the strong convexity constant where that holds
+    convex: bool = False
+    strongly_convex: bool = False
+    f_star: float | None = None
+
+    @property
+    def kappa(self) -> float | None:
+        return self.L / self.mu if self.L and self.mu else None
+
+    @property
+    def constants(self) -> dict[str, float]:
+        """The names that an expression such as `2/(L+mu)` may use here."""
+        return {name: value for name in ("L", "mu", "kappa") if (value := getattr(self, name))}
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    name: str
+    title: str
+    function: Function
+    tex: str
+    window: Window
+    start: Point
+    facts: Facts = field(default_factory=Facts)
+    minima: tuple[Point, ...] = ()  # proved global minima
+    floor: Function | None = None  # where minima form a curve, a function that is zero on it
+    equal_scales: bool = True
+    axes: tuple[str, str] = ("x", "y")
+    suggestions: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # by method; "all" for every one
+
+    @cached_property
+    def quadratic(self) -> Quadratic | None:
+        return Quadratic.of(self.function) if self.function.is_quadratic else None
+
+    def gap(self, x: Array, loss: PerPoint) -> PerPoint:
+        """f − f* at `x`, where f is `loss`. A fit's own formula avoids the cancellation in that difference."""
+        return self.function.gap(x) if isinstance(self.function, LineFit) else loss - self.facts.f_star
+
+    @cached_property
+    def rows(self) -> int | None:
+        """How many rows of data the loss averages over, if it does."""
+        return self.function.rows if isinstance(self.function, MeanOverRows) else None

@@ -1,0 +1,48 @@
+"""A rectangle of the plane."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Mask
+
+Point = tuple[float, float]
+
+
+class Window(NamedTuple):
+    left: float
+    right: float
+    bottom: float
+    top: float
+
+    @property
+    def width(self) -> float:
+        return self.right - self.left
+
+    @property
+    def height(self) -> float:
+        return self.top - self.bottom
+
+    @property
+    def centre(self) -> Point:
+        return (self.left + self.right) / 2, (self.bottom + self.top) / 2
+
+    def resized(self, width: float, height: float) -> "Window":
+        x, y = self.centre
+        return Window(x - width / 2, x + width / 2, y - height / 2, y + height / 2)
+
+    def contains(self, x: Array) -> Mask:
+        inside: Mask = (self.left <= x[0]) & (x[0] <= self.right) & (self.bottom <= x[1]) & (x[1] <= self.top)
+        return inside
+
+    def same_spot(self, point: Point, other: "Window") -> Point:
+        """`point` if it is in this window; else the point that sits here as it does in `other`."""
+        if self.contains(np.array(point)):
+            return point
+        across, up = (point[0] - other.left) / other.width, (point[1] - other.bottom) / other.height
+        return self.left + across * self.width, self.bottom + up * self.height
+
+    def grid(self, columns: int, rows: int) -> Array:
+        """Evenly spaced points, edges included, of shape `(2, rows, columns)`."""
+        xs, ys = np.linspace(self.left, self.right, columns), np.linspace(self.bottom, self.top, rows)
+        return np.array(np.meshgrid(xs, ys))
