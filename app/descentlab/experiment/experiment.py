@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from descentlab.experiment.data import to_link
+from descentlab.experiment.data import TOO_LARGE, to_link
 from descentlab.experiment.links import read_run
 from descentlab.experiment.places import Place, catalogue, make_place, shaping_settings
 from descentlab.experiment.runs import ADD_ONS, check, numbers_of, opening_values, settings_in_use
@@ -124,8 +124,8 @@ class Experiment(Shared):
         text = {name: SHARED[name].write(getattr(self, name)) for name in shared + ending if name != "data"}
         stated: dict[str, Any] = {name: text.get(name) for name in shared} | first | {n: text[n] for n in ending}
         if self.place.sample:
-            stated["data"] = self.data if isinstance(self.data, str) else to_link(self.place.sample)
-        return {name: value for name, value in stated.items() if value is not None} | ({"vs": rivals} if rivals else {})
+            stated["data"] = self.data if isinstance(self.data, str) else to_link(self.place.sample) or TOO_LARGE
+        return stated | ({"vs": rivals} if rivals else {})
 
     def _suggested_steps(self) -> int:
         tables = self.objective.suggestions
@@ -137,7 +137,9 @@ class Experiment(Shared):
             mend = f"The command line and Python go up to {MOST_STEPS:,}."
             raise BadInput(name, f"The page takes at most {self.most_steps:,} steps. {mend}")
         if name == "stop" and (fact := STOPPING_RULES[value].needs) and getattr(self.objective.facts, fact) is None:
-            raise BadInput(name, f"{value} needs {_FACT_NAMES[fact]}, which is not known for this surface. Use gradient.")
+            raise BadInput(
+                name, f"{value} needs {_FACT_NAMES[fact]}, which is not known for this surface. Use gradient."
+            )
 
     def _move(self, changes: dict[str, Any], problems: Problems) -> bool:
         """Change the surface, leaving out whichever change it cannot take. Says whether it is a new landscape."""

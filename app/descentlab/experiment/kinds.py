@@ -109,7 +109,9 @@ class Expression(Real):
         if not isinstance(value, str):
             return value
         if unknown := sorted(names_used(value, CONSTANTS, self.name) - set(constants)):
-            raise self.refuse(f"{quoted(value)} needs {unknown[0]}, which is not known for this surface. Give a number.")
+            raise self.refuse(
+                f"{quoted(value)} needs {unknown[0]}, which is not known for this surface. Give a number."
+            )
         number = evaluate(value, constants, self.name)
         return self.check(number, f"{value} = {numeral(number)}")
 

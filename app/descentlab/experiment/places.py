@@ -65,8 +65,10 @@ def make_place(where: Mapping[str, Any], last: Place | None = None) -> Place:
         return _named_fit(name, data, columns, *shape)
     # An upload is kept by its visitor alone, so it stays out of the shared cache.
     if last and last.sample and last.table is data and (last.sample.kind, last.sample.names) == (name, columns):
-        return _fit(data, last.sample, *shape)
-    return _fit(data, choose(data, name, columns), *shape)
+        sample = last.sample
+    else:
+        sample = choose(data, name, columns)
+    return _fit(where["data"], sample, *shape)
 
 
 @lru_cache(maxsize=32)

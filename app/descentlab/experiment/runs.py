@@ -29,7 +29,7 @@ def plain_values(surface: Surface) -> dict[str, Any]:
 
 
 def opening_values(surface: Surface, method: Method) -> dict[str, Any]:
-    values = plain_values(surface) | suggested(surface, method) | {"method": method}
+    values: dict[str, Any] = plain_values(surface) | suggested(surface, method) | {"method": method}
     return {name: values[name] for name in PER_RUN} | {"batch": int(values["batch"])}
 
 

@@ -65,7 +65,12 @@ class MethodChoice(Choice):
         return str(value.name)
 
 
-class Where(param.Parameterized):
+class Holder(param.Parameterized):
+    def __init__(self, **values: Any) -> None:
+        super().__init__(**values)  # type: ignore[no-untyped-call]
+
+
+class Where(Holder):
     """The settings that make the surface."""
 
     surface = Choice("bowl", "Surface", "The loss surface.", surface_names)
@@ -91,7 +96,7 @@ class Shared(Where):
     tol = Real(1e-6, "Tolerance", "The stopping rule's threshold.", (0, 1e6))
 
 
-class RunSettings(param.Parameterized):
+class RunSettings(Holder):
     """The settings that each run has for itself."""
 
     method = MethodChoice("gd", "Method", "The update rule.", METHODS.keys)

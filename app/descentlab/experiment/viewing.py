@@ -3,10 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-import param
-
 from descentlab.experiment.kinds import Choice, Setting, Switch, Whole
-from descentlab.experiment.settings import MOST_RUNS, MOST_STEPS, declared
+from descentlab.experiment.settings import MOST_RUNS, MOST_STEPS, Holder, declared
 from descentlab.problems import BadInput
 
 
@@ -14,7 +12,7 @@ def _one_of(*names: str, label: str, doc: str) -> Choice:
     return Choice(names[0], label, doc, lambda: names)
 
 
-class Viewing(param.Parameterized):
+class Viewing(Holder):
     view = _one_of("loss", "step", "maps", "noise", "scaling", "holds", "table", label="View", doc="The open tab.")
     run = Whole(1, "Run", "The selected run, counting from 1.", (1, MOST_RUNS))
     at = Whole(0, "Step", "The step at which the playhead opens.", (0, MOST_STEPS))

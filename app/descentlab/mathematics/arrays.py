@@ -24,7 +24,7 @@ The caller shows progress, serves other visitors in the pauses, and cancels by n
 """
 
 
-def finish(work: Work[T]) -> T:
+def finish(work: Generator[Any, None, T]) -> T:
     while True:
         try:
             next(work)

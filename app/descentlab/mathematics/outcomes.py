@@ -68,7 +68,7 @@ def explored_eigenvalues(trace: Trace, quadratic: Quadratic) -> Array:
     """The eigenvalues whose directions the run really explores. An exact zero there stays zero for ever."""
     slopes = quadratic.directions @ trace.surface.function.grad(trace.path[-2:].T)
     explored = abs(slopes).max(axis=1) > 1e-13 * abs(slopes).max()
-    return quadratic.eigenvalues[explored | trace.ends_noisy]
+    return np.compress(explored | trace.ends_noisy, quadratic.eigenvalues)
 
 
 def _stability_margin(trace: Trace, quadratic: Quadratic, limit: float) -> float:

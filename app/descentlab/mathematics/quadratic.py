@@ -36,8 +36,7 @@ def pseudo_solve(hessian: Array, g: Array) -> Array:
     # A symmetric matrix of rank one has the pseudo-inverse H / trace².
     numerator = np.where(singular, apply(hessian, g), [c * g[0] - b * g[1], a * g[1] - b * g[0]])
     denominator = np.where(singular, (a + c) * (a + c), det)
-    solved = numerator / np.where(denominator == 0, 1.0, denominator)
-    return solved
+    return np.asarray(numerator / np.where(denominator == 0, 1.0, denominator))
 
 
 @dataclass(frozen=True, eq=False)

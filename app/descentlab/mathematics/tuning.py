@@ -37,7 +37,7 @@ def tune(surface: Surface, recipe: Recipe, start: Point) -> Work[dict[str, float
     best: dict[str, float] = {}
     best_score = (np.inf, np.inf)
     for round_ in range(ROUNDS):
-        axes = np.meshgrid(*(np.linspace(*ends, side) for ends in ranges.values()))
+        axes = np.meshgrid(*(np.linspace(low, high, side) for low, high in ranges.values()))
         logs = {name: axis.ravel() for name, axis in zip(ranges, axes, strict=True)}
         candidates = {name: _settings_at(name, values) for name, values in logs.items()}
         trial = replace(recipe, eta=candidates["eta"], beta=candidates.get("beta", recipe.beta))

@@ -1,7 +1,7 @@
 """Data to fit: a `Table` read from wherever it comes, and the `Sample` of two columns that a fit uses."""
 
 from descentlab.experiment.data.built_in import DEFAULT_SETS, built_in, built_in_names
-from descentlab.experiment.data.links import LONGEST_LINK_VALUE, from_link, is_carried, to_link
+from descentlab.experiment.data.links import LONGEST_LINK_VALUE, TOO_LARGE, from_link, is_carried, to_link
 from descentlab.experiment.data.objects import read
 from descentlab.experiment.data.sample import MOST_ROWS_TO_FIT, Kind, Sample, choose
 from descentlab.experiment.data.table import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Table
@@ -14,6 +14,7 @@ __all__ = [
     "MOST_COLUMNS",
     "MOST_ROWS",
     "MOST_ROWS_TO_FIT",
+    "TOO_LARGE",
     "Kind",
     "Sample",
     "Table",

@@ -1,0 +1,40 @@
+"""The `descent-lab` command."""
+
+import sys
+
+import click
+
+from descentlab.cli.export import export
+from descentlab.cli.listing import list_everything
+from descentlab.cli.run import run
+from descentlab.cli.serve import serve
+from descentlab.problems import BadInput
+
+
+@click.group(
+    invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="descent-lab")
+@click.pass_context
+def command(context: click.Context) -> None:
+    """See how gradient descent works. With no command, lists the surfaces and methods."""
+    if not context.invoked_subcommand:
+        context.invoke(list_everything)
+
+
+for each in (serve, run, export, list_everything):
+    command.add_command(each)
+
+
+def main() -> None:
+    """Bad input of any kind is one line on standard error, and exit status 2."""
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # a Windows pipe would refuse η
+    try:
+        command(prog_name="descent-lab", standalone_mode=False)
+    except (BadInput, click.ClickException) as problem:
+        message = problem.format_message() if isinstance(problem, click.ClickException) else str(problem)
+        click.echo(" ".join(message.split()), err=True)
+        sys.exit(2)
+    except click.Abort:
+        sys.exit(130)

@@ -1,0 +1,82 @@
+"""Finished runs together with the experiment that made them, as Python callers get them."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, overload
+
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.links import write_link
+from descentlab.experiment.names import short_names
+from descentlab.experiment.runs import numbers_of
+from descentlab.experiment.settings import SHARED
+from descentlab.experiment.verdict import verdict
+from descentlab.mathematics.arrays import Work
+from descentlab.mathematics.run import Run
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(Run):
+    experiment: Experiment
+    index: int
+    name: str
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every setting that decided this run, with suggestions filled in and expressions worked out."""
+        experiment, stated = self.experiment, self.experiment.stated()
+        shared = {name: getattr(experiment, name) for name in stated if name in SHARED}
+        shared |= {"data": stated["data"]} if "data" in stated else {}
+        own = numbers_of(experiment.runs[self.index], self.surface) | {"method": self.recipe.method.name}
+        return shared | own
+
+    @property
+    def verdict(self) -> str:
+        return str(verdict(self, self.name))
+
+    @property
+    def link(self) -> str:
+        """The query that opens the experiment on the page."""
+        return write_link(self.experiment.stated())
+
+    def __repr__(self) -> str:
+        return f"<{self.verdict}>"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(Sequence[Result]):
+    """The runs of one experiment, in order."""
+
+    experiment: Experiment
+    results: tuple[Result, ...]
+
+    @overload
+    def __getitem__(self, index: int) -> Result: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Result]: ...
+    def __getitem__(self, index: int | slice) -> Result | Sequence[Result]:
+        return self.results[index]
+
+    def __len__(self) -> int:
+        return len(self.results)
+
+    def __iter__(self) -> Iterator[Result]:
+        return iter(self.results)
+
+    @property
+    def link(self) -> str:
+        return self.results[0].link
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self.results))
+
+
+def results_of(experiment: Experiment) -> Work[Comparison]:
+    runs = yield from experiment.descend()
+    names = short_names(experiment.recipes(), experiment.objective.rows)
+    results = (
+        Result(
+            **{each.name: getattr(run, each.name) for each in fields(run)}, experiment=experiment, index=i, name=name
+        )
+        for i, (run, name) in enumerate(zip(runs, names, strict=True))
+    )
+    return Comparison(experiment, tuple(results))

@@ -1,0 +1,1 @@
+"""Taking an experiment away, and bringing one back."""

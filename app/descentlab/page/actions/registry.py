@@ -1,0 +1,20 @@
+"""The actions by name."""
+
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
+
+from descentlab.mathematics.arrays import Work
+
+Action = Callable[..., Work[None] | Coroutine[Any, Any, dict[str, Any] | None] | None]
+AnyAction = TypeVar("AnyAction", bound=Action)
+ACTIONS: dict[str, Action] = {}
+
+
+def action(function: AnyAction) -> AnyAction:
+    """An action takes the visit and the browser's arguments, and is one of three kinds.
+
+    A plain function changes the visit. One that returns `Work` runs in turns, and the next edit cancels it. An
+    `async` one waits for a worker process while the visit goes on, and may return parts to send just once.
+    """
+    ACTIONS[function.__name__] = function
+    return function

@@ -1,0 +1,129 @@
+"""Requests from one browser and the answers to them. A newer request cancels the work on an older one."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine, Iterator
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+from descentlab.page.actions import ACTIONS
+from descentlab.page.parts import Parts, control_parts, picture_parts
+from descentlab.page.turns import AT_ONCE_SECONDS, TURN_SECONDS, turn
+from descentlab.page.visit import Visit
+from descentlab.problems import BadInput
+
+_REPORT_SECONDS = 0.1
+_log = logging.getLogger(__name__)
+
+
+class Conversation:
+    def __init__(self, visit: Visit, send: Callable[[Parts], None]) -> None:
+        self.visit = visit
+        self._send = send
+        self._sent: Parts = {}
+        self._unsent: Parts = {}
+        self._progress: float | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._waits: set[asyncio.Task[Any] | None] = set()  # actions that wait for a worker
+        self._errand: Iterator[float] | None = None  # an action's own long work, such as tuning
+
+    def opening(self) -> Parts:
+        """As much of the page as can be made quickly. If it is not all, the browser's first request goes on."""
+        self._advance(self._work([]), 5 * AT_ONCE_SECONDS)
+        return self._news()
+
+    def answer(self, request: dict[str, Any]) -> None:
+        """Always answers at once, if only with progress, so that the browser may send its next request."""
+        self.visit.playhead = max(0, int(request["playhead"]))
+        self._restart(request["actions"], {"answers": request["id"]})
+
+    def end(self) -> None:
+        for task in filter(None, (self._task, *self._waits)):
+            task.cancel()
+
+    def _restart(self, actions: list[dict[str, Any]], once: Parts) -> None:
+        if self._task:
+            self._task.cancel()
+        work = self._work(actions)
+        finished = self._advance(work, AT_ONCE_SECONDS)
+        self._send(self._news() | once)
+        self._task = None if finished else asyncio.ensure_future(self._finish(work))
+
+    def _work(self, actions: list[dict[str, Any]]) -> Iterator[float | Parts]:
+        visit = self.visit
+        try:
+            for action in actions:
+                self._act(dict(action))
+            yield control_parts(visit)
+            if self._errand:
+                yield from iter(partial(next, self._errand, None), None)  # wrapped, so that it outlives this work
+                self._errand = None
+                yield control_parts(visit)
+            yield from picture_parts(visit)
+        except Exception as error:
+            visit.problems, self._errand = [_as_problem(error)], None
+            yield control_parts(visit)
+
+    def _act(self, action: dict[str, Any]) -> None:
+        name, cue = action.pop("do"), action.pop("cue", None)
+        if name != "look":
+            self._errand = None
+        if cue is not None:
+            self.visit.cue = cue
+        try:
+            pending = ACTIONS[name](self.visit, **action)
+        except BadInput as problem:
+            self.visit.problems = [problem]
+            return
+        if isinstance(pending, Coroutine):
+            self._waits.add(asyncio.ensure_future(self._await(pending)))
+        elif pending:
+            self._errand = pending
+
+    async def _await(self, pending: Coroutine[Any, Any, Parts | None]) -> None:
+        once = None
+        try:
+            once = await pending
+        except Exception as error:
+            self.visit.problems = [_as_problem(error)]
+        self._waits.discard(asyncio.current_task())
+        self._restart([], once or {})
+
+    def _advance(self, work: Iterator[float | Parts], seconds: float) -> bool:
+        deadline = perf_counter() + seconds
+        self._progress = self._progress or 0.0
+        for item in work:
+            if isinstance(item, dict):
+                self._unsent |= item
+            else:
+                self._progress = float(item)
+                if perf_counter() > deadline:
+                    return False
+        self._progress = None
+        return True
+
+    async def _finish(self, work: Iterator[float | Parts]) -> None:
+        finished, reported = False, perf_counter()
+        while not finished:
+            async with turn():
+                finished = self._advance(work, TURN_SECONDS)
+                if finished or self._unsent or perf_counter() > reported + _REPORT_SECONDS:
+                    self._send(self._news())
+                    reported = perf_counter()
+
+    def _news(self) -> Parts:
+        """The parts that the browser does not have yet. Pictures compare by identity, text by value."""
+        fresh, self._unsent = self._unsent, {}
+        news = {name: part for name, part in fresh.items() if name not in self._sent or self._sent[name] != part}
+        self._sent |= news
+        if "run" in fresh and self.visit.cue is not None:
+            news["cue"], self.visit.cue = self.visit.cue, None
+        return news | {"progress": self._progress, "waiting": bool(self._waits)}
+
+
+def _as_problem(error: Exception) -> BadInput:
+    if isinstance(error, BadInput):
+        return error
+    _log.error("A request failed", exc_info=error)
+    return BadInput("Sorry", "That went wrong on our side. Your settings are kept; try another change.")

@@ -1,0 +1,117 @@
+"""A visit as the named parts that the browser shows: stretches of HTML, charts, and what the player needs."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any, TypeAlias
+
+from descentlab.experiment.names import full_name
+from descentlab.experiment.places import catalogue, shaping_settings
+from descentlab.experiment.settings import MOST_RUNS
+from descentlab.experiment.verdict import verdict
+from descentlab.mathematics.methods import METHODS
+from descentlab.page.actions.experiment import longer_budget
+from descentlab.page.data_parts import data_parts
+from descentlab.page.fields import Field
+from descentlab.page.lesson_parts import lesson_parts
+from descentlab.page.markup import render
+from descentlab.page.relief_parts import relief_parts
+from descentlab.page.visit import Visit
+from descentlab.pictures.chart import Chart
+from descentlab.pictures.fit import fit_chart
+from descentlab.pictures.landscape import landscape
+from descentlab.pictures.scene import Scene, Sheet
+from descentlab.pictures.sheets import draft
+
+Parts: TypeAlias = dict[str, Any]
+SLOTS = ("landscape", "first", "second", "fit")  # the places where a chart can go
+_CONTROL_REGIONS = (
+    "surface",
+    "method",
+    "sliders",
+    "start",
+    "more",
+    "runs",
+    "tabs",
+    "problems",
+    "corner",
+    "exports",
+    "room",
+)
+
+
+def control_parts(visit: Visit) -> Parts:
+    """What can be shown before anything is computed."""
+    experiment, viewing = visit.experiment, visit.viewing
+    context = {
+        "visit": visit,
+        "experiment": experiment,
+        "viewing": viewing,
+        "surface": experiment.objective,
+        "method": experiment.runs[visit.selected].method,
+        "recipes": experiment.recipes(),
+        "field": partial(Field, visit),
+        "catalogue": catalogue(),
+        "shaping": shaping_settings(experiment.surface),
+        "full_name": full_name,
+        "METHODS": METHODS,
+        "MOST_RUNS": MOST_RUNS,
+    }
+    looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view")}
+    return {f"html:{region}": render(f"regions/{region}", **context) for region in _CONTROL_REGIONS} | {
+        **data_parts(visit),
+        **lesson_parts(visit),
+        "link": visit.link,
+        "looks": looks | {"accent": f"run{visit.selected}"},
+        "start": experiment.start,
+    }
+
+
+def picture_parts(visit: Visit) -> Iterator[float | Parts]:
+    """The runs and the landscape, then the open view, roughly and then finished. Floats report progress."""
+    scene = yield from visit.scene()
+    ground = yield from landscape(scene)
+    words = render(
+        "regions/verdict",
+        scene=scene,
+        verdict=verdict(scene.run, scene.names[scene.selected]),
+        longer=longer_budget(visit),
+    )
+    yield {
+        "html:verdict": words,
+        "html:results": render("regions/results", scene=scene),
+        "run": scene.run,
+        "steps": max(run.steps for run in scene.runs),
+        **_chart_parts(visit, "landscape", ground),
+        **_chart_parts(visit, "fit", fit_chart(scene)),
+        **(yield from relief_parts(scene)),
+    }
+    drafting = draft(scene)
+    while True:
+        try:
+            sheet = next(drafting)
+        except StopIteration as done:
+            yield _sheet_parts(visit, scene, ground, done.value)
+            return
+        yield _sheet_parts(visit, scene, ground, sheet) if isinstance(sheet, Sheet) else sheet
+
+
+def _sheet_parts(visit: Visit, scene: Scene, ground: Chart, sheet: Sheet) -> Parts:
+    view = f"views/{scene.viewing.view}"
+    context = {"scene": scene, "viewing": scene.viewing, "findings": sheet.findings}
+    parts: Parts = {f"html:{block}": render(view, block, **context) for block in ("options", "notes")}
+    first, second, *_ = [*sheet.charts, None, None]
+    parts |= _chart_parts(visit, "first", first) | _chart_parts(visit, "second", second)
+    if sheet.marks or sheet.ground:
+        marked = replace(ground, marks=[*ground.marks, *sheet.marks], ground=sheet.ground or ground.ground)
+        parts |= _chart_parts(visit, "landscape", marked)
+    return parts | {"followsPlayhead": sheet.follows_playhead}
+
+
+def _chart_parts(visit: Visit, slot: str, chart: Chart | None) -> Parts:
+    """The ground travels apart from the marks, since it is large and seldom changes."""
+    if chart:
+        visit.charts[slot] = chart
+    else:
+        visit.charts.pop(slot, None)
+    return {f"chart:{slot}": chart, f"ground:{slot}": chart and chart.ground}

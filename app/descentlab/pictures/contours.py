@@ -1,0 +1,84 @@
+"""The landscape's filled contours."""
+
+import contourpy
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Work
+from descentlab.mathematics.function import Function, values_on
+from descentlab.mathematics.memo import Memo
+from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.window import Window
+from descentlab.pictures.chart import Contours
+
+_BANDS = 14
+_FINEST, _COARSEST = 240, 72  # grid points along a side
+_GRID_OPERATIONS = 4e8  # a costly loss gets a coarser grid
+_LIGHTENING = 0.72  # only the floor is dark, so that paths show on the slopes
+_MOST_POINTS = 60_000
+_memo: Memo[Contours] = Memo(48)
+
+
+def contours(surface: Surface, window: Window, covers: Window) -> Work[Contours]:
+    """Drawn over all of `covers`, with levels that suit `window`."""
+    return _memo.get(surface, (window, covers), lambda: _trace(surface, window, covers))
+
+
+def levels(loss: Array, lowest: float | None = None) -> Array:
+    """Rising levels, evenly spaced in a root of the loss: the root that puts about half of them below the median.
+
+    That gives a bowl evenly spaced rings, a saddle evenly spaced values, and a steep valley its floor.
+    """
+    low, middle, high = map(float, np.quantile(loss, [0, 0.5, 0.985]))
+    low = low if lowest is None else lowest
+    if not high - low > 1e-13 * abs(high):
+        return np.array([])
+    share = (middle - low) / (high - low)
+    steps = np.arange(1, _BANDS) / (_BANDS - 1)
+    if share > 0.75:  # a pit in a plain: the detail is near the top
+        low = float(np.quantile(loss, 0.002))
+    power = np.clip(np.round(-np.log2(max(share, 1e-9))), 1, 6)
+    return np.asarray(low + (high - low) * (steps if power > 1 else steps * (1 - 1 / _BANDS)) ** power)
+
+
+def _trace(surface: Surface, window: Window, covers: Window) -> Work[Contours]:
+    side = int(np.clip(np.sqrt(_GRID_OPERATIONS / (surface.function.cost + 10)), _COARSEST, _FINEST))
+    grid = covers.grid(side, side)
+    loss = yield from values_on(surface.function, grid)
+    usable = abs(loss) < 1e300
+    seen = loss[::2, ::2][(usable & window.contains(grid))[::2, ::2]]
+    if not seen.size:
+        return Contours((), (), covers)
+    at_minimum = any(window.contains(np.array(minimum)) for minimum in surface.minima)
+    tops = [*levels(seen, surface.facts.f_star if at_minimum else None), np.inf]
+
+    for stride in (1, 2, 4):  # a surface that ripples finer than the grid would send megabytes of outlines
+        tracer = _tracer(grid[:, ::stride, ::stride], loss[::stride, ::stride])
+        regions = []
+        for top in reversed(tops):
+            regions.append(_region_below(tracer, top))
+            yield 1.0
+        if sum(region.shape[1] for region in regions) <= _MOST_POINTS:
+            break
+    return Contours(tuple(regions), tuple(np.linspace(1, 0, len(tops)) ** _LIGHTENING), covers)
+
+
+def zero_curve(function: Function, covers: Window) -> Array:
+    """Where a function is zero, as `(2, n)` with NaN between the pieces."""
+    grid = covers.grid(96, 96)
+    (points,) = _tracer(grid, function.value(grid)).lines(0.0)[0]
+    return np.empty((2, 0)) if points is None else np.asarray(points).T
+
+
+def _tracer(grid: Array, loss: Array) -> contourpy.ContourGenerator:
+    # contourpy leaves NaN cells blank, which is what an undefined place should be. Overflow is merely very high.
+    heights = np.clip(loss, -1e300, 1e300)
+    return contourpy.contour_generator(
+        grid[0], grid[1], heights, fill_type="ChunkCombinedOffset", line_type="ChunkCombinedNan"
+    )
+
+
+def _region_below(tracer: contourpy.ContourGenerator, top: float) -> Array:
+    (points,), (offsets,), *_ = tracer.filled(-np.inf, top)
+    if points is None or offsets is None:
+        return np.empty((2, 0))
+    return np.ascontiguousarray(np.insert(points, offsets[1:-1].astype(np.intp), np.nan, axis=0).T, dtype=float)

@@ -1,0 +1,90 @@
+"""The landscape: contours, minima, and the runs across them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Work
+from descentlab.mathematics.memo import Memo
+from descentlab.mathematics.presets import TYPED
+from descentlab.mathematics.run import Breakdown, Run
+from descentlab.mathematics.stationary import find_minima
+from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.window import Point, Window
+from descentlab.numerals import numeral
+from descentlab.pictures.axes import linear_axis
+from descentlab.pictures.chart import Chart, Dots, Line, Mark, Track
+from descentlab.pictures.contours import contours, zero_curve
+from descentlab.pictures.palette import DASHES, run_color
+from descentlab.pictures.scene import Scene
+from descentlab.pictures.thinning import thinned
+
+_MARGIN = 1.25  # contours reach past the picture, so that a short pan uncovers nothing blank
+_minima: Memo[tuple[Point, ...]] = Memo(64)
+_minimum_marks: Memo[list[Mark]] = Memo(64)
+
+
+def visible(surface: Surface, window: Window, aspect: float) -> Window:
+    """The window, widened to fill a picture of this shape with equal scales."""
+    if not surface.equal_scales:
+        return window
+    return window.resized(max(window.width, window.height * aspect), max(window.height, window.width / aspect))
+
+
+def found_minima(surface: Surface, window: Window) -> Work[tuple[Point, ...]]:
+    """Local minima by numerical search, where nothing is proved."""
+    if surface.name != TYPED or surface.quadratic:
+        return ()
+    return (yield from _minima.get(surface, window, lambda: find_minima(surface.function, window)))
+
+
+def landscape(scene: Scene) -> Work[Chart]:
+    surface, window = scene.surface, scene.experiment.window
+    # Pictures of nearly the same shape share their contours.
+    shown = visible(surface, window, 1.2 ** round(math.log(scene.aspect, 1.2)))
+    covers = shown.resized(_MARGIN * shown.width, _MARGIN * shown.height)
+    ground = yield from contours(surface, window, covers)
+    marks = [*(yield from _minimum_marks.get(surface, covers, lambda: _mark_minima(surface, shown, covers)))]
+    for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
+        marks += _mark_run(scene, index)
+    x, y = map(numeral, scene.experiment.start)
+    return Chart(
+        linear_axis(surface.axes[0], window.left, window.right, snug=True),
+        linear_axis(surface.axes[1], window.bottom, window.top, snug=True),
+        marks,
+        f"Contours of {surface.title}, with runs from ({x}, {y}).",
+        ground,
+        surface.equal_scales,
+    )
+
+
+def _mark_minima(surface: Surface, shown: Window, covers: Window) -> Work[list[Mark]]:
+    marks: list[Mark] = []
+    if surface.floor:
+        x, y = zero_curve(surface.floor, covers)
+        marks.append(Line(x, y, "white", "minima", width=2.5))
+    if surface.minima:
+        x, y = np.transpose(surface.minima)
+        marks.append(Dots(x, y, "white", "minimum", radius=8, shape="ring"))
+    if found := (yield from found_minima(surface, shown)):
+        x, y = np.transpose(found)
+        marks.append(Dots(x, y, "white", "minimum (found, not proved)", radius=8, shape="dashed-ring"))
+    return marks
+
+
+def _mark_run(scene: Scene, index: int) -> Sequence[Mark]:
+    run, color = scene.runs[index], run_color(index)
+    steps = thinned(*run.path.T)
+    x, y = run.path[steps].T
+    name = scene.names[index] if len(scene.runs) > 1 else ""
+    track = Track(x, y, color, name, steps=steps, dash=DASHES[index], selected=index == scene.selected)
+    return [*_mark_breakdown(run, color), track]
+
+
+def _mark_breakdown(run: Run, color: str) -> list[Mark]:
+    """The step that could not be taken, where it has a place on the plane."""
+    if run.beyond is None or run.stopped_by != Breakdown.DOMAIN:
+        return []
+    x, y = np.array([run.path[-1], run.beyond]).T
+    return [Line(x, y, color, dash=(2, 4)), Dots(x[1:], y[1:], color, "undefined here", radius=5, shape="cross")]

@@ -1,0 +1,35 @@
+"""Colours by role. Charts name a role; the page and the exported figures look it up here."""
+
+# Told apart under the common kinds of colour blindness, and by dash and label besides.
+_RUNS = {
+    "light": ("#cf4306", "#6d28d9", "#00735c", "#111827", "#c2187a", "#8a6100", "#0b57d0", "#7f1d1d"),
+    "dark": ("#ff922b", "#c4a7ff", "#3ddbb0", "#f8fafc", "#ff8ac6", "#ffe066", "#74b9ff", "#d9a58c"),
+}
+DASHES: tuple[tuple[float, ...], ...] = ((), (7, 4), (2, 3), (10, 3, 2, 3), (4, 3), (13, 4), (7, 3, 2, 3, 2, 3), (1, 5))
+
+_ROLES = {  # light, dark
+    "paper": ("#ffffff", "#0f1520"),
+    "wash": ("#f4f6fa", "#1a2332"),
+    "rule": ("#e2e8f0", "#263145"),
+    "border": ("#c5cfdc", "#44536b"),
+    "muted": ("#556377", "#a3b1c6"),
+    "ink": ("#0f172a", "#eef2f8"),
+    "white": ("#ffffff", "#ffffff"),
+    "good": ("#066649", "#6ee7b7"),
+    "good-wash": ("#e8f9f1", "#10352b"),
+    "bad": ("#b91c1c", "#fca5a5"),
+    "bad-wash": ("#fef1f1", "#3d1a1f"),
+    "low": ("#54789b", "#0a1626"),
+    "high": ("#edf1f6", "#46617f"),
+    "contour": ("#2b4560", "#b5c9df"),
+}
+
+THEMES = {
+    theme: {role: pair[side] for role, pair in _ROLES.items()}
+    | {f"run{index}": color for index, color in enumerate(_RUNS[theme])}
+    for side, theme in enumerate(("light", "dark"))
+}
+
+
+def run_color(index: int) -> str:
+    return f"run{index}"

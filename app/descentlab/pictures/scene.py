@@ -1,0 +1,62 @@
+"""What every picture is drawn from, and what a view gives back."""
+
+from collections.abc import Callable, Generator, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, TypeAlias
+
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.names import short_names
+from descentlab.experiment.viewing import Viewing
+from descentlab.mathematics.arrays import T, Work
+from descentlab.mathematics.run import Run
+from descentlab.mathematics.surface import Surface
+from descentlab.pictures.chart import Chart, Mark, Raster
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    experiment: Experiment
+    viewing: Viewing
+    runs: Sequence[Run]
+    playhead: int = 0
+    aspect: float = 1.2  # the landscape's width over its height
+    kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # outlives the scene, for one visitor
+
+    @property
+    def surface(self) -> Surface:
+        return self.experiment.objective
+
+    @property
+    def selected(self) -> int:
+        return int(min(self.viewing.run, len(self.runs))) - 1
+
+    @property
+    def run(self) -> Run:
+        return self.runs[self.selected]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return short_names([run.recipe for run in self.runs], self.surface.rows)
+
+    def remember(self, name: str, inputs: Hashable, compute: Callable[[], Work[T]]) -> Work[T]:
+        """The last result under this name, computed again only if `inputs` has changed."""
+        if name not in self.kept or self.kept[name][0] != inputs:
+            self.kept[name] = inputs, (yield from compute())
+        result: T = self.kept[name][1]
+        return result
+
+
+@dataclass(frozen=True, eq=False)
+class Sheet:
+    """One view of a scene."""
+
+    charts: Sequence[Chart] = ()  # at most two
+    findings: Any = None  # the numbers behind it: the page's template words them, and Python hands them over
+    marks: Sequence[Mark] = ()  # drawn on the landscape
+    ground: Raster | None = None  # laid on the landscape in place of its contours
+    follows_playhead: bool = False
+
+
+Drafting: TypeAlias = Generator[float | Sheet, None, Sheet]
+"""Like `Work[Sheet]`, but it may also yield a rough sheet to show in the meantime."""

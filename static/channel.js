@@ -1,0 +1,55 @@
+import { unpack } from "descentlab/unpack.js";
+
+const SILENCE_MS = 20_000;
+
+/** The line to Python. One request is in flight at a time, and of the moves made meanwhile only the latest is sent. */
+export class Channel {
+  /** @type {{key: string | undefined, action: Action}[]} */
+  #waiting = [];
+  #sent = 0;
+  #answered = 0;
+  #watchdog = 0;
+
+  /**
+   * @param {any} model Panel's component
+   * @param {{show(parts: Parts): void, playhead(): number, silent(): void}} page
+   */
+  constructor(model, page) {
+    this.model = model;
+    this.page = page;
+    model.on("msg:custom", (/** @type {Packed} */ packed) => this.#receive(unpack(packed)));
+  }
+
+  /** Whether Python has answered everything. */
+  get settled() {
+    return this.#answered === this.#sent && !this.#waiting.length;
+  }
+
+  /**
+   * @param {Action} action
+   * @param {string} [key] a waiting action with the same key is replaced
+   */
+  send(action, key) {
+    this.#waiting = this.#waiting.filter((other) => !key || other.key !== key);
+    this.#waiting.push({ key, action });
+    this.#flush();
+  }
+
+  #flush() {
+    if (this.#answered < this.#sent || !this.#waiting.length) return;
+    const actions = this.#waiting.splice(0).map(({ action }) => action);
+    // As text, since Bokeh would take any object with an `id` for one of its models.
+    this.model.send_msg(JSON.stringify({ id: ++this.#sent, playhead: this.page.playhead(), actions }));
+    this.#watchdog = window.setTimeout(this.page.silent, SILENCE_MS);
+  }
+
+  /** @param {Parts} parts */
+  #receive(parts) {
+    if (parts.answers) {
+      this.#answered = parts.answers;
+      clearTimeout(this.#watchdog);
+      this.#flush(); // first, so that Python works on the next move while this one is drawn
+    }
+    this.page.show(parts);
+  }
+}

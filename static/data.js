@@ -1,0 +1,2 @@
+/** @param {import("descentlab/lab.js").Lab} lab */
+export function wireData(lab) {}

@@ -1,0 +1,1 @@
+export { render } from "descentlab/lab.js";

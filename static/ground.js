@@ -1,0 +1,96 @@
+// Hands ranges, ticks, contours and rasters to a Bokeh plot, through its models' public properties.
+
+export class BokehGround {
+  /** @param {any} plot built by pictures/bokeh_plots.py */
+  constructor(plot) {
+    this.plot = plot;
+    this.named = new Map([...plot.references()].map((model) => [model.name, model]));
+    /** @type {Map<string, unknown>} */
+    this.shown = new Map();
+  }
+
+  /**
+   * Touches only what has changed, since each change makes Bokeh lay out and paint the plot again.
+   * @param {Chart} chart
+   * @param {Ground | null} ground
+   * @param {Box} box
+   * @param {Margins} margins
+   * @param {Style} style
+   */
+  show(chart, ground, box, margins, style) {
+    const axes = [this.named.get("x-axis"), this.named.get("y-axis")];
+    const isLandscape = this.named.has("contours");
+    const restyled = this.#changed("style", style);
+    if (restyled) this.#restyle(axes, margins, style, isLandscape);
+    if (this.#changed("box", String(box))) {
+      this.plot.x_range.setv({ start: box[0], end: box[1] });
+      this.plot.y_range.setv({ start: box[2], end: box[3] });
+      if (isLandscape) [axes[0].fixed_location, axes[1].fixed_location] = [box[2], box[0]];
+    }
+    [chart.x, chart.y].forEach(({ ticks }, i) => {
+      if (isLandscape || !this.#changed(`ticks ${i}`, String(ticks))) return;
+      axes[i].ticker.ticks = ticks.map(([position]) => position);
+      axes[i].major_label_overrides = new Map(ticks);
+    });
+    if (this.#changed("ground", ground) || restyled) this.#fill(ground, style);
+  }
+
+  /**
+   * @param {string} name
+   * @param {unknown} value
+   */
+  #changed(name, value) {
+    const changed = this.shown.get(name) !== value;
+    this.shown.set(name, value);
+    return changed;
+  }
+
+  /**
+   * @param {any[]} axes
+   * @param {Margins} margins
+   * @param {Style} style
+   * @param {boolean} isLandscape
+   */
+  #restyle(axes, margins, style, isLandscape) {
+    for (const axis of axes) {
+      axis.setv({
+        major_label_text_color: style.color(isLandscape ? "contour" : "muted"),
+        major_label_text_font: style.font,
+        major_label_text_font_size: `${Math.round(12 * style.zoom)}px`,
+      });
+    }
+    this.plot.setv(Object.fromEntries(Object.entries(margins).map(([side, size]) => [`min_border_${side}`, size])));
+    this.named.get("grid")?.setv({ grid_line_color: style.color("rule") });
+    this.named.get("contour-renderer")?.glyph.setv({ line_color: { value: style.color("contour") } });
+  }
+
+  /**
+   * @param {Ground | null} ground
+   * @param {Style} style
+   */
+  #fill(ground, style) {
+    const { xs = [], ys = [], heights = [] } = ground?.kind === "Contours" ? ground : {};
+    const color = heights.map((height) => mix(style.color("low"), style.color("high"), height));
+    this.named.get("contours")?.setv({ data: { xs, ys, color } });
+
+    const rasters = ground?.kind === "Raster" ? [ground] : [];
+    const { ndarray } = Bokeh.require("core/util/ndarray");
+    this.named.get("raster").data = {
+      image: rasters.map(({ pixels, shape }) => ndarray(pixels.slice().buffer, { dtype: "uint32", shape })),
+      x: rasters.map(({ covers }) => covers[0]),
+      y: rasters.map(({ covers }) => covers[2]),
+      dw: rasters.map(({ covers }) => covers[1] - covers[0]),
+      dh: rasters.map(({ covers }) => covers[3] - covers[2]),
+    };
+  }
+}
+
+/**
+ * @param {string} from a colour as #rrggbb
+ * @param {string} to
+ * @param {number} share
+ */
+export function mix(from, to, share) {
+  const channel = (/** @type {string} */ color, /** @type {number} */ i) => parseInt(color.slice(i, i + 2), 16);
+  return `rgb(${[1, 3, 5].map((i) => Math.round(channel(from, i) * (1 - share) + channel(to, i) * share))})`;
+}

@@ -1,0 +1,210 @@
+// The page: shows the parts that Python sends, and sends back what the visitor does.
+
+import { Address } from "descentlab/address.js";
+import { Channel } from "descentlab/channel.js";
+import { wireControls, wireKeys } from "descentlab/controls.js";
+import { wireData } from "descentlab/data.js";
+import { wireExports } from "descentlab/exports.js";
+import { Gestures } from "descentlab/gestures.js";
+import { BokehGround } from "descentlab/ground.js";
+import { wireLessons } from "descentlab/lessons.js";
+import { Player } from "descentlab/player.js";
+import { Plot, styleOf } from "descentlab/plot.js";
+import { fill, showValues } from "descentlab/regions.js";
+import { wireRoom } from "descentlab/room.js";
+import { wireTransport } from "descentlab/transport.js";
+import { unpack } from "descentlab/unpack.js";
+
+/** @param {{model: any, el: HTMLElement}} component */
+export function render({ model, el }) {
+  const { shell, css } = model.esm_constants;
+  el.innerHTML = `<style>${css}</style>${shell}`;
+  const root = /** @type {HTMLElement} */ (el.querySelector(".lab"));
+  Object.assign(root, { lab: new Lab(model, root) }); // where tests and the console can reach it
+}
+
+/** Announces each message as a `parts` event and each drawn frame as a `drawn` event, on its root element. */
+export class Lab {
+  /** @type {Parts} the latest of every part */
+  parts = {};
+  /** @type {Record<string, Plot>} */
+  plots = {};
+  player = new Player(() => this.#draw());
+  #aspect = 1.2;
+  #reportedStep = 0;
+  #working = false;
+  #noticeTimer = 0;
+  /** @type {string | undefined} */
+  #focusNext;
+
+  /**
+   * @param {any} model
+   * @param {HTMLElement} root
+   */
+  constructor(model, root) {
+    const opening = unpack(model.opening);
+    this.root = root;
+    this.style = styleOf(root);
+    this.address = new Address(opening.address !== null);
+    this.channel = new Channel(model, {
+      show: (parts) => this.#show(parts),
+      playhead: () => (this.#reportedStep = this.player.step),
+      silent: () => this.#lose(),
+    });
+    for (const host of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-slot]"))) {
+      this.#addPlot(model, host);
+    }
+    this.gestures = new Gestures(this.plots.landscape, this.send, () => this.#reframe());
+    this.plots.landscape.addLabels = (labels) => this.#labelStart(labels);
+    this.showTransport = wireTransport(root, this.player);
+    wireControls(root, this.send);
+    wireKeys(root, this.address.owned ? document : root);
+    root.addEventListener("click", (event) => this.#click(/** @type {Element} */ (event.target)));
+    root.classList.toggle("embedded", !this.address.owned);
+    model.document.on_event("connection_lost", () => this.#lose());
+
+    const { asked } = this.address;
+    if (this.address.owned && opening.address !== asked) this.send({ do: "open_link", link: asked });
+    else if (opening.progress !== null) this.send({ do: "look" });
+    for (const wire of [wireData, wireExports, wireLessons, wireRoom]) wire(this);
+    this.#show(opening);
+  }
+
+  /** @type {(action: Action, key?: string) => void} */
+  send = (action, key) => {
+    this.root.setAttribute("aria-busy", "true");
+    this.channel.send(action, key);
+  };
+
+  /**
+   * @param {string} text
+   * @param {number} seconds how long it stays; 0 for good
+   */
+  notify(text, seconds) {
+    const notice = this.#find(".notice");
+    Object.assign(notice, { textContent: text, hidden: false });
+    clearTimeout(this.#noticeTimer);
+    if (seconds) this.#noticeTimer = window.setTimeout(() => (notice.hidden = true), 1000 * seconds);
+  }
+
+  /** @param {string} selector */
+  #find(selector) {
+    return /** @type {HTMLElement} */ (this.root.querySelector(selector));
+  }
+
+  /**
+   * @param {any} model
+   * @param {HTMLElement} host
+   */
+  #addPlot(model, host) {
+    const slot = host.dataset.slot ?? "";
+    const plot = new Plot(host, slot === "landscape" ? null : model.esm_constants.margins, () => this.#resized());
+    this.plots[slot] = plot;
+    const mount = () => {
+      const element = model.get_child(slot);
+      if (!element) return;
+      host.prepend(element);
+      plot.backdrop = new BokehGround(model[slot]);
+      plot.stale = true;
+      this.player.redraw();
+    };
+    mount();
+    model.on(slot, mount);
+    host.addEventListener("click", (event) => {
+      const pixel = plot.pixelOf(event);
+      const [x, y] = plot.frame.toPlane(pixel);
+      if (plot.chart?.pickable && plot.frame.holds(pixel)) this.send({ do: "pick", slot, x, y, cue: "play" });
+    });
+  }
+
+  /** @param {Parts} parts */
+  #show(parts) {
+    const { plots, gestures, root } = this;
+    const settled = this.channel.settled;
+    Object.assign(this.parts, parts);
+    for (const [key, part] of Object.entries(parts)) {
+      const [kind, name] = key.split(":");
+      if (kind === "html") fill(this.#find(`[data-region=${name}]`), part);
+      if (kind === "chart") plots[name].show(part);
+      if (kind === "ground") Object.assign(plots[name], { ground: part, stale: true });
+    }
+    if (parts.looks) this.#restyle(parts.looks);
+    if (parts.link || settled) this.address.show(this.parts.link);
+    if ("steps" in parts || "cue" in parts) this.player.load(this.parts.steps, parts.cue);
+    if (settled || !gestures.busy) showValues(root);
+    // Until Python has caught up with the hand, its start and window are old news.
+    if (settled && !gestures.busy) gestures.start = this.parts.start;
+    if (settled && parts["chart:landscape"] && !gestures.busy) plots.landscape.window = null;
+    if (parts["ground:landscape"] !== undefined) root.dataset.ground = parts["ground:landscape"]?.kind;
+
+    const progress = /** @type {HTMLProgressElement} */ (this.#find(".working"));
+    this.#working = parts.progress !== null || parts.waiting;
+    if (progress.hidden === this.#working) progress.hidden = !this.#working;
+    if (this.#working) progress.value = parts.progress ?? 0.5;
+    if (settled && this.#focusNext) {
+      /** @type {HTMLInputElement | null} */ (root.querySelector(`#${this.#focusNext}`))?.select();
+      this.#focusNext = undefined;
+    }
+    root.dispatchEvent(new CustomEvent("parts", { detail: parts }));
+    this.player.redraw();
+  }
+
+  /** @param {Record<string, unknown>} looks */
+  #restyle(looks) {
+    Object.assign(this.root.dataset, looks);
+    this.root.style.setProperty("--accent", `var(--${looks.accent})`);
+    this.#resized();
+  }
+
+  #resized() {
+    this.style = styleOf(this.root);
+    for (const plot of Object.values(this.plots)) plot.stale = true;
+    const [width, height] = this.plots.landscape.size;
+    if (height && Math.abs(Math.log(width / height / this.#aspect)) > 0.1) {
+      this.send({ do: "look", aspect: (this.#aspect = width / height) }, "aspect");
+    }
+    this.player.redraw();
+  }
+
+  #reframe() {
+    this.plots.landscape.stale = true;
+    this.plots.landscape.reframe(this.style);
+    this.player.redraw();
+  }
+
+  #draw() {
+    const { player, root, parts } = this;
+    for (const plot of Object.values(this.plots)) plot.draw(player.shown, parts.run ?? null, this.style);
+    this.gestures.drawHandle();
+    this.showTransport(parts.run ?? null);
+    if (parts.followsPlayhead && player.step !== this.#reportedStep) this.send({ do: "look" }, "playhead");
+    if (this.channel.settled && !this.#working) root.setAttribute("aria-busy", "false");
+    root.dispatchEvent(new CustomEvent("drawn"));
+  }
+
+  /** @param {import("descentlab/labels.js").Labels} labels */
+  #labelStart(labels) {
+    const [x, y] = this.gestures.startPixel;
+    const [width, height] = this.plots.landscape.size;
+    const zoom = this.style.zoom;
+    labels.reserve([x - 13, x + 13, y - 13, y + 13]);
+    labels.reserve([0, 30 * zoom, 0, height]); // the tick labels, and the key
+    labels.reserve([0, width, height - 22 * zoom, height]);
+    labels.reserve([width - 170 * zoom, width, height - 64 * zoom, height]);
+    if (!this.gestures.used) labels.add("start: click anywhere, or drag", "ink", [[x, y]], 22);
+  }
+
+  /** @param {Element} target */
+  async #click(target) {
+    this.#focusNext = target.closest("[data-focus]")?.getAttribute("data-focus") ?? undefined;
+    if (!target.closest("[data-copy-link]")) return;
+    const copied = await this.address.copy();
+    const caveat = this.parts.linkCaveat;
+    this.notify(copied ? `Link copied. ${caveat ?? ""}` : "Copy the link from the address bar.", caveat ? 10 : 3);
+  }
+
+  #lose() {
+    this.notify("The connection to the server is lost. What is here still plays, and the page will come back by itself.", 0);
+    this.address.comeBack(() => this.player.step);
+  }
+}

@@ -1,0 +1,71 @@
+/** @typedef {import("descentlab/pen.js").Pen} Pen */
+
+const SIDES = [[1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1], [0, -1], [0, 1]];
+
+/** Finds each label a place beside its mark, inside the frame, clear of other labels and if possible of lines. */
+export class Labels {
+  /** @type {{text: string, role: string, box: Box}[]} */
+  #placed = [];
+  /** @type {Box[]} */
+  #taken = [];
+  /** @type {Point[]} */
+  #ink = [];
+
+  /** @param {Pen} pen */
+  constructor(pen) {
+    this.pen = pen;
+  }
+
+  /** @param {Box} box in pixels: least and greatest x, then y */
+  reserve(box) {
+    this.#taken.push(box);
+  }
+
+  /** @param {Point[]} points */
+  avoid(points) {
+    this.#ink.push(...points);
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} role
+   * @param {Point[]} anchors the most fitting first
+   * @param {number} gap
+   */
+  add(text, role, anchors, gap = 7) {
+    const { frame, style, context } = this.pen.font(13, 600);
+    const [width, height] = [context.measureText(text).width, 16 * style.zoom];
+    let best = null;
+    search: for (const [rank, [x, y]] of anchors.entries()) {
+      for (const [across, down] of SIDES) {
+        const reach = gap * style.zoom * (across && down ? 0.6 : 1);
+        const left = x + across * reach + ((across - 1) * width) / 2;
+        const top = y + down * reach + ((down - 1) * height) / 2;
+        /** @type {Box} */
+        const box = [left, left + width, top, top + height];
+        if (!frame.holds([left, top], -2) || !frame.holds([box[1], box[3]], -2)) continue;
+        if (this.#taken.some((other) => overlap(box, other))) continue;
+        const crossed = this.#ink.filter(([u, v]) => overlap(box, [u - 1, u + 1, v - 1, v + 1])).length;
+        if (!best || crossed + rank / 4 < best.cost) best = { box, cost: crossed + rank / 4 };
+        if (!crossed) break search;
+      }
+    }
+    if (!best) return;
+    this.#placed.push({ text, role, box: best.box });
+    this.reserve(best.box);
+  }
+
+  /** @param {Pen} pen */
+  draw(pen) {
+    pen.font(13, 600);
+    for (const { text, role, box } of this.#placed) pen.text(text, [box[0], (box[2] + box[3]) / 2], role);
+  }
+}
+
+/**
+ * @param {Box} a
+ * @param {Box} b
+ */
+function overlap(a, b) {
+  return a[0] < b[1] && b[0] < a[1] && a[2] < b[3] && b[2] < a[3];
+}

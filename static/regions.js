@@ -1,0 +1,60 @@
+// Puts new HTML from Python into the page without disturbing focus, a drag or a half-typed value.
+
+/**
+ * @param {Element} region
+ * @param {string} html
+ */
+export function fill(region, html) {
+  const fresh = document.createElement("template");
+  fresh.innerHTML = html.trim();
+  patchChildren(region, fresh.content);
+}
+
+/**
+ * Makes each control show Python's value, except one that the visitor is in the middle of changing.
+ * @param {Element} root
+ */
+export function showValues(root) {
+  for (const control of root.querySelectorAll("[data-setting], [data-slide]")) {
+    if (control instanceof HTMLSelectElement) {
+      control.selectedIndex = [...control.options].findIndex((option) => option.defaultSelected);
+    } else if (control instanceof HTMLInputElement && !editing.has(control)) {
+      if (control.type === "checkbox") control.checked = control.defaultChecked;
+      else if (control.value !== control.defaultValue) control.value = control.defaultValue;
+    }
+  }
+}
+
+/** @type {WeakSet<EventTarget>} */
+export const editing = new WeakSet();
+
+/**
+ * @param {Node} old
+ * @param {Node} fresh
+ */
+function patchChildren(old, fresh) {
+  const wanted = [...fresh.childNodes];
+  wanted.forEach((node, index) => {
+    const present = old.childNodes[index];
+    if (!present) old.appendChild(node);
+    else if (present.isEqualNode(node)) return;
+    else if (present.nodeName !== node.nodeName) present.replaceWith(node);
+    else if (present instanceof Element && node instanceof Element) patch(present, node);
+    else present.nodeValue = node.nodeValue;
+  });
+  while (old.childNodes.length > wanted.length) old.lastChild?.remove();
+}
+
+/**
+ * @param {Element} old
+ * @param {Element} fresh
+ */
+function patch(old, fresh) {
+  for (const name of old.getAttributeNames()) {
+    if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name); // the visitor opens and closes
+  }
+  for (const { name, value } of fresh.attributes) {
+    if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+  }
+  patchChildren(old, fresh);
+}

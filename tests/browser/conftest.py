@@ -1,0 +1,100 @@
+import os
+from urllib.parse import urlsplit
+
+import pytest
+from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, panel_serve, serving
+from playwright.sync_api import expect, sync_playwright
+
+from descentlab.experiment.links import read_link
+
+expect.set_options(timeout=20_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    with sync_playwright() as playwright:
+        chromium = launch_chromium(playwright)
+        if chromium is None:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(HOW_TO_GET_A_BROWSER)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    port = free_port()
+    with serving(panel_serve(port), port):
+        yield f"http://localhost:{port}/app"
+
+
+class Tab:
+    """The page as a visitor handles it."""
+
+    def __init__(self, page):
+        self.page = page
+        self.readout = page.locator(".readout")
+        self.verdict = page.locator(".verdict")
+        self.problem = page.locator(".problem")
+        self.landscape = page.locator(".landscape")
+
+    def settle(self):
+        """Wait until Python has answered everything and the answer is drawn."""
+        self.page.locator(".lab[aria-busy=false]").wait_for()
+        return self
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def press(self, name):
+        self.button(name).click()
+        return self.settle()
+
+    def box(self, label):
+        return self.page.get_by_role("textbox", name=label, exact=True)
+
+    def type(self, label, text):
+        self.box(label).fill(text)
+        self.box(label).press("Enter")
+        return self.settle()
+
+    def choose(self, label, value):
+        self.page.get_by_role("combobox", name=label, exact=True).select_option(value)
+        return self.settle()
+
+    def evaluate(self, expression):
+        """A JavaScript expression in `lab`, the page's own state."""
+        return self.page.locator(".lab").evaluate(f"({{lab}}) => {expression}")
+
+    def pixel(self, x, y, slot="landscape"):
+        """Where a position on a chart is on the screen."""
+        box = self.page.locator(f"[data-slot={slot}]").bounding_box()
+        across, down = self.evaluate(f"lab.plots.{slot}.frame.toPixels({x}, {y})")
+        return box["x"] + across, box["y"] + down
+
+    @property
+    def settings(self):
+        """What the address bar holds, once it has caught up."""
+        self.settle()
+        link = self.evaluate("lab.parts.link")
+        self.page.wait_for_function("link => location.search === link", arg=link)
+        return read_link(link)[0]
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Opens tabs. Every test also checks that no script fails and no request leaves the server."""
+    contexts, faults = [], []
+
+    def open_tab(query="", url=address, **options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
+        page = contexts[-1].new_page()
+        own = ("", urlsplit(url).netloc)
+        page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
+        page.on("request", lambda request: urlsplit(request.url).netloc in own or faults.append(request.url))
+        page.goto(url + query)
+        return Tab(page).settle()
+
+    yield open_tab
+    for context in contexts:
+        context.close()
+    assert not faults
