@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Work, share
-from descentlab.mathematics.drivers import endings
+from descentlab.mathematics.endings import endings
 from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.stopping import STOPPING_RULES
