@@ -1,0 +1,1 @@
+"""What is proved about surfaces and runs, and what can only be estimated."""
