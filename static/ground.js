@@ -1,9 +1,13 @@
 // Hands ranges, ticks, contours and rasters to a Bokeh plot, through its models' public properties.
 
 export class BokehGround {
-  /** @param {any} plot built by pictures/bokeh_plots.py */
-  constructor(plot) {
+  /**
+   * @param {any} plot built by pictures/bokeh_plots.py
+   * @param {HTMLElement} host
+   */
+  constructor(plot, host) {
     this.plot = plot;
+    this.host = host;
     this.named = new Map([...plot.references()].map((model) => [model.name, model]));
     /** @type {Map<string, unknown>} */
     this.shown = new Map();
@@ -33,6 +37,13 @@ export class BokehGround {
       axes[i].major_label_overrides = new Map(ticks);
     });
     if (this.#changed("ground", ground) || restyled) this.#fill(ground, style);
+    if (this.#changed("mounted", true)) this.#mount(); // only now, so that its first paint is not an empty one
+  }
+
+  async #mount() {
+    const holder = Object.assign(document.createElement("div"), { className: "ground", inert: true });
+    this.host.prepend(holder);
+    (await Bokeh.index.build_view(this.plot)).build(holder);
   }
 
   /**

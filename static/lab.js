@@ -101,10 +101,8 @@ export class Lab {
     const plot = new Plot(host, slot === "landscape" ? null : model.esm_constants.margins, () => this.#resized());
     this.plots[slot] = plot;
     const mount = () => {
-      const element = model.get_child(slot);
-      if (!element) return;
-      host.prepend(element);
-      plot.backdrop = new BokehGround(model[slot]);
+      if (plot.backdrop || !model[slot]) return;
+      plot.backdrop = new BokehGround(model[slot], host);
       plot.stale = true;
       this.player.redraw();
     };

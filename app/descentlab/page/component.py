@@ -4,10 +4,8 @@ import json
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-import panel as pn
 import param
 from panel.custom import JSComponent
-from panel.viewable import Child
 
 from descentlab.page.markup import render
 from descentlab.page.parts import SLOTS, Parts
@@ -18,15 +16,16 @@ from descentlab.pictures.packing import pack
 
 class LabComponent(JSComponent):
     opening = param.Dict(doc="The first parts, which travel with the document and so save a round trip.")
-    landscape = Child()
-    first = Child()
-    second = Child()
-    fit = Child()
+    # A Bokeh plot for each slot. As Panel children they would share one layout, and a new tick on one chart would
+    # lay out all of them again.
+    landscape = param.Parameter()
+    first = param.Parameter()
+    second = param.Parameter()
+    fit = param.Parameter()
 
     _esm = ENTRY
     _importmap: ClassVar[Any] = import_map()
     _constants: ClassVar[dict[str, Any]] = {"shell": render("shell"), "css": stylesheet(), "margins": CHART_MARGINS}
-    _render_policy = "manual"
 
     def __init__(self, opening: Parts, on_request: Callable[[dict[str, Any]], None], **params: Any) -> None:
         super().__init__(opening=pack(opening), margin=0, **params)  # type: ignore[no-untyped-call]
@@ -44,5 +43,4 @@ class LabComponent(JSComponent):
         """A plot is built when it first has something to show."""
         for slot in SLOTS:
             if parts.get(f"chart:{slot}") and getattr(self, slot) is None:
-                plot = landscape_plot() if slot == "landscape" else chart_plot()
-                setattr(self, slot, pn.pane.Bokeh(plot, sizing_mode="stretch_both", margin=0))
+                setattr(self, slot, landscape_plot() if slot == "landscape" else chart_plot())
