@@ -1,56 +1,143 @@
-"""Descent Lab from Python."""
+"""Descent Lab from Python. What it returns can be saved, and shows itself in a notebook."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
 
+from descentlab.experiment import results
+from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.links import read_run
-from descentlab.experiment.results import Comparison, Result, results_of
 from descentlab.experiment.settings import PER_RUN
-from descentlab.experiment.sources import set_up
+from descentlab.experiment.sources import Source, is_source, set_up
+from descentlab.experiment.viewing import Viewing
 from descentlab.mathematics.arrays import finish
 from descentlab.mathematics.method import Rule
-from descentlab.pictures.scene import Scene, Sheet
-from descentlab.pictures.sheets import draft
+from descentlab.pictures import exports
+from descentlab.pictures.exports import Subject
+from descentlab.pictures.scene import Sheet
 from descentlab.problems import BadInput
 
+if TYPE_CHECKING:
+    from descentlab.page.lab import Lab
 
-def run(link: str | None = None, /, *, tune: bool = False, **settings: Any) -> Result:
+_NOTEBOOK_WIDTH = 860
+
+
+class _Picturable:
+    def _subject(self, looks: Mapping[str, Any]) -> Subject:
+        raise NotImplementedError
+
+    def save(self, path: str | PathLike[str], **looks: Any) -> Path:
+        """Write a .png, .pdf, .svg, .gif, .html, .csv, .json or .py file.
+
+        `looks` are viewing settings, such as `theme="dark"` or `view="maps"`, and `panels` and `caption`.
+        """
+        return exports.save(self._subject(looks), path)
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
+        subject = self._subject({})
+        words = " ".join([f"{subject.title}.", *(key.verdict.headline for key in subject.keys)])
+        return exports.KINDS["png"].write(subject), {"width": _NOTEBOOK_WIDTH, "alt": words}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result(results.Result, _Picturable):
+    """One run: its `path`, `loss`, `steps`, `outcome`, `verdict`, `bounds` and `settings`."""
+
+    viewing: Viewing
+
+    def _subject(self, looks: Mapping[str, Any]) -> Subject:
+        """Without any runs that it was compared with."""
+        alone = self.experiment.copy()
+        alone.runs = [alone.runs[self.index]]
+        return Subject.of(results.Comparison(alone, (replace(self, experiment=alone, index=0),)), self.viewing, looks)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Comparison(results.Comparison, _Picturable):
+    """Runs from one start, as a sequence of results."""
+
+    viewing: Viewing
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, index: int) -> Result: ...  # type: ignore[override]
+        def __iter__(self) -> Iterator[Result]: ...
+
+    def _subject(self, looks: Mapping[str, Any]) -> Subject:
+        return Subject.of(self, self.viewing, looks)
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class View(Sheet, _Picturable):
+    """One of the page's views of some `runs`. Its numbers are in `findings`."""
+
+    runs: Comparison
+
+    def _subject(self, looks: Mapping[str, Any]) -> Subject:
+        subject = self.runs._subject(looks)
+        return subject if looks.keys() - {"panels", "caption"} else replace(subject, drafted=self)
+
+    def __repr__(self) -> str:
+        return f"<The {self.runs.viewing.view} view of {self.runs.link}>"
+
+
+def run(source: Source | None = None, /, *, tune: bool = False, **settings: Any) -> Result:
     """One run, such as `run(surface="ellipse", method="momentum", eta=0.05)`.
 
-    A setting left out takes the value that the surface suggests. `link` is an address copied from the page, and
-    settings override it. `tune` searches for the best η and β first.
+    A setting left out takes the value that the surface suggests. `source` is an address copied from the page or an
+    exported JSON file, and settings override it. `tune` searches for the best η and β first.
     """
-    experiment, _ = set_up(link, settings)
+    experiment, viewing = set_up(source, settings)
     if len(experiment.runs) > 1:
         raise BadInput("vs", "That is a comparison of several runs. Use descentlab.compare.")
-    if tune:
-        finish(experiment.tune())
-    return finish(results_of(experiment))[0]
+    return _descend(experiment, viewing, tune)[0]
 
 
-def compare(*runs: str | Rule | Mapping[str, Any], tune: bool = False, **settings: Any) -> Comparison:
+def compare(*runs: Source | Rule | Mapping[str, Any], tune: bool = False, **settings: Any) -> Comparison:
     """Several runs from one start, such as `compare("gd", {"method": "momentum", "beta": 0.75}, surface="ellipse")`.
 
-    Each run is a method, or that run's own settings. A link may stand in place of them all.
+    Each run is a method, a rule of your own, or that run's settings. A link or an exported JSON file may stand in
+    place of them all.
     """
-    link = runs[0] if len(runs) == 1 and isinstance(runs[0], str) and "?" in runs[0] else None
-    if runs and not link:
+    source = cast(Source, runs[0]) if len(runs) == 1 and is_source(runs[0]) else None
+    if runs and not source:
         first, *rest = (
             read_run(r) if isinstance(r, str) else r if isinstance(r, Mapping) else {"method": r} for r in runs
         )
         common = {name: settings.pop(name) for name in list(settings) if name in PER_RUN}
         settings |= {**common, **first, "vs": [{**common, **each} for each in rest]}
-    experiment, _ = set_up(link, settings)
-    if tune:
-        finish(experiment.tune())
-    return finish(results_of(experiment))
+    return _descend(*set_up(source, settings), tune)
 
 
-def view(name: str, link: str | None = None, /, **settings: Any) -> Sheet:
+def view(name: str, source: Source | Result | Comparison | None = None, /, **settings: Any) -> View:
     """One of the page's views, such as `view("maps", surface="ellipse", method="momentum")`.
 
-    Its numbers are in `findings`. Besides an experiment's settings it takes the viewing ones, such as `at`.
+    Besides an experiment's settings it takes the viewing ones, such as `at`.
     """
-    experiment, viewing = set_up(link, settings | {"view": name})
-    scene = Scene(experiment, viewing, finish(experiment.descend()), viewing.at)
-    return finish(draft(scene))
+    runs = _descend(*set_up(_opened(source), settings | {"view": name}))
+    return View(**_fields(runs._subject({}).sheet), runs=runs)
+
+
+def show(source: Source | Result | Comparison | None = None, /, **settings: Any) -> "Lab":
+    """The whole interactive page in a notebook, opened on a result, a link, a JSON file or settings."""
+    from descentlab.page.notebook import lab_in_notebook  # which loads Panel
+
+    return lab_in_notebook(*set_up(_opened(source), settings))
+
+
+def _opened(source: Source | Result | Comparison | None) -> Source | Experiment | None:
+    return source._subject({}).experiment if isinstance(source, _Picturable) else source
+
+
+def _descend(experiment: Experiment, viewing: Viewing, tune: bool = False) -> Comparison:
+    if tune:
+        finish(experiment.tune())
+    plain = finish(results.results_of(experiment))
+    return Comparison(experiment, tuple(Result(**_fields(each), viewing=viewing) for each in plain), viewing)
+
+
+def _fields(instance: Any) -> dict[str, Any]:
+    return {each.name: getattr(instance, each.name) for each in fields(instance)}

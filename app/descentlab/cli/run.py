@@ -24,8 +24,8 @@ _WRITERS = {"text": as_text, "csv": as_csv, "json": as_json}
 def run(link: str | None, tune: bool, form: str, **settings: Any) -> None:
     """Run an experiment and print the result.
 
-    LINK is an address copied from the page; nothing is fetched, and options override it. A setting left out takes
-    the value that the surface suggests for the method.
+    LINK is an address copied from the page or an exported .json file; nothing is fetched, and options override it.
+    A setting left out takes the value that the surface suggests for the method.
 
     \b
     descent-lab run --surface ellipse --method momentum --eta 0.05 --start=-2,1.8

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from itertools import chain, repeat
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,8 @@ from numpy.typing import ArrayLike
 
 from descentlab.experiment.names import full_name
 from descentlab.experiment.results import Comparison, Result
+from descentlab.experiment.saved import write_saved
 from descentlab.numerals import counted, numeral
-
-FORMAT = 1
 
 
 def as_text(comparison: Comparison) -> str:
@@ -32,22 +32,27 @@ def as_text(comparison: Comparison) -> str:
     return "\n".join(lines) + "\n"
 
 
-def as_csv(comparison: Comparison) -> str:
-    """One row per iterate. A comparison adds a first column with the run's number."""
+def as_csv(comparison: Comparison, with_link: bool = False) -> str:
+    """One row per iterate. A comparison adds a first column with the run's number.
+
+    The link goes in the first cell of a last column, since no reader of CSV knows of comments or metadata.
+    """
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     numbered = len(comparison) > 1
-    writer.writerow(["run"] * numbered + ["step", *comparison[0].surface.axes, "loss", "gradient_norm"])
+    header = ["run"] * numbered + ["step", *comparison[0].surface.axes, "loss", "gradient_norm"]
+    writer.writerow(header + ["link"] * with_link)
+    links = [chain([comparison.link], repeat(""))] * with_link
     for number, result in enumerate(comparison, 1):
-        columns = (range(result.steps + 1), *map(_listed, (*result.path.T, result.loss, result.gradient_norm)))
-        writer.writerows([number] * numbered + [*row] for row in zip(*columns, strict=True))
+        numbers = map(_listed, (*result.path.T, result.loss, result.gradient_norm))
+        writer.writerows(zip(*[repeat(number)] * numbered, range(result.steps + 1), *numbers, *links, strict=False))
     return text.getvalue()
 
 
 def as_json(comparison: Comparison) -> str:
     """One run is one object; a comparison lists such objects under `runs`."""
     runs = [_record(result) for result in comparison]
-    head = {"format": FORMAT, "link": comparison.link}
+    head = write_saved(comparison.experiment) | {"link": comparison.link}
     return json.dumps(head | (runs[0] if len(runs) == 1 else {"runs": runs}), allow_nan=False) + "\n"
 
 
@@ -64,6 +69,11 @@ def _record(result: Result) -> dict[str, Any]:
         "path": _listed(result.path),
         "loss": _listed(result.loss),
         "gradient_norm": _listed(result.gradient_norm),
+        "bounds": [
+            {name: getattr(bound, name) for name in ("name", "quantity", "statement", "hypotheses", "on_the_mean")}
+            | {"values": _listed(bound.values)}
+            for bound in result.bounds
+        ],
     }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
+from functools import cached_property
 from typing import Any, overload
 
 from descentlab.experiment.experiment import Experiment
@@ -12,6 +13,7 @@ from descentlab.experiment.settings import SHARED
 from descentlab.experiment.verdict import verdict
 from descentlab.mathematics.arrays import Work
 from descentlab.mathematics.run import Run
+from descentlab.mathematics.theory.bounds import Bound, rate_bounds
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -32,6 +34,11 @@ class Result(Run):
     @property
     def verdict(self) -> str:
         return str(verdict(self, self.name))
+
+    @cached_property
+    def bounds(self) -> list[Bound]:
+        """The rate guarantees whose hypotheses hold for this run."""
+        return rate_bounds(self)
 
     @property
     def link(self) -> str:

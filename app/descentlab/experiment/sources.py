@@ -1,32 +1,64 @@
-"""An experiment from the command line or Python, where, unlike on the page, `data` may name a file."""
+"""An experiment from a link, a saved file or keywords. Unlike on the page, `data` may name a file here."""
 
 from collections.abc import Mapping
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
 
 from descentlab.experiment import data
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.links import read_link
+from descentlab.experiment.saved import read_saved
 from descentlab.experiment.viewing import Viewing
 from descentlab.problems import BadInput, quoted
 
+Source: TypeAlias = str | PathLike[str]  # a link, or an exported JSON file
 
-def set_up(link: str | None, settings: Mapping[str, Any]) -> tuple[Experiment, Viewing]:
-    """The link's experiment with `settings` laid over it. Raises the first problem."""
-    if link and not {*link} & {*"?=/"}:
-        raise BadInput("link", f"{quoted(link)} is not an address with settings. For a surface, set surface.")
-    linked, problems = read_link(link or "")
+
+def is_source(given: object) -> bool:
+    """As opposed to a run, such as `momentum,eta=0.05`."""
+    return _is_file(given) or (isinstance(given, str) and "?" in given)
+
+
+def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> tuple[Experiment, Viewing]:
+    """The source's experiment with `settings` laid over it. Raises the first problem."""
+    experiment, source = (source.copy(), None) if isinstance(source, Experiment) else (Experiment(), source)
+    opened, problems = _open(source or "")
     given = {name: value for name, value in settings.items() if value is not None}
     if "data" in given:
         given["data"] = _table_or_name(given["data"])
-        if linked.get("data") == data.TOO_LARGE:
-            linked["data"] = given.pop("data")
-    experiment, viewing = Experiment(), Viewing()
-    for layer in (linked, given):
+        if opened.get("data") == data.TOO_LARGE:
+            opened["data"] = given.pop("data")
+    viewing = Viewing()
+    for layer in (opened, given):
         rest, refused = viewing.take(layer)
         problems += refused + experiment.update(rest)
     for problem in problems:
         raise problem
     return experiment, viewing
+
+
+def _is_file(given: object) -> bool:
+    return isinstance(given, PathLike) or (
+        isinstance(given, str) and "?" not in given and given[-5:].lower() == ".json"
+    )
+
+
+def _open(source: Source) -> tuple[dict[str, Any], list[BadInput]]:
+    if _is_file(source):
+        return read_saved(_load(Path(source))), []
+    link = str(source)
+    if link and not {*link} & {*"?="} and not link.rstrip("/").endswith("/app") and "://" not in link:
+        mend = "For a surface, set surface."
+        raise BadInput("link", f"{quoted(link)} is neither an address with settings nor an exported .json file. {mend}")
+    return read_link(link)
+
+
+def _load(path: Path) -> bytes:
+    try:
+        return path.expanduser().read_bytes()
+    except OSError as error:
+        raise BadInput("file", f"{quoted(path)} cannot be read ({error.strerror}). Check its name.") from None
 
 
 def _table_or_name(source: Any) -> Any:

@@ -1,0 +1,59 @@
+"""The head of an exported JSON file: all that it takes to make the experiment again.
+
+Format 1: `experiment` holds what a link would, except that a table too large for a link is there in full.
+"""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from descentlab.experiment import data
+from descentlab.experiment.data.cells import spell
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings import SETTINGS
+from descentlab.mathematics.own_rules import is_own
+from descentlab.problems import BadInput, quoted
+
+FORMAT = 1
+
+
+def write_saved(experiment: Experiment) -> dict[str, Any]:
+    stated = with_rows(experiment.stated(), experiment.place.sample)
+    own = [run.method.name for run in experiment.runs if is_own(run.method)]
+    return {"format": FORMAT, "experiment": stated} | ({"own_rules": own} if own else {})
+
+
+def read_saved(content: str | bytes) -> dict[str, Any]:
+    """Settings for `Experiment.update`. Safe for anyone's file: nothing in it can name another file or be run."""
+    try:
+        saved = json.loads(content)
+    except (ValueError, RecursionError):
+        saved = None
+    if not (isinstance(saved, Mapping) and "format" in saved and isinstance(saved.get("experiment"), Mapping)):
+        raise BadInput(
+            "file", "This is not a JSON file that Descent Lab exported, or it is cut short. Export it again."
+        )
+    if saved["format"] != FORMAT:
+        raise BadInput("file", f"It has format {quoted(saved['format'])}, which needs a newer Descent Lab.")
+    if "own_rules" in saved:
+        raise BadInput("file", "It was made with its author's own update rule. Ask for the .py export, which holds it.")
+    given = dict(saved["experiment"])
+    rivals = given.get("vs", [])
+    if not (given.keys() <= {*SETTINGS, "vs"} and isinstance(rivals, list)):
+        raise BadInput("file", "It holds settings that Descent Lab did not write. Export it again.")
+    return with_table(given)
+
+
+def with_table(stated: dict[str, Any]) -> dict[str, Any]:
+    """Undoes `with_rows`."""
+    return stated | {"data": data.read(stated["data"])} if isinstance(stated.get("data"), Mapping) else stated
+
+
+def with_rows(stated: dict[str, Any], sample: data.Sample | None) -> dict[str, Any]:
+    """Rows that were left out are kept as empty ones, so that whoever opens the file is told of them too."""
+    if not sample or stated["data"] != data.TOO_LARGE:
+        return stated
+    targets = [sample.labels[v > 0] if sample.labels else spell(v) for v in sample.v.tolist()]
+    blanks = [""] * sample.left_out
+    columns = [*map(spell, sample.u.tolist()), *blanks], targets + blanks
+    return stated | {"data": dict(zip(sample.names, columns, strict=True))}

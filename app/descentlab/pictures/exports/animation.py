@@ -1,0 +1,72 @@
+"""The runs as an animated GIF."""
+
+import io
+from collections.abc import Iterator
+
+import numpy as np
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.colors import to_rgb
+from PIL import Image
+
+from descentlab.pictures.exports.figure import Drawing, house_style
+from descentlab.pictures.exports.subject import Subject
+from descentlab.pictures.palette import THEMES
+
+MOST_FRAMES = 64
+_DPI = 96
+_LEAD = 4  # the pace grows in proportion to the step plus this, as on the page, so the first steps can be followed
+_SECONDS_PER_GROWTH = 1.1  # in which that pace grows e-fold
+_FIRST_PAUSE, _LAST_PAUSE = 0.6, 2.0
+
+
+def frame_steps(last: int) -> list[int]:
+    """Every early step, and then ever longer strides."""
+    if last < MOST_FRAMES:
+        return list(range(last + 1))
+    return sorted({round(step) for step in np.geomspace(_LEAD, last + _LEAD, MOST_FRAMES) - _LEAD})
+
+
+def gif(subject: Subject) -> bytes:
+    subject = subject.playable()
+    steps = frame_steps(subject.last_step)
+    seconds = np.append(_SECONDS_PER_GROWTH * np.diff(np.log(np.add(steps, _LEAD))).clip(0.04), _LAST_PAUSE)
+    seconds[0] += _FIRST_PAUSE
+    with house_style():
+        pictures = _pictures(subject, [steps[-1], *steps])
+        palette = _palette(next(pictures), subject.viewing.theme)
+        first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
+    file = io.BytesIO()
+    durations = [round(1000 * each, -1) for each in seconds]
+    timing = {"duration": durations if rest else durations[0], "loop": 0}
+    first.save(file, "GIF", save_all=True, append_images=rest, optimize=False, comment=subject.link, **timing)
+    return file.getvalue()
+
+
+def _pictures(subject: Subject, steps: list[int]) -> Iterator[Image.Image]:
+    """The ground and the axes are drawn once, and only the rest for each frame."""
+    drawing = Drawing(subject, subject.last_step)
+    drawing.draw_ahead()
+    figure = drawing.figure
+    figure.set_dpi(_DPI)
+    on_top = [artist for panel in drawing.panels for artist in panel.still if artist.get_zorder() > 4]
+    for artist in on_top:
+        artist.set_animated(True)
+    canvas = FigureCanvasAgg(figure)
+    canvas.draw()  # type: ignore[no-untyped-call]
+    ground = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+    for step in steps:
+        canvas.restore_region(ground)  # type: ignore[no-untyped-call]
+        moving = [*drawing.draw_at(step), drawing.count(step)]
+        for artist in sorted(moving + on_top, key=lambda artist: artist.get_zorder()):
+            figure.draw_artist(artist)
+        yield Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")  # type: ignore[no-untyped-call]
+        for artist in moving:
+            artist.remove()
+
+
+def _palette(fullest: Image.Image, theme: str) -> Image.Image:
+    """One for all frames, so that nothing flickers. The theme's colours are in it however few pixels they cover."""
+    exact = [round(255 * channel) for color in THEMES[theme].values() for channel in to_rgb(color)]
+    palette = fullest.quantize(256 - len(exact) // 3, Image.Quantize.MAXCOVERAGE)
+    palette.putpalette([*exact, *(palette.getpalette() or [])][:768])
+    return palette

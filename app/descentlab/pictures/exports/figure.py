@@ -1,0 +1,151 @@
+"""A whole figure: a title, the panels side by side, and a legend. All lengths are in points."""
+
+import io
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import matplotlib.style
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from descentlab.pictures.chart import Chart
+from descentlab.pictures.exports.frame import Frame
+from descentlab.pictures.exports.lettering import printable, shortened, width_of, wrapped, write
+from descentlab.pictures.exports.marks import dashes
+from descentlab.pictures.exports.panel import TICK_SIZE, Panel, ticks_of
+from descentlab.pictures.exports.subject import Subject
+from descentlab.pictures.palette import DASHES, THEMES, run_color
+
+POINTS_PER_INCH = 72
+_PNG_DPI = 200
+_HEIGHT = 360  # of the landscape
+_MARGIN, _ABOVE, _BELOW, _BETWEEN = 16, 32, 46, 26
+_CHART_WIDTHS = {"beside": 330, "alone": 420}
+_TITLE, _LEADING, _SWATCH = 34, 19, 38
+_STYLE = {
+    "lines.scale_dashes": False,
+    "lines.solid_capstyle": "round",
+    "pdf.fonttype": 42,  # journals refuse Type 3 fonts
+    "svg.fonttype": "none",  # text stays text, to search and to edit
+    "svg.hashsalt": "descentlab",  # the same figure is the same file
+}
+
+
+@contextmanager
+def house_style() -> Iterator[None]:
+    """Whatever the caller has set for figures of their own."""
+    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # a box is drawn, and an SVG keeps the character
+        yield
+
+
+class _Place(NamedTuple):
+    frame: Frame
+    left: float
+    top: float  # measured down from the top of the panels
+
+
+class _Line(NamedTuple):
+    text: str
+    size: float
+    role: str
+    run: int | None = None  # whose swatch it begins with
+
+
+class Drawing:
+    """A figure with all that stays put. The playhead's part is added by `draw_at`."""
+
+    def __init__(self, subject: Subject, playhead: int) -> None:
+        self._subject, self._colors = subject, THEMES[subject.viewing.theme]
+        places = _arrange(subject.landscape, subject.charts)
+        width = round(max(place.left + place.frame.width for place in places) + _MARGIN + 14)
+        lines = list(_legend(subject, width - 2 * _MARGIN - _SWATCH))
+        head = _MARGIN / 2 + _TITLE * subject.layout.caption
+        foot = _MARGIN + _LEADING * len(lines)
+        height = round(head + max(place.top + place.frame.height for place in places) + _BELOW + foot)
+
+        size = width / POINTS_PER_INCH, height / POINTS_PER_INCH
+        self.figure = Figure(size, facecolor=self._colors["paper"])
+        self.panels = []
+        for frame, left, top in places:
+            bottom = height - head - top - frame.height
+            axes = self.figure.add_axes((left / width, bottom / height, frame.width / width, frame.height / height))
+            self.panels.append(Panel(axes, frame, self._colors, frame.chart is subject.landscape, playhead))
+        self._page: Axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
+        self._page.set_axis_off()
+        self._write_legend(lines, foot - _LEADING / 2 - 4)
+        # The step is counted in the top right corner, or without a title in the bottom right one.
+        self._counter = width - _MARGIN, height - _MARGIN - 8 if subject.layout.caption else foot + 14
+        if subject.layout.caption:
+            title = shortened(subject.title, width - 2 * _MARGIN - 110, 17, "bold")
+            write(self._page, _MARGIN, self._counter[1], title, 17, self._colors["ink"], weight="bold")
+
+    def draw_ahead(self) -> None:
+        for panel in self.panels:
+            panel.draw_ahead()
+
+    def draw_at(self, playhead: int) -> list[Artist]:
+        return [artist for panel in self.panels for artist in panel.draw_at(playhead)]
+
+    def count(self, playhead: int) -> Artist:
+        return write(self._page, *self._counter, f"step {playhead:,}", 14, self._colors["muted"], ha="right")
+
+    def _write_legend(self, lines: list[_Line], top: float) -> None:
+        for row, (text, size, role, run) in enumerate(lines):
+            y = top - row * _LEADING
+            write(self._page, _MARGIN + _SWATCH, y, text, size, self._colors[role])
+            if run is not None:
+                ends, color = [_MARGIN, _MARGIN + _SWATCH - 9], self._colors[run_color(run)]
+                self._page.add_line(Line2D(ends, [y, y], linewidth=2.4, linestyle=dashes(DASHES[run]), color=color))
+
+
+def still(subject: Subject, kind: str) -> bytes:
+    """SVG, PDF or PNG, with the link in its metadata."""
+    file, playhead = io.BytesIO(), subject.playhead
+    about = {"Title": printable(subject.title), "Subject" if kind == "pdf" else "Description": subject.link}
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
+    with house_style():
+        drawing = Drawing(subject, playhead)
+        drawing.draw_at(playhead)
+        if playhead < subject.last_step:
+            drawing.draw_ahead()
+            drawing.count(playhead)
+        drawing.figure.savefig(file, format=kind, dpi=_PNG_DPI, metadata=about | undated)
+    return file.getvalue()
+
+
+def _arrange(landscape: Chart | None, charts: list[Chart]) -> list[_Place]:
+    """Columns from left to right. Beside the landscape, charts go two to a column."""
+    columns: list[list[Frame]] = []
+    if landscape:
+        columns.append([Frame(landscape, 1.2 * _HEIGHT, _HEIGHT)])
+        for group in filter(None, (charts[:-2], charts[-2:])):
+            height = (_HEIGHT - (len(group) - 1) * (_ABOVE + _BELOW - 6)) / len(group)
+            columns.append([Frame(chart, _CHART_WIDTHS["beside"], height) for chart in group])
+    else:
+        columns += [[Frame(chart, _CHART_WIDTHS["alone"], 0.8 * _HEIGHT)] for chart in charts]
+    places, left = [], float(_MARGIN)
+    for column in columns:
+        ticks = (text for frame in column for _, text in ticks_of(frame, frame.chart is landscape)[1])
+        left += 8 + max([10, *(width_of(text, TICK_SIZE) for text in ticks)])
+        places += [
+            _Place(frame, left, _ABOVE + row * (frame.height + _ABOVE + _BELOW - 6)) for row, frame in enumerate(column)
+        ]
+        left += column[0].width + _BETWEEN
+    return places
+
+
+def _legend(subject: Subject, width: float) -> Iterator[_Line]:
+    """A line for each run. With a caption it tells how the run ends and, for a single run, why."""
+    caption = subject.layout.caption
+    for run, (name, verdict) in enumerate(subject.keys):
+        for row, text in enumerate(wrapped(verdict.headline if caption else name, width, 13.5)):
+            yield _Line(text, 13.5, "ink", None if row else run)
+        if caption and len(subject.keys) == 1:
+            yield from (_Line(text, 12.5, "muted") for text in wrapped(f"{verdict.cause} {verdict.stop}", width, 12.5))
+    if caption:
+        yield from (_Line(text, 10.5, "muted") for text in wrapped(subject.credit, width, 10.5))

@@ -1,0 +1,67 @@
+"""A chart's place in a figure, in points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from descentlab.mathematics.arrays import Array, Mask
+from descentlab.mathematics.window import Window
+from descentlab.pictures.chart import Chart
+
+_FARTHEST = 1e300
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Points have shape `(n, 2)`, and are measured from the frame's lower left corner."""
+
+    chart: Chart
+    width: float
+    height: float
+
+    @property
+    def box(self) -> Window:
+        """The positions on show: with equal scales, more than the chart asks for."""
+        x, y, aspect = self.chart.x, self.chart.y, self.width / self.height
+        box = Window(x.low, x.high, y.low, y.high)
+        wide = max(box.width, box.height * aspect)
+        return box.resized(wide, wide / aspect) if self.chart.equal_scales else box
+
+    def at(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """From positions along the axes."""
+        box = self.box
+        with np.errstate(all="ignore"):
+            across = (np.atleast_1d(x) - box.left) * (self.width / box.width)
+            up = (np.atleast_1d(y) - box.bottom) * (self.height / box.height)
+        return np.asarray(np.column_stack(np.broadcast_arrays(across, up)).clip(-_FARTHEST, _FARTHEST))
+
+    def place(self, x: ArrayLike, y: ArrayLike) -> Array:
+        """From values."""
+        return self.at(self.chart.x.place(x), self.chart.y.place(y))
+
+    def holds(self, points: Array) -> Mask:
+        return np.asarray(((points >= -0.5) & (points <= (self.width + 0.5, self.height + 0.5))).all(axis=-1))
+
+    def clip(self, points: Array) -> Array:
+        """The part of a line inside the frame, with NaN between its pieces.
+
+        A diverging run reaches coordinates that neither a renderer nor a PDF reader can handle.
+        """
+        inside = self.holds(points)
+        if inside.all():
+            return points
+        # Measured from each segment's nearer end, since the far one may have no digits left at the frame's size.
+        size = abs(points).max(axis=1)
+        flipped = (size[:-1] > size[1:])[:, None]
+        near, far = np.where(flipped, points[1:], points[:-1]), np.where(flipped, points[:-1], points[1:])
+        with np.errstate(all="ignore"):
+            span = far - near
+            edges = (np.array([[-0.5, -0.5], [self.width + 0.5, self.height + 0.5]])[:, None] - near) / span
+            enter = np.maximum(edges.min(axis=0).max(axis=1), 0)
+            leave = np.minimum(edges.max(axis=0).min(axis=1), 1)
+            a, b = near + enter[:, None] * span, near + leave[:, None] * span
+        seen = (enter <= leave) & (abs(near).max(axis=1) < 1e12)
+        pieces = np.stack([np.where(flipped, b, a), np.where(flipped, a, b), np.full_like(a, np.nan)], axis=1)
+        runs_on = inside[1:] & np.append(seen[1:], False)  # the next segment begins where this one ends
+        return np.asarray(pieces[np.column_stack([seen, seen & ~runs_on, seen & ~runs_on])])

@@ -1,0 +1,116 @@
+// An exported HTML file: the page's own player and ink, over a plain canvas in place of Bokeh.
+
+import { wireKeys } from "descentlab/controls.js";
+import { Frame } from "descentlab/frame.js";
+import { mix } from "descentlab/ground.js";
+import { Pen } from "descentlab/pen.js";
+import { Player } from "descentlab/player.js";
+import { Plot, styleOf } from "descentlab/plot.js";
+import { wireTransport } from "descentlab/transport.js";
+import { unpack } from "descentlab/unpack.js";
+
+const CHART_MARGINS = { left: 56, right: 16, top: 26, bottom: 42 };
+
+/** @param {Document} page made by pictures/exports/replay.py */
+export function replay(page) {
+  const root = /** @type {HTMLElement} */ (page.querySelector(".lab"));
+  const { text, block } = JSON.parse(page.getElementById("packed")?.textContent ?? "");
+  const bytes = Uint8Array.from(atob(block), (character) => character.charCodeAt(0));
+  const { charts, grounds, run, steps, at } = unpack({ text, block: bytes.buffer });
+  const style = styleOf(root);
+
+  const player = new Player(() => {
+    for (const plot of plots) plot.draw(player.shown, run, style);
+    showTransport(run);
+  });
+  const showTransport = wireTransport(root, player);
+  const plots = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".plot"))].map((host, i) => {
+    const backdrop = new CanvasGround(host);
+    const plot = new Plot(host, host.matches(".landscape") ? null : CHART_MARGINS, () => player.redraw());
+    Object.assign(plot, { backdrop, ground: grounds[i] }).show(charts[i]);
+    return plot;
+  });
+  wireKeys(root, page);
+  player.load(steps, at);
+}
+
+class CanvasGround {
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    this.host = host;
+    this.canvas = host.appendChild(document.createElement("canvas"));
+  }
+
+  /**
+   * @param {Chart} chart
+   * @param {Ground | null} ground
+   * @param {Box} box
+   * @param {Margins} margins
+   * @param {Style} style
+   */
+  show(chart, ground, box, { left, right, top, bottom }, style) {
+    const { width, height } = this.host.getBoundingClientRect();
+    Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
+    context.scale(devicePixelRatio, devicePixelRatio);
+    const frame = new Frame(left, top, width - left - right, height - top - bottom, box);
+    const pen = new Pen(context, frame, style);
+
+    context.save();
+    context.rect(frame.left, frame.top, frame.width, frame.height);
+    context.clip();
+    if (ground?.kind === "Contours") fillContours(pen, ground);
+    if (ground?.kind === "Raster") layRaster(pen, ground);
+    context.restore();
+    drawTicks(pen, chart, left > 0, !ground);
+  }
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Ground & {kind: "Contours"}} contours
+ */
+function fillContours(pen, { xs, ys, heights }) {
+  const { context, frame, style } = pen;
+  heights.forEach((height, level) => {
+    const region = new Path2D();
+    xs[level].forEach((x, i, all) => {
+      region[Number.isNaN(all[i - 1]) ? "moveTo" : "lineTo"](...frame.toPixels(x, ys[level][i]));
+    });
+    Object.assign(context, { globalAlpha: 1, fillStyle: mix(style.color("low"), style.color("high"), height) }).fill(region);
+    pen.use("contour", { width: 1, alpha: 0.16 }).context.stroke(region);
+  });
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Ground & {kind: "Raster"}} raster
+ */
+function layRaster({ context, frame }, { pixels, shape: [height, width], covers }) {
+  const image = Object.assign(document.createElement("canvas"), { width, height });
+  image.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels), width), 0, 0);
+  const [[left, bottom], [right, top]] = [frame.toPixels(covers[0], covers[2]), frame.toPixels(covers[1], covers[3])];
+  context.imageSmoothingEnabled = false;
+  context.transform(right - left, 0, 0, top - bottom, left, bottom); // which also turns the bottom row down
+  context.drawImage(image, 0, 0, 1, 1);
+}
+
+/**
+ * @param {Pen} pen
+ * @param {Chart} chart
+ * @param {boolean} outside whether there is a margin for the numbers
+ * @param {boolean} ruled
+ */
+function drawTicks(pen, chart, outside, ruled) {
+  const { context, frame } = pen.font(12, 400);
+  const [left, bottom] = [frame.left, frame.top + frame.height];
+  for (const [position, text] of chart.x.ticks) {
+    const [x] = frame.toPixels(position, 0);
+    pen.text(text, [x - context.measureText(text).width / 2, bottom + (outside ? 13 : -12)], "muted");
+  }
+  for (const [position, text] of chart.y.ticks) {
+    const [, y] = frame.toPixels(0, position);
+    if (ruled) pen.use("rule", { width: 1 }).line([[left, y], [left + frame.width, y]]);
+    pen.text(text, [outside ? left - 7 - context.measureText(text).width : 7, y], "muted");
+  }
+}
