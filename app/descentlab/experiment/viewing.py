@@ -1,11 +1,49 @@
 """How an experiment is being looked at. These settings travel in the link too, but never change a run."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from descentlab.experiment.kinds import Choice, Setting, Switch, Whole
 from descentlab.experiment.settings import MOST_RUNS, MOST_STEPS, Holder, declared
-from descentlab.problems import BadInput
+from descentlab.problems import BadInput, quoted, suggestion
+
+_CONTROLS = ("surface", "method", "eta", "beta", "sigma", "start", "more", "runs")
+_INSIGHT = ("tabs", "charts", "verdict", "notes", "results")
+_PARTS = ("frame", *_CONTROLS, *_INSIGHT, "playback", "readout", "corner", "keys")
+_GROUPS = {"controls": _CONTROLS, "insight": _INSIGHT}
+HIDEABLE = {"all": _PARTS} | _GROUPS | {part: (part,) for part in _PARTS}
+
+
+class Hidden(Setting):
+    """Parts of the page, or groups of them. A minus keeps one, as in `controls,-eta`.
+
+    The value names every hidden part and every wholly hidden group, with spaces between, as CSS matches words.
+    """
+
+    __slots__ = ()
+
+    def read(self, given: Any) -> str:
+        listed = isinstance(given, Collection) and not isinstance(given, str)
+        text = ",".join(map(str, given)) if listed else str(given)
+        hidden: set[str] = set()
+        kept: set[str] = set()
+        for word in re.findall(r"[^\s,;+]+", text.lower()):
+            name = word.lstrip("-−")
+            if name not in HIDEABLE:
+                raise self.refuse(f"The page has no part called {quoted(word)}. {suggestion(name, HIDEABLE)}")
+            (hidden if name == word else kept).update(HIDEABLE[name])
+        if kept and not hidden:
+            raise self.refuse(f"{quoted(text)} only keeps parts. Name what to hide as well, as in controls,-eta.")
+        return " ".join(name for name, parts in HIDEABLE.items() if (hidden - kept).issuperset(parts))
+
+    def write(self, value: Any) -> str:
+        names = value.split()
+        return ",".join(name for name in names if not any({*HIDEABLE[name]} < {*HIDEABLE[group]} for group in names))
+
+    @property
+    def accepts(self) -> str:
+        return f"any of {', '.join(HIDEABLE)}"
 
 
 def _one_of(*names: str, label: str, doc: str) -> Choice:
@@ -25,9 +63,12 @@ class Viewing(Holder):
     relief = Switch(False, "3D", "Show the surface in three dimensions.")
     theme = _one_of("light", "dark", label="Theme", doc="The page's colours.")
     present = Switch(False, "Present", "Large type and thick lines, with the controls out of the way.")
-    hide = Setting("", "Hide", "Parts of the page to leave out, separated by commas.")
+    hide = Hidden("", "Hide", "Parts of the page to leave out, separated by commas. A minus before one keeps it.")
     lesson = Setting("", "Lesson", "The open lesson.")
     part = Whole(1, "Part", "The lesson's open step, counting from 1.", (1, 100))
+
+    def shows(self, part: str) -> bool:
+        return part not in self.hide.split()
 
     def take(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput]]:
         """Apply the viewing settings in `given`. Returns the other settings, and what was refused."""

@@ -1,9 +1,9 @@
 """Colours by role. Charts name a role; the page and the exported figures look it up here."""
 
-# Told apart under the common kinds of colour blindness, and by dash and label besides.
+# Found by a search for colours that stay apart under simulated colour blindness and are legible as text.
 _RUNS = {
-    "light": ("#cf4306", "#6d28d9", "#00735c", "#111827", "#c2187a", "#8a6100", "#0b57d0", "#7f1d1d"),
-    "dark": ("#ff922b", "#c4a7ff", "#3ddbb0", "#f8fafc", "#ff8ac6", "#ffe066", "#74b9ff", "#d9a58c"),
+    "light": ("#c84100", "#7200d0", "#007f63", "#000004", "#9d0082", "#673b00", "#220ea2", "#47000e"),
+    "dark": ("#ff922b", "#c6a4ff", "#00e8a7", "#ffffff", "#e64fbb", "#ffe224", "#3f8bf1", "#ad846e"),
 }
 DASHES: tuple[tuple[float, ...], ...] = ((), (7, 4), (2, 3), (10, 3, 2, 3), (4, 3), (13, 4), (7, 3, 2, 3, 2, 3), (1, 5))
 
@@ -21,6 +21,8 @@ _ROLES = {  # light, dark
     "bad-wash": ("#fef1f1", "#3d1a1f"),
     "low": ("#54789b", "#0a1626"),
     "high": ("#edf1f6", "#46617f"),
+    "mesh-low": ("#54789b", "#1b3150"),
+    "mesh-high": ("#e1e8f1", "#7191b6"),
     "contour": ("#2b4560", "#b5c9df"),
 }
 

@@ -1,0 +1,135 @@
+"""The landscape in three dimensions: a mesh of heights, and the height of everything drawn on it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from descentlab.mathematics.arrays import Array, Work
+from descentlab.mathematics.function import values_on
+from descentlab.mathematics.memo import Memo
+from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.window import Window
+from descentlab.numerals import numeral
+from descentlab.pictures.axes import Tick, linear_axis
+from descentlab.pictures.chart import Chart, Line, Mark, Track
+from descentlab.pictures.landscape import landscape
+from descentlab.pictures.palette import run_color
+from descentlab.pictures.scene import Scene
+
+SIDE = 49  # points, so 48 cells: the window's centre lines, where minima and kinks tend to lie, are among them
+_FLAT_SHARE = 0.12  # with half of the surface below this share of its height, true heights would show only walls
+_TICK_GAP = 0.15
+
+
+@dataclass(frozen=True)
+class HeightScale:
+    """Puts the losses `low` and `high` at heights 0 and 1. With a `knee` it is logarithmic from that far above low."""
+
+    low: float
+    high: float
+    knee: float | None = None
+
+    @classmethod
+    def suiting(cls, loss: Array) -> "HeightScale":
+        if not loss.size:
+            return cls(0, 1)
+        low, near, middle, high = map(float, np.quantile(loss, [0, 0.1, 0.5, 1]))
+        if not high - low > max(1e-11 * abs(high), 1e-300):
+            return cls(low, low + max(abs(low), 1))
+        if middle - low >= _FLAT_SHARE * (high - low) or near - low < 1e-300:
+            return cls(low, high)
+        return cls(low, high, 10.0 ** math.floor(math.log10(near - low)))
+
+    def height(self, loss: ArrayLike) -> Array:
+        """Rises with the loss everywhere, since a run may go below or above the mesh."""
+        with np.errstate(all="ignore"):
+            return np.asarray(self._rise(np.asarray(loss) - self.low) / self._rise(self.high - self.low))
+
+    def _rise(self, above: Array | float) -> Array:
+        if self.knee is None:
+            return np.asarray(above)
+        return np.asarray(np.copysign(np.log(self.knee + np.abs(above)) - np.log(self.knee), above))
+
+    @property
+    def ticks(self) -> list[Tick]:
+        """Heights, each with the loss there."""
+        wanted = list(linear_axis("", self.low, self.high, snug=True).ticks)
+        if self.knee:
+            powers = range(round(math.log10(self.knee)), math.ceil(math.log10(self.high - self.low)) + 1)
+            wanted = [(loss, numeral(loss)) for loss in (0, *(10.0**power for power in powers))] + wanted
+        ticks: list[Tick] = []
+        for height, (_, text) in zip(self.height([loss for loss, _ in wanted]).tolist(), wanted, strict=True):
+            if -0.01 <= height <= 1.01 and all(abs(height - other) > _TICK_GAP for other, _ in ticks):
+                ticks.append((height, text))
+        return sorted(ticks)
+
+    @property
+    def statement(self) -> str:
+        if self.knee is None:
+            return "Height is the loss f."
+        above = f"(f {'−' if self.low > 0 else '+'} {numeral(abs(self.low))})" if self.low else "f"
+        divided = "" if self.knee == 1 else f"/{numeral(self.knee)}"
+        return f"Height is compressed to log(1 + {above}{divided}), so the walls are steeper than they look."
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    heights: Array  # (SIDE, SIDE), the bottom row first; NaN is blank
+    covers: Window
+    scale: HeightScale
+
+    @property
+    def caption(self) -> str:
+        blank = " It is blank where f is undefined or overflows." if np.isnan(self.heights).any() else ""
+        return self.scale.statement + blank
+
+
+@dataclass(frozen=True, eq=False)
+class Relief:
+    mesh: Mesh
+    chart: Chart  # the landscape as seen from above
+    heights: Sequence[Array]  # of the points of each of its marks
+    run_heights: Array  # of every iterate of the selected run
+
+
+_meshes: Memo[Mesh] = Memo(24)
+
+
+def relief(scene: Scene) -> Work[Relief]:
+    surface, window = scene.surface, scene.experiment.window
+    mesh = yield from _meshes.get(surface, window, lambda: _mesh(surface, window))
+    flat = yield from landscape(scene)
+    marks = [_on_mesh(mark, window) if isinstance(mark, Line) else mark for mark in flat.marks]
+    marks = [replace(mark, color="ink") if mark.color == "white" else mark for mark in marks]  # the mesh is pale
+    heights = []
+    for mark in marks:
+        heights.append(mesh.scale.height((yield from _loss_along(scene, mark))))
+    description = f"{surface.title} in three dimensions, with the runs on it. {mesh.caption}"
+    chart = replace(flat, marks=marks, description=description, ground=None)
+    return Relief(mesh, chart, heights, mesh.scale.height(scene.run.loss))
+
+
+def _mesh(surface: Surface, window: Window) -> Work[Mesh]:
+    loss = yield from values_on(surface.function, window.grid(SIDE, SIDE))
+    usable = abs(loss) < 1e300
+    scale = HeightScale.suiting(loss[usable])
+    if surface.facts.f_star is not None and any(window.contains(np.array(each)) for each in surface.minima):
+        scale = replace(scale, low=surface.facts.f_star)  # the grid may pass either side of the minimum
+    return Mesh(scale.height(np.where(usable, loss, np.nan)), window, scale)
+
+
+def _on_mesh(line: Line, window: Window) -> Line:
+    """A curve of minima reaches past the window on the flat picture, and here would hang in the air."""
+    points = np.array([line.x, line.y], dtype=float)
+    x, y = np.where(window.contains(points), points, np.nan)
+    return replace(line, x=x, y=y)
+
+
+def _loss_along(scene: Scene, mark: Mark) -> Work[Array]:
+    if isinstance(mark, Track):
+        run = next(run for index, run in enumerate(scene.runs) if run_color(index) == mark.color)
+        return np.asarray(run.loss[mark.steps])
+    return (yield from values_on(scene.surface.function, np.array([mark.x, mark.y], dtype=float)))
