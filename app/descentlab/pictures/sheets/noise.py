@@ -1,0 +1,154 @@
+"""Many seeds at once: the cloud on the landscape, and the mean loss against its bound and its floor."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Integers, Work, share
+from descentlab.mathematics.run import Run
+from descentlab.mathematics.theory.bounds import Bound, examine
+from descentlab.mathematics.theory.ensemble import BUDGET, Ensemble, ensemble, frames
+from descentlab.mathematics.theory.noise_floor import exact_floor, why_no_floor
+from descentlab.pictures.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
+from descentlab.pictures.chart import Area, Chart, Flipbook, Line, Mark, Track
+from descentlab.pictures.palette import DASHES, run_color
+from descentlab.pictures.scene import Drafting, Scene, Sheet
+from descentlab.pictures.sheets._noise_setups import add_noise, setups
+from descentlab.pictures.thinning import thinned
+
+_MOST_DOTS, _MOST_CLOUD_POINTS = 1000, 120_000  # at one step and over all steps, for all runs together; 8 bytes each
+_DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first loss: how far the axis may stretch
+_SLOPES = (("1/k", 1.0, "inverse"), ("1/√k", 0.5, "inverse-sqrt"))  # each with the schedule that it belongs beside
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    """One noisy run over many seeds. Where there is no bound or floor, a clause says why."""
+
+    index: int  # of the run in the comparison
+    run: Run
+    ensemble: Ensemble
+    bound: Bound | None
+    why_no_bound: str | None
+    floor: float | None
+    why_no_floor: str | None
+
+    @property
+    def kick(self) -> float | None:
+        """The root-mean-square push that noise gives one step of plain SGD."""
+        recipe = self.run.recipe
+        if self.floor is None or "beta" in recipe.method.settings:
+            return None
+        return float(recipe.eta * recipe.sigma / math.sqrt(recipe.batch_at(0)))
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    studies: Sequence[Study]
+    selected: Study | None  # None if the selected run has no noise
+    add_noise: dict[str, Any]  # settings
+    setups: dict[str, dict[str, Any]]
+
+
+def sheet(scene: Scene) -> Drafting:
+    noisy = [index for index, run in enumerate(scene.runs) if run.recipe.is_noisy(run.surface.rows)]
+    studies = []
+    for position, index in enumerate(noisy):
+        inputs = index, scene.runs[index], scene.viewing.seeds, BUDGET / len(noisy)
+        work = scene.remember(f"noise {position}", inputs, partial(_study, *inputs))
+        studies.append((yield from share(work, position, len(noisy))))
+    selected = next((study for study in studies if study.index == scene.selected), None)
+    findings = Findings(studies, selected, add_noise(scene.run), setups(scene.experiment, scene.run))
+    if not studies:
+        return Sheet(findings=findings)
+    return Sheet([_chart(scene, studies)], findings, [_cloud(study, len(studies)) for study in studies])
+
+
+def _study(index: int, run: Run, seeds: int, budget: float) -> Work[Study]:
+    bounds, unmet = examine(run)
+    bound = next((each for each in bounds if each.on_the_mean), None)
+    reasons = (each.reason for each in unmet if each.theorem.on_the_mean)
+    why_no_bound = None if bound else next(reasons, "the theorem is about plain SGD")
+    found = yield from ensemble(run, seeds, budget)
+    return Study(index, run, found, bound, why_no_bound, exact_floor(run), why_no_floor(run))
+
+
+def _cloud(study: Study, clouds: int) -> Flipbook:
+    found = study.ensemble
+    dots = min(found.members, _MOST_DOTS // clouds)
+    rows = frames(len(found.steps) - 1, _MOST_CLOUD_POINTS // (dots * clouds))
+    x, y = found.points[rows, :, :dots].swapaxes(0, 1)
+    return Flipbook(x, y, run_color(study.index), alpha=0.8, steps=found.steps[rows], radius=2)
+
+
+def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:
+    last = max(*(int(study.ensemble.steps[-1]) for study in studies), *(run.steps for run in scene.runs))
+    logarithmic = scene.viewing.scale == "log-log"
+    across = (
+        log_axis("step k", 1, max(last, 10), snug=True) if logarithmic else linear_axis("step k", 0, last, whole=True)
+    )
+    up = _loss_axis(scene, studies)
+
+    def along(steps: Integers) -> Array:
+        return np.where(steps < logarithmic, np.nan, steps)  # a log axis has no place for the start
+
+    marks: list[Mark] = []
+    for study in studies:
+        marks += _theory_and_band(study, along(study.ensemble.steps), named=study is studies[0])
+    if logarithmic and up.scale == "log" and scene.run.gap is not None:
+        marks += _reference_slopes(studies)
+    means = {study.index: (study.ensemble.steps, study.ensemble.mean) for study in studies}
+    for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
+        steps, values = means.get(index) or _own_loss(scene.runs[index])
+        color, selected = run_color(index), index == scene.selected
+        marks.append(Track(along(steps), values, color, steps=steps, dash=DASHES[index], selected=selected))
+    return Chart(across, up, marks, f"The {up.label} over many seeds, with a band that holds 80% of them.")
+
+
+def _own_loss(run: Run) -> tuple[Integers, Array]:
+    values = run.loss if run.gap is None else run.gap
+    steps = thinned(values)
+    return steps, values[steps]
+
+
+def _loss_axis(scene: Scene, studies: Sequence[Study]) -> Axis:
+    """It fits the noisy runs. One without noise soon leaves through the bottom."""
+    series: list[Any] = [edge for study in studies for edge in (study.ensemble.low, study.ensemble.mean)]
+    series += [study.ensemble.high for study in studies]
+    if scene.run.gap is None:
+        return signed_axis("mean loss f", *(finite_range(series) or (0.0, 1.0)))
+    series += [[study.floor] for study in studies if study.floor]
+    series += [study.bound.rate.at(study.ensemble.steps[[0, -1]]) for study in studies if study.bound]
+    low, high = finite_range(series, positive=True) or (0.1, 1.0)
+    first = max(*(study.ensemble.mean[:2].max() for study in studies), low)
+    if math.isfinite(first):
+        low, high = max(low, _DEEPEST * first), min(high, _HIGHEST * first)
+    return log_axis("mean of f − f*", low, high)
+
+
+def _theory_and_band(study: Study, k: Array, named: bool) -> list[Mark]:
+    found, color = study.ensemble, run_color(study.index)
+    whole = np.isfinite(k + found.high)
+    outline = np.append(k[whole], k[whole][::-1]), np.append(found.low[whole], found.high[whole][::-1])
+    marks: list[Mark] = [Area(*outline, color, alpha=0.13)]
+    if study.bound:
+        marks.append(Line(k, study.bound.rate.at(found.steps), color, "bound" * named, dash=(2, 3)))
+    if study.floor:
+        marks.append(Line([k[-1], k[1]], [study.floor] * 2, "ink", "exact floor" * named, width=1))
+    return marks
+
+
+def _reference_slopes(studies: Sequence[Study]) -> list[Line]:
+    """Each ends just under the run whose schedule it describes, or else under the lowest. Only its slope matters."""
+    ends = {study: end for study in studies if 0 < (end := study.ensemble.mean[-1]) < math.inf}
+    lines = []
+    for label, power, schedule in _SLOPES if ends else ():
+        beside = min(ends, key=lambda study: (study.run.recipe.schedule != schedule, ends[study]))
+        last = int(beside.ensemble.steps[-1])
+        k = np.array([last, max(1, last / 30)])
+        lines.append(Line(k, ends[beside] / 1.7 * (last / k) ** power, "muted", label, width=2))
+    return lines

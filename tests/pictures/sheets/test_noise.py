@@ -1,0 +1,87 @@
+import re
+
+import numpy as np
+import pytest
+
+import descentlab
+from descentlab.page.parts import picture_parts
+from descentlab.page.visit import Visit
+from descentlab.pictures.packing import pack
+
+
+def opened(query):
+    visit = Visit()
+    visit.open(f"?view=noise&seeds=30&{query}")
+    assert not visit.problems
+    return visit
+
+
+def parts_of(visit):
+    return {name: part for each in picture_parts(visit) if isinstance(each, dict) for name, part in each.items()}
+
+
+def set_up(label, **settings):
+    settings |= descentlab.view("noise", seeds=2, **settings).findings.setups[label]
+    return descentlab.view("noise", **settings)
+
+
+def late_slope(study):
+    found = study.ensemble
+    late = found.steps > found.steps[-1] / 10
+    return np.polyfit(np.log(found.steps[late]), np.log(found.mean[late]), 1)[0]
+
+
+def test_two_step_sizes_show_two_floors():
+    high, low = set_up("two step sizes", surface="bowl").findings.studies
+    assert (high.ensemble.late[0], low.ensemble.late[0]) == pytest.approx((high.floor, low.floor), rel=0.04)
+    assert high.floor > 4 * low.floor
+
+
+def test_decay_breaks_through_along_the_reference_slopes():
+    sheet = set_up("decay", surface="bowl")
+    assert [late_slope(study) for study in sheet.findings.studies] == pytest.approx([0, -1, -0.5], abs=0.08)
+    assert [study.ensemble.trend for study in sheet.findings.studies] == ["level", "falling", "falling"]
+    lines = {mark.label: mark for mark in sheet.charts[0].marks}
+    for label, slope in (("1/k", -1), ("1/√k", -0.5)):
+        assert np.diff(np.log(lines[label].y)) / np.diff(np.log(lines[label].x)) == pytest.approx(slope)
+
+
+def test_a_growing_batch_breaks_through():
+    steady, growing = set_up("growing batch", surface="bowl").findings.studies
+    assert growing.ensemble.mean[-1] < steady.floor / 100
+    assert (growing.floor, growing.bound) == (None, None)
+
+
+@pytest.mark.parametrize("query", ["method=armijo", "surface=logistic", "method=adam&sigma=1&clip=1&vs=exact&run=2"])
+def test_every_button_gives_settings_that_are_accepted_and_noisy(query):
+    findings = descentlab.view("noise", f"?{query}", seeds=2).findings
+    for settings in (findings.add_noise, *findings.setups.values()):
+        visit = opened(query)
+        visit.change(settings)
+        assert not visit.problems
+        assert visit.experiment.recipe(visit.selected).is_noisy(visit.experiment.objective.rows)
+
+
+@pytest.mark.parametrize("scale", ["semi-log", "log-log"])
+@pytest.mark.parametrize(
+    ("query", "drawn", "words"),
+    [
+        ("surface=bowl", {"bound", "exact floor"}, "not the size of one step’s kick"),
+        ("surface=bowl&start=0,0&steps=1&stop=budget", {"bound", "exact floor"}, "may cross it"),
+        ("surface=bowl&eta=1.5&vs=gd", {"exact floor"}, "No bound: η = 1.5 is above 1/L = 1"),
+        ("surface=bowl&eta=30", set(), "30 seeds broke down"),
+        ("surface=line-fit&steps=50", set(), "No exact floor and no bound: the noise comes from drawn rows"),
+        ("surface=saddle&steps=3000", set(), "No exact floor"),
+        ("formula=ln(x)%2By&start=-1,0", set(), "30 seeds broke down"),
+    ],
+)
+def test_a_bound_or_floor_is_drawn_only_where_it_holds(query, drawn, words, scale):
+    parts = parts_of(opened(f"method=sgd&scale={scale}&{query}"))
+    pack(parts)
+    assert {mark.label for mark in parts["chart:first"].marks} & {"bound", "exact floor"} == drawn
+    assert words in re.sub(r"\s+", " ", parts["html:notes"])
+
+
+def test_the_cloud_stays_small_however_many_seeds_and_steps():
+    parts = parts_of(opened("method=sgd&seeds=1000&steps=700&vs=sgd,eta=0.1"))
+    assert len(pack({"chart": parts["chart:landscape"]})["block"]) < 1_100_000
