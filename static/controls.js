@@ -60,7 +60,7 @@ export function wireKeys(root, listener) {
     const event = /** @type {KeyboardEvent} */ (any);
     const focused = /** @type {Element} */ (event.composedPath()[0]);
     if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (focused.matches("input:not([type=range], [type=checkbox]), textarea, select")) return;
+    if (focused.matches("input:not([type=range], [type=checkbox]), textarea, select") && !/^Page|^Escape/.test(event.key)) return;
     if (event.key === " " && focused.matches("button, summary, [type=checkbox]")) return;
     const button = [...root.querySelectorAll("[data-key]")].find((each) =>
       each.getAttribute("data-key")?.split("|").includes(event.key),

@@ -155,12 +155,14 @@ class Experiment(Shared):
             return False
 
         if place.sample:
-            where["columns"] = place.sample.names
+            where |= {"data": place.data, "columns": place.sample.names}
         changed = {name for name, value in where.items() if value != getattr(self, name)}
         self.place = place
         self.param.update(**where)
         if moved := bool(changed & {"surface", "data", "columns", "standardize"}):
             self.start, self.window = place.surface.start, place.surface.window
+        elif "formula" in changed and not place.surface.is_defined_at(self.start):
+            self.start = place.surface.start
         for run in self.runs:
             # A dial leaves the runs alone, so that its effect shows.
             if moved or "formula" in changed:

@@ -6,11 +6,12 @@ from typing import Any
 
 import param
 
-from descentlab.experiment.data import Table, from_link
+from descentlab.experiment.data import Table, Upload, from_link
 from descentlab.experiment.kinds import Choice, Coordinates, Expression, Real, Rectangle, Setting, Switch, Whole
 from descentlab.experiment.places import surface_names
 from descentlab.mathematics.method import Method
 from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.own_rules import own_method
 from descentlab.mathematics.schedules import SCHEDULES
 from descentlab.mathematics.stopping import STOPPING_RULES
 
@@ -24,8 +25,8 @@ class Data(Setting):
 
     __slots__ = ()
 
-    def read(self, given: Any) -> str | Table:
-        if isinstance(given, Table):
+    def read(self, given: Any) -> str | Table | Upload:
+        if isinstance(given, Table | Upload):
             return given
         from_link(text := str(given).strip())
         return text
@@ -59,7 +60,7 @@ class MethodChoice(Choice):
     def read(self, given: Any) -> Method:
         if isinstance(given, Method):
             return given
-        return Method.of(given) if callable(given) else METHODS[super().read(given)]
+        return own_method(given) if callable(given) else METHODS[super().read(given)]
 
     def write(self, value: Any) -> str:
         return str(value.name)

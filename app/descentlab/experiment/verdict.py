@@ -159,7 +159,11 @@ def _unfinished(run: Run) -> tuple[str, str]:
         flat = run.recipe.method.name == "newton"
         return headline, "It is not moving: " + ("there is no curvature to use." if flat else "its step rounds to 0.")
     series, quantity = (run.loss, "The loss") if run.gap is None else (run.gap, "f − f*")
-    return headline, f"{quantity} has gone from {numeral(series[0])} to {numeral(series[-1])}. {_manner(run)}"
+    why = _manner(run)
+    if (kappa := run.surface.facts.kappa or 0) > max(run.steps, 1000) and run.surface.quadratic:
+        why = f"With κ = {numeral(kappa)} the valley is long and narrow."
+        why += " Standardize the feature." if run.surface.rows else ""
+    return headline, f"{quantity} has gone from {numeral(series[0])} to {numeral(series[-1])}. {why}"
 
 
 _ENDINGS = {
@@ -191,8 +195,8 @@ def _stop(run: Run) -> str:
     elif run.stopped_by in _RULES:
         saw, trap = _RULES[run.stopped_by]
         sentence = f"Stopped by the {run.stopped_by} rule: {saw.format(numeral(run.recipe.tol))}."
-        if run.outcome is Outcome.NOISE_FLOOR:
-            sentence += " The rule misled: it fired on a lucky draw."
+        if run.ends_noisy and run.outcome is not Outcome.MINIMUM:
+            sentence += " The rule misled: with noise on, one lucky draw can fire it."
         elif run.outcome is not Outcome.MINIMUM:
             sentence += f" The rule misled: {trap}."
     else:

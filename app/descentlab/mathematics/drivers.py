@@ -74,7 +74,8 @@ def _breakdown(f: Oracle, surface: Surface, x: Array) -> Breakdown:
         return Breakdown.NO_LINE_MINIMUM
     try:
         with np.errstate(all="ignore", over="raise"):
-            defined = np.isfinite([surface.function.value(x), *surface.function.grad(x)]).all()
+            batch = x[:, None]  # a single point is worked in Python floats, which overflow in silence
+            defined = np.isfinite([surface.function.value(batch), *surface.function.grad(batch)]).all()
     except FloatingPointError:
         return Breakdown.OVERFLOW
     return Breakdown.OVERFLOW if defined or not np.isfinite(x).all() else Breakdown.DOMAIN

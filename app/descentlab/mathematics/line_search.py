@@ -63,8 +63,10 @@ def _first_level_spot(f: Oracle, x: Array, unit: Array, first_slope: PerPoint) -
         slope = dot(f.trial_grad(x + s * unit), unit)
         low, high = _choose(slope < 0, s, low), _choose(slope < 0, high, s)
         guess = s - slope * (s - before) / (slope - slope_before)
-        # A slope that merely fades, as on exp(−x), is no minimum: there the secant still points far ahead.
         settled = (abs(guess - s) <= 1e-11 * s + resolution) & (abs(slope) <= -1e-3 * first_slope)
+        settled = settled & (bracketed | (s - before <= 0.01 * s))  # a slope that merely fades is no minimum
+        faded = searching & ~bracketed & (slope == 0) & (slope_before > 1e-100 * first_slope)  # only by underflow
+        s = _choose(faded, np.inf, s)
         searching = searching & ~(settled | (slope == 0) | (high - low <= 1e-15 * s + resolution) | (s > _FARTHEST))
     return _choose(s > _FARTHEST, np.inf, s)
 

@@ -2,6 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
+from threading import Lock
 from typing import Generic
 from weakref import ref
 
@@ -14,13 +15,18 @@ class Memo(Generic[T]):
 
     def __init__(self, size: int) -> None:
         self._size = size
+        self._lock = Lock()  # Bokeh builds a new visitor's page in a thread
         self._results: OrderedDict[Hashable, T] = OrderedDict()
 
     def get(self, surface: Surface, details: Hashable, compute: Callable[[], Work[T]]) -> Work[T]:
         key = ref(surface), details
-        if key not in self._results:
-            self._results[key] = yield from compute()
-        self._results.move_to_end(key)
-        if len(self._results) > self._size:
-            self._results.popitem(last=False)
-        return self._results[key]
+        with self._lock:
+            if key in self._results:
+                self._results.move_to_end(key)
+                return self._results[key]
+        result = yield from compute()
+        with self._lock:
+            self._results[key] = result
+            if len(self._results) > self._size:
+                self._results.popitem(last=False)
+        return result

@@ -7,10 +7,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from descentlab.mathematics.arrays import Array, PerPoint
-from descentlab.problems import BadInput
 
 Rule = Callable[..., Iterator[Array]]
-OWN_SETTINGS = ("beta", "beta2", "c", "shrink")
 
 
 class Edge(NamedTuple):
@@ -32,19 +30,6 @@ class Method:
     searches: bool = False  # picks its own step length along a line
     stochastic: bool = False  # opens with noise on
     stride: float | None = None  # where η is a distance rather than a rate: a good η, as a share of the window
-
-    @classmethod
-    def of(cls, rule: Rule) -> "Method":
-        """A user's own rule, written like those in `methods.py`."""
-        name = getattr(rule, "__name__", "my rule")
-        keywords = inspect.signature(rule).parameters.values()
-        defaults = {each.name: each.default for each in keywords if each.default is not each.empty}
-        method = cls(name, name, rule, defaults=defaults)
-        if not inspect.isgeneratorfunction(rule) or len(keywords) - len(method.settings) != 3:
-            raise BadInput("method", f"Write it as def {name}(f, x, etas), and yield each new point.")
-        for unknown in (each for each in method.settings if each not in OWN_SETTINGS):
-            raise BadInput("method", f"{name} takes {unknown}, but a rule's settings are {', '.join(OWN_SETTINGS)}.")
-        return method
 
     @cached_property
     def settings(self) -> tuple[str, ...]:

@@ -35,7 +35,7 @@ def classify(trace: Trace) -> Outcome:
     if (margin is None or margin < 0) and _escapes(trace):
         return _runaway(trace)
     if trace.ends_noisy:
-        if _has_levelled(trace.loss):
+        if _has_levelled(trace.loss, noisy=True) and not _has_ground_to_cover(trace):
             return Outcome.NOISE_FLOOR
     elif margin == 0 or (margin is None and _has_levelled(trace.loss) and _doubles_back(trace.path)):
         return Outcome.CYCLING
@@ -66,8 +66,8 @@ def _runaway(trace: Trace) -> Outcome:
 
 def explored_eigenvalues(trace: Trace, quadratic: Quadratic) -> Array:
     """The eigenvalues whose directions the run really explores. An exact zero there stays zero for ever."""
-    slopes = quadratic.directions @ trace.surface.function.grad(trace.path[-2:].T)
-    explored = abs(slopes).max(axis=1) > 1e-13 * abs(slopes).max()
+    slopes = quadratic.directions @ trace.surface.function.grad(trace.path[[0, -1]].T)
+    explored = (abs(slopes) > 1e-13 * abs(slopes).max(axis=0)).any(axis=1)
     return np.compress(explored | trace.ends_noisy, quadratic.eigenvalues)
 
 
@@ -99,7 +99,7 @@ def _escapes(trace: Trace) -> bool:
         return False
     before, now = _last_quarters(trace.loss)
     if now.max() > trace.loss[0]:
-        return bool(now.max() > 1.5 * before.max() and not (trace.ends_noisy and _has_levelled(trace.loss)))
+        return bool(now.max() > 1.5 * before.max() and not (trace.ends_noisy and _has_levelled(trace.loss, noisy=True)))
     return trace.surface.facts.f_star is None and bool(now[0] - now[-1] >= 0.99 * (before[0] - before[-1]) > 0)
 
 
@@ -108,15 +108,24 @@ def _last_quarters(series: Array) -> tuple[Array, Array]:
     return series[-2 * quarter : -quarter], series[-quarter:]
 
 
-def _has_levelled(loss: Array) -> bool:
-    """The last two quarters overlap. Ranks are compared, since a noisy loss has heavy tails."""
+def _has_levelled(loss: Array, noisy: bool = False) -> bool:
+    """The last two quarters overlap. Ranks are compared, since a noisy loss has heavy tails, and it may wander."""
     if len(loss) <= SHORTEST_TREND:
         return False
     (low, high), (low_now, high_now) = (
         np.sort(part)[[len(part) // 5, -1 - len(part) // 5]] for part in _last_quarters(loss)
     )
     slack = 1e-9 * abs(high)
-    return bool(high_now >= (low + high) / 2 - slack and low_now <= high + slack)
+    return bool(high_now >= (low if noisy else (low + high) / 2) - slack and low_now <= high + slack)
+
+
+def _has_ground_to_cover(trace: Trace) -> bool:
+    """On a convex loss, averaging the iterates cancels noise. A gap that survives it is not the noise's doing."""
+    surface, half = trace.surface, trace.steps // 2
+    if not surface.facts.convex or trace.gap is None:
+        return False
+    centre = trace.path[half:].mean(axis=0)
+    return bool(surface.gap(centre, surface.function.value(centre)) > 0.6 * trace.gap[half:].mean())
 
 
 def _doubles_back(path: Array) -> bool:

@@ -16,24 +16,26 @@ _MOST_MINIMA = 48
 
 def level_spot_near(function: Function, x: Array, reach: Array) -> Array | None:
     """The stationary point or kink that lies within `reach` of `x` along each axis, if there is one."""
+    # A pole also draws Newton's method and has gradients all around it, but they grow without limit towards it.
+    nearby = np.nanmax(np.hypot(*function.grad(x[:, None] + reach[:, None] * _RING)), initial=0)
     spot = x
     for _ in range(60):  # Newton's method converges only linearly to a flat spot such as x⁴'s
-        g, hessian = function.grad(spot), function.hess(spot)
-        step = pseudo_solve(hessian, g)
+        g = function.grad(spot)
+        step = pseudo_solve(function.hess(spot), g)
         spot = spot - step
         if not (abs(spot - x) <= reach).all():
             break
         if (abs(step) <= 1e-9 * reach).all():
             # Where the Hessian is singular a short step proves nothing: it is also what a plain slope gives.
-            if np.hypot(*(g - hessian @ step)) <= 1e-6 * np.hypot(*g) + 1e-13 * abs(hessian).max():
+            if np.hypot(*g) <= 1e-6 * nearby:
                 return spot
             break
-    return x if _gradients_surround_zero(function, x, 1e-5 * reach) else None
+    around = function.grad(x[:, None] + 1e-5 * reach[:, None] * _RING)
+    return x if _surround_zero(around) and np.hypot(*around).max() <= 1e3 * nearby else None
 
 
-def _gradients_surround_zero(function: Function, x: Array, radius: Array) -> bool:
+def _surround_zero(g: Array) -> bool:
     """At a kink no gradient vanishes, but those around it leave no direction that is downhill for all."""
-    g = function.grad(x[:, None] + radius[:, None] * _RING)
     angles = np.sort(np.arctan2(g[1], g[0]))
     return bool(np.diff(angles, append=angles[0] + 2 * np.pi).max() <= np.pi + 1e-12)
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
+
 from descentlab.mathematics.arrays import Array, PerPoint
 from descentlab.mathematics.fits import LineFit
 from descentlab.mathematics.function import Function, MeanOverRows
@@ -20,6 +22,7 @@ class Facts:
     convex: bool = False
     strongly_convex: bool = False
     f_star: float | None = None
+    bounded_gradient: bool = False  # |∇f| has a limit on the whole plane
 
     @property
     def kappa(self) -> float | None:
@@ -49,6 +52,10 @@ class Surface:
     @cached_property
     def quadratic(self) -> Quadratic | None:
         return Quadratic.of(self.function) if self.function.is_quadratic else None
+
+    def is_defined_at(self, point: Point) -> bool:
+        with np.errstate(all="ignore"):
+            return bool(np.isfinite(self.function.grad(np.array(point))).all())
 
     def gap(self, x: Array, loss: PerPoint) -> PerPoint:
         """f − f* at `x`, where f is `loss`. A fit's own formula avoids the cancellation in that difference."""

@@ -26,9 +26,14 @@ class Lab(pn.viewable.Viewer):
         return self.component
 
     def _answer(self, request: dict[str, Any]) -> None:
-        if pn.state.curdoc:
-            _send_without_delay(pn.state.curdoc)
-        self.conversation.answer(request)
+        """Bokeh may call this in a thread of its own. The conversation belongs on the event loop."""
+
+        async def answer() -> None:
+            if pn.state.curdoc:
+                _send_without_delay(pn.state.curdoc)
+            self.conversation.answer(request)
+
+        pn.state.execute(answer)
 
 
 def lab_for_request() -> Lab:

@@ -11,14 +11,14 @@ from descentlab.experiment.settings import MOST_RUNS
 from descentlab.experiment.verdict import verdict
 from descentlab.mathematics.methods import METHODS
 from descentlab.page.actions.experiment import longer_budget
-from descentlab.page.data_parts import data_parts
+from descentlab.page.data_parts import coefficient_parts, data_parts
 from descentlab.page.fields import Field
 from descentlab.page.lesson_parts import lesson_parts
 from descentlab.page.markup import render
 from descentlab.page.relief_parts import relief_parts
 from descentlab.page.visit import Visit
 from descentlab.pictures.chart import Chart
-from descentlab.pictures.fit import fit_chart
+from descentlab.pictures.fit import fit_picture
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import Scene, Sheet
 from descentlab.pictures.sheets import draft
@@ -37,6 +37,7 @@ _CONTROL_REGIONS = (
     "corner",
     "exports",
     "room",
+    "keys",
 )
 
 
@@ -83,7 +84,8 @@ def picture_parts(visit: Visit) -> Iterator[float | Parts]:
         "run": scene.run,
         "steps": max(run.steps for run in scene.runs),
         **_chart_parts(visit, "landscape", ground),
-        **_chart_parts(visit, "fit", fit_chart(scene)),
+        **_chart_parts(visit, "fit", (yield from fit_picture(scene))),
+        **(yield from coefficient_parts(scene)),
         **(yield from relief_parts(scene)),
     }
     drafting = draft(scene)

@@ -28,6 +28,7 @@ class Visit:
         self.cue: Cue | None = None
         self.runs: list[Run] = []  # the latest that were finished
         self.charts: dict[str, Chart] = {}  # those on screen, by slot
+        self.arriving = bytearray()  # an upload, as its pieces come in
         self.kept: dict[str, Any] = {}
 
     @property

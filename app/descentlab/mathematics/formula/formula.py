@@ -32,7 +32,7 @@ class Formula:
     definitions: Mapping[str, str] = field(default_factory=dict, hash=False)
     has_kinks: bool = field(init=False, compare=False, repr=False)
     is_quadratic: bool = field(init=False, compare=False, repr=False)
-    _tree: Node = field(init=False, compare=False, repr=False)
+    tree: Node = field(init=False, compare=False, repr=False)
     _value: Program = field(init=False, compare=False, repr=False)
     _grad: Program = field(init=False, compare=False, repr=False)
     _hess: Program = field(init=False, compare=False, repr=False)
@@ -60,7 +60,7 @@ class Formula:
             definitions=MappingProxyType(dict(self.definitions)),
             has_kinks=has_kinks,
             is_quadratic=not has_kinks and not hazards and all(term.row is None for term in (fxx, fxy, fyy)),
-            _tree=tree,
+            tree=tree,
             _value=Program(rows, [value]),
             _grad=program(fx, fy),
             _hess=program(fxx, fxy, fxy, fyy),
@@ -71,7 +71,7 @@ class Formula:
 
     @cached_property
     def tex(self) -> str:
-        return tex_of(with_numbers(self._tree, self.constants))
+        return tex_of(with_numbers(self.tree, self.constants))
 
     @property
     def cost(self) -> int:

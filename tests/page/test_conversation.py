@@ -1,0 +1,115 @@
+"""The page's Python side, without a browser."""
+
+import asyncio
+
+import pytest
+
+from descentlab.page import parts
+from descentlab.page.conversation import Conversation
+from descentlab.page.sliders import slider_for
+from descentlab.page.visit import Visit
+
+LONG = {"surface": "rosenbrock", "method": "exact", "steps": 100_000, "stop": "budget"}
+
+
+class Browser:
+    def __init__(self, link=""):
+        self.visit = Visit()
+        self.visit.open(link)
+        self.messages = []
+        self.conversation = Conversation(self.visit, self.messages.append)
+        self.messages.append(self.conversation.opening())
+
+    def ask(self, do, **arguments):
+        self.conversation.answer({"id": len(self.messages), "playhead": 0, "actions": [{"do": do, **arguments}]})
+        return self.messages[-1]
+
+    async def finished(self):
+        while self.messages[-1]["progress"] is not None:
+            await asyncio.sleep(0.001)
+        return {name: part for message in self.messages for name, part in message.items()}
+
+
+def in_event_loop(test):
+    return lambda: asyncio.run(asyncio.wait_for(test(), 60))
+
+
+@in_event_loop
+async def test_moving_the_start_sends_no_contours_and_no_unchanged_html():
+    browser = Browser()
+    browser.ask("look")
+    await browser.finished()
+    before = len(browser.messages)
+    browser.ask("change", values={"start": [1, 1]}, cue="play")
+    await browser.finished()
+    sent = {name for message in browser.messages[before:] for name in message}
+    assert {"run", "chart:landscape", "html:start", "cue"} <= sent
+    assert not {"ground:landscape", "html:surface", "html:method"} & sent
+
+
+@in_event_loop
+async def test_a_long_run_reports_progress_lets_others_in_and_yields_to_a_newer_request():
+    busy, other = Browser(), Browser()
+    assert busy.ask("change", values=LONG)["progress"] is not None
+    await asyncio.sleep(0.01)
+    other.ask("change", values={"eta": 1})
+    assert (await other.finished())["run"].steps == 1
+    assert busy.messages[-1]["progress"] is not None
+
+    busy.ask("change", values={"steps": 7})
+    assert (await busy.finished())["run"].steps == 7
+    heard = len(busy.messages)
+    await asyncio.sleep(0.15)
+    assert len(busy.messages) == heard
+    assert len(asyncio.all_tasks()) <= 2  # this test, and on some Pythons its time limit
+
+
+@in_event_loop
+async def test_tuning_outlasts_a_pan():
+    browser = Browser("?surface=rosenbrock&method=momentum")
+    browser.ask("tune")
+    browser.ask("look", window=[-1, 1, -1, 1])
+    assert (await browser.finished())["run"].steps < 1000
+
+
+def test_the_page_refuses_more_steps_than_its_limit():
+    browser = Browser("?steps=100001&eta=0.5")
+    assert "at most 100,000 steps" in browser.messages[0]["html:problems"]
+    assert (browser.visit.experiment.steps, browser.visit.experiment.runs[0].eta) == (500, 0.5)
+
+
+def test_an_unexpected_error_shows_a_message_and_the_page_goes_on(monkeypatch):
+    async def session():
+        browser = Browser()
+        with monkeypatch.context() as patch:
+            patch.setattr(parts, "landscape", lambda scene: 1 / 0)
+            browser.ask("change", values={"eta": 0.5})
+            assert "went wrong on our side" in (await browser.finished())["html:problems"]
+        browser.ask("change", values={"eta": 1})
+        shown = await browser.finished()
+        assert (shown["run"].steps, shown["html:problems"].strip()) == (1, "")
+
+    asyncio.run(session())
+
+
+def test_markup_in_a_link_stays_text():
+    opening = Browser("?formula=<img src=x>&<b>=1&method=<i>").messages[0]
+    html = "".join(part for name, part in opening.items() if name.startswith("html:"))
+    assert "&lt;img" in html
+    assert not any(tag in opening["html:problems"] + opening["html:surface"] for tag in ("<img", "<b>", "<i>"))
+
+
+@pytest.mark.parametrize(
+    ("link", "marks"),
+    [
+        ("?surface=ellipse", [1 / 9, 2 / 9]),
+        ("?method=momentum&beta=0.5", [1, 3]),
+        ("?method=nesterov&beta=0.5", [1, 1.5]),
+        ("?surface=rosenbrock", []),
+        ("?method=adam", []),
+    ],
+)
+def test_the_eta_slider_marks_what_is_known(link, marks):
+    slider = slider_for(Browser(link).visit, "eta")
+    assert [mark.value for mark in slider.landmarks] == pytest.approx(marks)
+    assert all(slider.value_at(slider.position_of(mark.value) + 0.003) == mark.exact for mark in slider.landmarks)
