@@ -51,9 +51,8 @@ def test_a_lecture_is_given_from_the_keyboard(visit):
 
 def test_a_lesson_takes_the_clicker(visit):
     tab = visit("?present=true")
-    tab.page.locator("[data-region=lesson]").evaluate(
-        """region => region.innerHTML = `<button data-key="PageDown" onclick="this.textContent='Taken'">Next</button>`"""
-    )
+    button = """<button data-key="PageDown" onclick="this.textContent='Taken'">Next</button>"""
+    tab.page.locator("[data-region=lesson]").evaluate("(region, html) => region.innerHTML = html", button)
     press(tab, "PageDown")
     expect(tab.button("Taken")).to_be_visible()
     assert tab.evaluate("lab.player.step") == 0
@@ -62,7 +61,7 @@ def test_a_lesson_takes_the_clicker(visit):
 def test_the_3d_view_follows_the_playhead_and_turns(visit):
     tab = visit(RACE).press("3D")
     view = tab.page.locator(".relief")
-    expect(view).to_have_attribute("aria-label", re.compile("Ellipse in three dimensions"))
+    expect(view).to_have_accessible_name(re.compile("three dimensions"))
 
     def canvases():
         tab.page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
