@@ -58,10 +58,10 @@ class Ensemble:
 
     @cached_property
     def trend(self) -> Literal["falling", "level", "rising"]:
-        """From the third quarter to the last. A change within three standard errors, or 2%, counts as none."""
+        """From the third quarter to the last. A change within four standard errors, or 2%, counts as none."""
         with np.errstate(all="ignore"):
             change, error = _with_error(self._average(0.75, 1) - self._average(0.5, 0.75))
-        if abs(change) <= max(3 * error, 0.02 * abs(self.late[0])):
+        if abs(change) <= max(4 * error, 0.02 * abs(self.late[0])):
             return "level"
         return "falling" if change < 0 else "rising"
 

@@ -14,7 +14,7 @@ _FEWEST_SAMPLES, _MOST_SAMPLES, _OPERATIONS = 16, 120, 750_000
 _SHORTEST = 1e-11  # of the point's own size: on a shorter line the floats are too far apart to draw a curve
 _FAINTEST = 1e-280  # a change in f that is about to underflow
 _ROUNDING = 1e-13  # of the loss, with room for the cancellation inside a formula
-_WIDEST_SEARCH = 17  # accepted steps: a longer first trial would squeeze the dip out of the picture
+_WIDEST_SEARCH = 9  # accepted steps: a longer first trial would squeeze the dip out of the picture
 
 
 class Trial(NamedTuple):
@@ -64,11 +64,13 @@ class Slice:
 
     @property
     def actual(self) -> float | None:
-        """How far f fell."""
+        """How far f fell; NaN if it is undefined or overflows at the landing."""
         return None if self.landing is None else self._fall(self.change[np.searchsorted(self.t, self.landing)])
 
     def _fall(self, change: float) -> float:
         """Without the last digits, which could make a promise that is kept exactly read as broken."""
+        if not math.isfinite(change):
+            return math.nan
         return 0.0 if abs(change) < 1e-12 * abs(self.slope * (self.landing or 0)) else -rounded(float(change), 11)
 
 

@@ -22,6 +22,7 @@ from descentlab.pictures.thinning import thinned
 
 _MOST_DOTS, _MOST_CLOUD_POINTS = 1000, 120_000  # at one step and over all steps, for all runs together; 8 bytes each
 _DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first loss: how far the axis may stretch
+_BELOW_FLOOR = 1e-4
 _SLOPES = (("1/k", 1.0, "inverse"), ("1/√k", 0.5, "inverse-sqrt"))  # each with the schedule that it belongs beside
 
 
@@ -99,7 +100,7 @@ def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:
     marks: list[Mark] = []
     for study in studies:
         marks += _theory_and_band(study, along(study.ensemble.steps), named=study is studies[0])
-    if logarithmic and up.scale == "log" and scene.run.gap is not None:
+    if logarithmic and up.scale == "log" and any(study.run.recipe.schedule != "constant" for study in studies):
         marks += _reference_slopes(studies)
     means = {study.index: (study.ensemble.steps, study.ensemble.mean) for study in studies}
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
@@ -126,7 +127,10 @@ def _loss_axis(scene: Scene, studies: Sequence[Study]) -> Axis:
     low, high = finite_range(series, positive=True) or (0.1, 1.0)
     first = max(*(study.ensemble.mean[:2].max() for study in studies), low)
     if math.isfinite(first):
-        low, high = max(low, _DEEPEST * first), min(high, _HIGHEST * first)
+        # A run that breaks through must not squash the floor that it left behind.
+        floors = [study.ensemble.late[0] for study in studies if study.ensemble.trend == "level"]
+        deepest = max(_DEEPEST * first, _BELOW_FLOOR * min([first, *floors]) if floors else 0)
+        low, high = max(low, deepest), min(high, _HIGHEST * first)
     return log_axis("mean of f − f*", low, high)
 
 

@@ -123,7 +123,7 @@ def _slice_chart(cut: Slice, color: str) -> Chart:
 def _change_axis(cut: Slice) -> Axis:
     """The dip and the landing fill the chart. The walls may leave through its top."""
     low, high = finite_range([cut.change]) or (0.0, 0.0)
-    rise = -cut.actual if cut.actual is not None and math.isfinite(cut.actual) else 0.0
+    rise = -float(np.nan_to_num(cut.actual or 0.0))
     top = max(1.25 * rise, -low * (1.2 if cut.trials else 0.6)) or high
     # Clamped, because a runaway's last step can come near the largest float.
     return linear_axis("change in f", max(1.1 * low, -1e300), min(top, 1e300), snug=True)
