@@ -1,15 +1,34 @@
 """From the settings that say where, to a surface."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
-from descentlab.experiment.data import DEFAULT_SETS, Kind, Sample, Table, choose, from_link
-from descentlab.mathematics.fits import LineFit, Logistic, Standardization, frame
+import numpy as np
+
+from descentlab.experiment.data import (
+    DEFAULT_SETS,
+    Kind,
+    Sample,
+    Table,
+    Upload,
+    built_in,
+    choose,
+    from_link,
+    is_carried,
+)
+from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.fits import Frame, LineFit, Logistic, Standardization, frame
 from descentlab.mathematics.presets import TYPED, presets, typed_surface, with_exact_facts
+from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.surface import Facts, Surface
 from descentlab.mathematics.window import Window
+from descentlab.numerals import rounded
+from descentlab.problems import BadInput
+
+Source: TypeAlias = str | Table | Upload
 
 
 class Entry(NamedTuple):
@@ -22,12 +41,12 @@ _FITS = {
     "line-fit": Entry(
         "Line fit",
         "Least squares on real rows: the feature's units decide κ.",
-        {"data": DEFAULT_SETS["line-fit"], "columns": None, "standardize": None},
+        {"data": None, "columns": None, "standardize": None},
     ),
     "logistic": Entry(
         "Logistic fit",
         "Two classes and a probability curve: strongly convex, but not quadratic.",
-        {"data": DEFAULT_SETS["logistic"], "columns": None, "standardize": None, "l2": None},
+        {"data": None, "columns": None, "standardize": None, "l2": None},
     ),
 }
 
@@ -49,48 +68,88 @@ class Place:
     """A surface and, for a fit, the data behind it."""
 
     surface: Surface
-    table: Table | None = None
+    data: Source = ""  # the setting's value, once a choice left open has been made
+    table: Table | Upload | None = None
     sample: Sample | None = None
     units: Standardization | None = None  # set when the feature is standardized
+    kappas: tuple[float, float] | None = None  # L/μ before and after standardizing, where μ > 0
+    own: Source = ""  # the visitor's latest table of their own, which outlasts any change of surface
+
+    @property
+    def shows_own(self) -> bool:
+        return self.sample is not None and self.data is self.own
+
+    def in_data_units(self, x: Array) -> Array:
+        """The (w, b) that make the same predictions as the point `x`, from the feature as the table has it."""
+        with np.errstate(over="ignore", invalid="ignore"):  # a diverging run may end near the largest float
+            return self.units.coefficients(x) if self.units else x
 
 
 def make_place(where: Mapping[str, Any], last: Place | None = None) -> Place:
-    name = where["surface"]
+    """With `data` empty, a fit takes the visitor's own table if that suits it, and otherwise its usual set."""
+    name, own = where["surface"], last.own if last else ""
     if name == TYPED:
-        return Place(typed_surface(where["formula"]))
+        return Place(typed_surface(where["formula"]), own=own)
     if name not in _FITS:
-        return Place(presets()[name].surface({dial: where[dial] for dial in presets()[name].dials}))
-    data, columns, shape = where["data"], where["columns"], (where["standardize"], where.get("l2", 0.0))
-    if isinstance(data, str):
-        return _named_fit(name, data, columns, *shape)
-    # An upload is kept by its visitor alone, so it stays out of the shared cache.
-    if last and last.sample and last.table is data and (last.sample.kind, last.sample.names) == (name, columns):
+        return Place(presets()[name].surface({dial: where[dial] for dial in presets()[name].dials}), own=own)
+    if own and not where["data"]:
+        with suppress(BadInput):
+            return make_place({**where, "data": own}, last)
+    data, columns = where["data"] or DEFAULT_SETS[name], where["columns"]
+    shape = where["standardize"], where.get("l2", 0.0)
+    if isinstance(data, str) and not is_carried(data):
+        return replace(_built_in_fit(name, data.lower(), columns, *shape), own=own)
+    # Anything else is kept by its visitor alone, so it stays out of the shared cache.
+    table = from_link(data) if isinstance(data, str) else data
+    if isinstance(table, Upload):
+        sample = table.sample(name, columns)
+    elif last and last.sample and last.table is table and (last.sample.kind, last.sample.names) == (name, columns):
         sample = last.sample
     else:
-        sample = choose(data, name, columns)
-    return _fit(where["data"], sample, *shape)
+        sample = choose(table, name, columns)
+    return replace(_fit(data, table, sample, *shape), own=data)
 
 
 @lru_cache(maxsize=32)
-def _named_fit(kind: Kind, data: str, columns: str | tuple[str | int, ...], standardize: bool, l2: float) -> Place:
-    table = from_link(data)
-    return _fit(table, choose(table, kind, columns), standardize, l2)
+def _built_in_fit(kind: Kind, name: str, columns: str | tuple[str | int, ...], standardize: bool, l2: float) -> Place:
+    table = built_in(name)
+    return _fit(name, table, choose(table, kind, columns), standardize, l2)
 
 
-def _fit(table: Table, sample: Sample, standardize: bool, l2: float) -> Place:
-    units = Standardization.of(sample.u) if standardize else None
-    u = units.apply(sample.u) if units else sample.u
-    fit = LineFit(u, sample.v) if sample.kind == "line-fit" else Logistic(u, sample.v, l2)
+def _fit(data: Source, table: Table | Upload, sample: Sample, standardize: bool, l2: float) -> Place:
+    units = Standardization.of(sample.u)
+    before, after = (
+        LineFit(u, sample.v) if sample.kind == "line-fit" else Logistic(u, sample.v, l2)
+        for u in (sample.u, units.apply(sample.u))
+    )
+    kappas = (before.L / before.mu, after.L / after.mu) if before.mu and after.mu else None
+    surface = _surface(sample.kind, after if standardize else before)
+    return Place(surface, data, table, sample, units if standardize else None, kappas)
+
+
+def _surface(kind: Kind, fit: LineFit | Logistic) -> Surface:
     view = frame(fit)
-    named = sample.kind, _FITS[sample.kind].title, fit, fit.tex, Window(*view.window), view.start
+    named = kind, _FITS[kind].title, fit, fit.tex, Window(*view.window), view.start
     floor = with_exact_facts(Surface(*named)).floor if not fit.mu else None
-    surface = Surface(
+    return Surface(
         *named,
-        facts=Facts(fit.L, fit.pl, convex=True, strongly_convex=fit.mu > 0, f_star=fit.f_star),
+        facts=Facts(
+            fit.L,
+            fit.pl,
+            convex=True,
+            strongly_convex=fit.mu > 0,
+            f_star=fit.f_star,
+            bounded_gradient=isinstance(fit, Logistic) and not fit.l2,
+        ),
         minima=() if floor or fit.minimum is None else ((float(fit.minimum[0]), float(fit.minimum[1])),),
         floor=floor,
         equal_scales=view.equal_scales,
         axes=("w", "b"),
-        suggestions={"all": {"steps": 1000}},
+        suggestions={"all": {"steps": 1000}, "sgd": {"eta": _calm_step(fit, view)}},
     )
-    return Place(surface, table, sample, units)
+
+
+def _calm_step(fit: LineFit | Logistic, view: Frame) -> float:
+    """For SGD. In a round bowl GD's step would forget all but the last batch, so it is cut to average some ten."""
+    flattest, _ = eigenvalues(fit.hess(np.reshape(view.window, (2, 2)).mean(axis=1)))
+    return rounded(1 / max(fit.L / 0.8, 10 * float(flattest if fit.mu else fit.L)), 2)

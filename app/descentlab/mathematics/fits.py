@@ -12,6 +12,7 @@ from descentlab.mathematics.arrays import Array, Integers, PerPoint
 
 _BLOCK = 32_768  # points × rows worked on at once: few enough to stay in the processor's cache
 _MOST_UNEQUAL_SIDES = 5  # beyond this, a square window leaves the valley a sliver along one axis
+_GENTLE_MARGIN = 0.7
 
 
 @dataclass(frozen=True)
@@ -95,7 +96,7 @@ class LineFit:
 class Logistic:
     """Logistic regression on signs ±1, with the penalty (l2/2)(w² + b²). Equal rows are summed as one."""
 
-    tex = r"\frac{1}{n}\sum_{i=1}^{n}\ln(1 + e^{-s_i(w\,u_i + b)}) + \frac{\lambda}{2}(w^2 + b^2)"
+    tex = r"\frac{1}{n}\sum_i\ln(1 + e^{-s_i(w u_i + b)}) + \frac{\lambda}{2}(w^2 + b^2)"
     is_quadratic = False
 
     def __init__(self, u: ArrayLike, signs: ArrayLike, l2: float) -> None:
@@ -135,7 +136,7 @@ class Logistic:
 
     def predict(self, x: Array, u: ArrayLike) -> Array:
         """The probability of the sign +1, of shape `(*batch, *u.shape)`."""
-        return np.exp(-np.logaddexp(0, -_line(x, u)))
+        return probability(_line(x, u))
 
     def value(self, x: Array) -> PerPoint:
         def sums(w: PerPoint, b: PerPoint) -> list[PerPoint]:
@@ -198,6 +199,10 @@ class Logistic:
         return x
 
 
+def probability(log_odds: Array) -> Array:
+    return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
+
+
 @dataclass(frozen=True)
 class Frame:
     """Where to look and where to begin. With `equal_scales` the window is a square."""
@@ -221,8 +226,12 @@ def frame(fit: LineFit | Logistic) -> Frame:
     tilt = math.sqrt(variance + (mean - pivot) ** 2 + ridge * (1 + pivot * pivot)) or abs(mean) or 1.0
     w, b = map(float, best)
     radius = 1.5 * max(size, abs(w) * tilt if variance else 0)
-    w0 = _rounded(w - math.copysign(radius / tilt, w), radius / tilt)
-    b0 = _rounded(b - pivot * (w0 - w) - math.copysign(radius / lift, pivot * w), radius / lift)
+    if isinstance(fit, LineFit):
+        w0 = _rounded(w - math.copysign(radius / tilt, w), radius / tilt)
+        b0 = _rounded(b - pivot * (w0 - w) - math.copysign(radius / lift, pivot * w), radius / lift)
+    else:  # where the curve is flat against 0 or 1 there is no curvature, and Newton's method is flung away
+        w0 = _rounded(-math.copysign(_GENTLE_MARGIN / tilt, w), _GENTLE_MARGIN / tilt)
+        b0 = _rounded(-pivot * w0 - math.copysign(_GENTLE_MARGIN / lift, pivot * w), _GENTLE_MARGIN / lift)
     half_w, half_b = 1.3 * abs(w0 - w), 1.3 * max(abs(b0 - b), radius / lift)
     if equal_scales := max(half_w, half_b) <= _MOST_UNEQUAL_SIDES * min(half_w, half_b):
         half_w = half_b = max(half_w, half_b)

@@ -5,7 +5,8 @@ from descentlab.experiment.data.links import LONGEST_LINK_VALUE, TOO_LARGE, from
 from descentlab.experiment.data.objects import read
 from descentlab.experiment.data.sample import MOST_ROWS_TO_FIT, Kind, Sample, choose
 from descentlab.experiment.data.table import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Table
-from descentlab.experiment.data.text import read_bytes, read_file, read_text
+from descentlab.experiment.data.text import TOO_MANY_BYTES, check_length, read_bytes, read_file, read_text
+from descentlab.experiment.data.upload import Upload, read_upload, rechoose
 
 __all__ = [
     "DEFAULT_SETS",
@@ -15,11 +16,14 @@ __all__ = [
     "MOST_ROWS",
     "MOST_ROWS_TO_FIT",
     "TOO_LARGE",
+    "TOO_MANY_BYTES",
     "Kind",
     "Sample",
     "Table",
+    "Upload",
     "built_in",
     "built_in_names",
+    "check_length",
     "choose",
     "from_link",
     "is_carried",
@@ -27,5 +31,7 @@ __all__ = [
     "read_bytes",
     "read_file",
     "read_text",
+    "read_upload",
+    "rechoose",
     "to_link",
 ]

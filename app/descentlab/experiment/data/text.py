@@ -14,6 +14,7 @@ from descentlab.experiment.data.cells import is_missing, looks_numeric, mostly_n
 from descentlab.experiment.data.table import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Table, check_size, make_table
 from descentlab.problems import BadInput, quoted
 
+TOO_MANY_BYTES = f"This is more than {MOST_BYTES // 10**6} MB, which is the limit. Keep only the columns you need."
 # Each separator, the likeliest first, with the decimal mark that usually goes with it.
 _SEPARATORS = {"\t": "", ";": ",", ",": ".", "|": ".", " ": "."}
 _HEAD_ROWS = 200  # the layout is judged on these
@@ -44,7 +45,7 @@ def read_file(path: str | PathLike[str]) -> Table:
 def read_bytes(content: bytes) -> Table:
     import chardet  # slow to import, and the built-in sets do without it
 
-    _check_length(len(content))
+    check_length(len(content))
     encoding = chardet.detect(content, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
         raise BadInput("data", "This file is not plain text. Save the sheet as CSV, or paste its cells.")
@@ -52,7 +53,7 @@ def read_bytes(content: bytes) -> Table:
 
 
 def read_text(text: str) -> Table:
-    _check_length(len(text))
+    check_length(len(text))
     text = text.lstrip("\ufeff").replace("\0", "")
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
     if text.count("\n") > _MOST_LINES:
@@ -72,10 +73,9 @@ def read_text(text: str) -> Table:
     return make_table([name for name, _ in named], [cells for _, cells in named], lines, _SEPARATORS[separator])
 
 
-def _check_length(length: int) -> None:
+def check_length(length: int) -> None:
     if length > MOST_BYTES:
-        limit = f"{MOST_BYTES // 10**6} MB"
-        raise BadInput("data", f"This is more than {limit}, which is the limit. Keep only the columns you need.")
+        raise BadInput("data", TOO_MANY_BYTES)
 
 
 def _rows(text: str, separator: str) -> Iterator[_Row]:

@@ -1,0 +1,54 @@
+"""What a run has fitted, in the data's own units whether or not the feature was standardized."""
+
+from dataclasses import dataclass, field
+
+from descentlab.experiment.places import Place
+from descentlab.experiment.results import Result
+from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.fits import LineFit, Logistic
+from descentlab.mathematics.window import Point
+from descentlab.numerals import numeral
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """`w` and `b` are where the run ended, and `path` holds them for every step."""
+
+    model: str
+    w: float
+    b: float
+    best: Point | None  # None unless exactly one fit is best
+    path: Array = field(repr=False)
+
+    def __str__(self) -> str:
+        best = "no single fit is best" if self.best is None else f"the best fit has {_pair(*self.best)}"
+        return f"{self.model}, with {_pair(self.w, self.b)}; {best}"
+
+
+def fitted(result: Result) -> Fitted | None:
+    """None for a surface that is not made from data."""
+    place = result.experiment.place
+    if not place.sample:
+        return None
+    path = place.in_data_units(result.path.T).T
+    return Fitted(model(place), float(path[-1, 0]), float(path[-1, 1]), best_fit(place), path)
+
+
+def model(place: Place) -> str:
+    """What w and b stand for, in the columns' own names."""
+    assert place.sample
+    (feature, target), labels = place.sample.names, place.sample.labels
+    return f"{f'log-odds of {target} = {labels[1]}:' if labels else f'{target} ='} w·{feature} + b"
+
+
+def best_fit(place: Place) -> Point | None:
+    fit = place.surface.function
+    assert isinstance(fit, LineFit | Logistic)
+    if fit.minimum is None or not (fit.mu or fit.u.min() < fit.u.max()):
+        return None
+    w, b = place.in_data_units(fit.minimum)
+    return float(w), float(b)
+
+
+def _pair(w: float, b: float) -> str:
+    return f"w = {numeral(w, 4)} and b = {numeral(b, 4)}"

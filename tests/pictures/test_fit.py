@@ -1,0 +1,101 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from descentlab.experiment.sources import set_up
+from descentlab.mathematics.arrays import finish
+from descentlab.pictures.chart import Flipbook
+from descentlab.pictures.fit import MOST_DOTS, MOST_LIT, fit_picture
+from descentlab.pictures.packing import pack
+from descentlab.pictures.scene import Scene
+
+
+def scene_of(**settings):
+    experiment, viewing = set_up(None, settings)
+    return Scene(experiment, viewing, finish(experiment.descend()))
+
+
+def drawn(scene):
+    """The chart, and functions from its positions back to the data's units, found from where the rows were put."""
+    chart, sample = finish(fit_picture(scene)), scene.experiment.place.sample
+    dots, v = chart.marks[0], (sample.v > 0) * 1.0 if sample.labels else sample.v
+    return chart, np.polynomial.Polynomial.fit(dots.x, sample.u, 1), np.polynomial.Polynomial.fit(dots.y, v, 1)
+
+
+def test_other_surfaces_have_no_such_chart():
+    assert finish(fit_picture(scene_of(surface="bowl"))) is None
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_last_line_is_the_least_squares_line_either_way(standardize):
+    scene = scene_of(surface="line-fit", data="penguins", method="newton", standardize=standardize)
+    chart, to_u, to_v = drawn(scene)
+    line, sample = chart.marks[-1], scene.experiment.place.sample
+    expected = np.polyval(np.polyfit(sample.u, sample.v, 1), to_u(line.x[-1]))
+    assert to_v(line.y[-1]) == pytest.approx(expected)
+    assert np.ptp(line.x[-1]) > 0.9
+
+
+def test_ticks_stand_where_their_values_do():
+    chart, to_u, to_v = drawn(scene_of(surface="line-fit"))
+    for axis, to_value in ((chart.x, to_u), (chart.y, to_v)):
+        assert len(axis.ticks) >= 2
+        assert [to_value(at) for at, _ in axis.ticks] == pytest.approx(
+            [float(text) for _, text in axis.ticks], abs=1e-9
+        )
+
+
+@given(st.floats(-300, 300), st.floats(-6, 6))
+def test_the_curve_is_true_however_steep(w, middle):
+    chart, to_u, to_p = drawn(scene_of(surface="logistic", start=(w, -w * middle), steps=1))
+    order = np.argsort(chart.marks[-1].x[0], kind="stable")
+    x, y = chart.marks[-1].x[0][order], chart.marks[-1].y[0][order]
+    across = np.linspace(0, 1, 2001)
+    truth = (1 + np.tanh(w * (to_u(across) - middle) / 2)) / 2
+    assert (x[0], x[-1]) == (0, 1)
+    assert to_p(np.interp(across, x, y)) == pytest.approx(truth, abs=0.007)
+
+
+def test_the_lit_rows_are_those_that_make_the_next_step():
+    scene = scene_of(surface="line-fit", method="sgd", batch=3, eta=0.05, steps=30, seed=7)
+    chart, to_u, to_v = drawn(scene)
+    (lit,) = (mark for mark in chart.marks if isinstance(mark, Flipbook) and mark.radius)
+    u, v, path = to_u(lit.x[:-1]), to_v(lit.y[:-1]), scene.run.path
+    residuals = path[:-1, :1] * u + path[:-1, 1:] - v
+    steps = -0.05 * np.column_stack([(residuals * u).mean(1), residuals.mean(1)])
+    assert np.diff(path, axis=0) == pytest.approx(steps)
+    assert np.isnan(lit.x[-1]).all()
+
+
+def test_a_growing_batch_lights_more_rows_until_it_is_all_of_them():
+    scene = scene_of(surface="line-fit", method="sgd", batch=4, schedule="grow-batch", period=2, steps=8)
+    lit = finish(fit_picture(scene)).marks[-2]
+    assert np.isfinite(lit.x).sum(1).tolist() == [4, 4, 8, 8, 16, 16, 0, 0, 0]
+
+
+def test_a_timestamp_survives_single_precision():
+    u = 1.7e9 + np.arange(20.0)
+    chart = finish(fit_picture(scene_of(data=(u, np.sin(u)), standardize=True, method="sgd", steps=20)))
+    lit = np.float32(chart.marks[-2].x[:-1]).ravel()
+    assert np.abs(lit[:, None] - chart.marks[0].x).min(1).max() < 1e-6
+    assert len(set(lit)) > 10
+
+
+@pytest.mark.parametrize("settings", [{"eta": 1e100}, {"start": (0, 1e60)}, {"data": "constant-feature"}])
+@pytest.mark.parametrize("surface", ["line-fit", "logistic"])
+def test_awkward_runs_can_be_sent(surface, settings):
+    chart = finish(fit_picture(scene_of(surface=surface, standardize=True, steps=20, **settings)))
+    assert np.isfinite(chart.marks[-1].x[0]).all()
+    assert pack({"chart": chart})["block"]
+
+
+def test_the_largest_table_and_a_long_run_make_a_bounded_chart():
+    u = np.random.default_rng(0).normal(size=100_000)
+    scene = scene_of(data=(u, u * u), method="sgd", batch=100, steps=20_000, stop="budget")
+    chart = finish(fit_picture(scene))
+    assert len(chart.marks[0].x) == MOST_DOTS
+    assert "1,000 of 100,000" in chart.x.label
+    assert chart.marks[-2].x.shape[1] == MOST_LIT
+    assert len(pack({"chart": chart})["block"]) < 1_200_000
+    assert finish(fit_picture(scene)) is chart
