@@ -28,8 +28,8 @@ def effort_axis(scene: Scene) -> Axis:
     return linear_axis(label, 0, max(most, 4), whole=True)
 
 
-def decay_axis(scene: Scene, label: str, series: Sequence[Array]) -> Axis:
-    """A log axis for a quantity that should fall to zero, given one series for each run."""
+def decay_axis(scene: Scene, label: str, series: Sequence[Array], *, up_to: float = 0.0) -> Axis:
+    """A log axis for a quantity that should fall to zero, given one series for each run. It reaches `up_to`."""
     own = series[scene.selected]
     low, high = finite_range(series, positive=True) or (0.1, 1.0)
     first = own[0] if 0 < own[0] < np.inf else high
@@ -38,6 +38,7 @@ def decay_axis(scene: Scene, label: str, series: Sequence[Array]) -> Axis:
     calm = [each for each, run in zip(series, scene.runs, strict=True) if run.outcome is not Outcome.DIVERGED]
     if calm and (reach := finite_range(calm, positive=True)):
         high = min(high, max(reach[1], _HIGHEST * first))
+    high = max(high, up_to)
     with_zero = any((each <= 0).any() for each in series)
     return log_axis(label, min(low, high / 100) if with_zero else low, high, with_zero=with_zero)
 

@@ -28,18 +28,20 @@ class Geometric(NamedTuple):
     gain: float
     floor: float = 0.0
 
+    @property
+    def log_ratio(self) -> float:
+        """The gain is rounded down, or a step that lands on the minimum but for rounding would cross a bound of 0."""
+        return math.log1p(-min(self.gain, 1.0) * (1 - 2e-15))
+
     def at(self, k: PerPoint) -> Array:
-        share = np.exp(np.multiply(k, math.log1p(-self.gain))) if self.gain < 1 else np.equal(k, 0)
-        return np.asarray(self.first * share + self.floor)
+        return np.asarray(self.first * np.exp(np.multiply(k, self.log_ratio)) + self.floor)
 
     def reaches(self, target: float) -> float:
         if self.first + self.floor <= target:
             return 0
-        if self.gain >= 1 and target >= self.floor:
-            return 1
         if target <= self.floor or self.gain <= 0:
             return math.inf
-        return (math.log(target - self.floor) - math.log(self.first)) / math.log1p(-self.gain)
+        return (math.log(target - self.floor) - math.log(self.first)) / self.log_ratio
 
 
 class Power(NamedTuple):
@@ -261,7 +263,7 @@ class Bound:
     def steps_to(self, target: float) -> int | None:
         """The first step at which the bound is at most `target`; None if it never is."""
         steps = self.rate.reaches(target)
-        return math.ceil(steps * (1 - 1e-14)) if math.isfinite(steps) else None
+        return math.ceil(steps) if math.isfinite(steps) else None
 
 
 class Unmet(NamedTuple):

@@ -1,11 +1,112 @@
-"""The loss along every run."""
+"""One quantity along every run, under the guarantees that hold for the selected run."""
 
-from descentlab.pictures.chart import Chart
-from descentlab.pictures.progress import effort_axis, loss_axis, tracks
+from dataclasses import dataclass
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Integers, Work
+from descentlab.mathematics.theory.bounds import Bound, Quantity, Unmet, examine, measured
+from descentlab.mathematics.theory.promises import Promise, promises
+from descentlab.mathematics.theory.properties import Properties, properties
+from descentlab.mathematics.theory.rounding import rounding_level
+from descentlab.pictures.axes import Axis
+from descentlab.pictures.chart import Area, Chart, Line, Mark
+from descentlab.pictures.landscape import found_minima
+from descentlab.pictures.progress import decay_axis, effort, effort_axis, loss_axis, tracks
 from descentlab.pictures.scene import Drafting, Scene, Sheet
+
+_LABELS = {"gap": "f − f*", "distance": "|x − x*|²", "gradient": "smallest |∇f|² so far"}
+_SHARES = np.linspace(0, 1, 48)
+_DOTTED = (2, 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Guarantees:
+    quantity: Quantity  # what is charted: the gap, if the distance was asked for and is not known
+    promises: list[Promise]  # the bounds that are drawn, the strongest first
+    undrawn: list[Bound]  # they hold, but for another quantity or only on the mean
+    unmet: list[Unmet]
+    properties: Properties
+    rounding: float | None  # the level where rounding takes over, if the run gets there
+
+    @property
+    def obstacles(self) -> list[str]:
+        """Why the theorems about this quantity do not apply, each reason once."""
+        return list(dict.fromkeys(self.reason(each) for each in self.unmet if each.theorem.quantity == self.quantity))
+
+    def reason(self, unmet: Unmet) -> str:
+        judged = self.properties.get(unmet.hypothesis)
+        return f"f is not {judged.label}" if judged and judged.status == "refuted" else unmet.reason
 
 
 def sheet(scene: Scene) -> Drafting:
-    yield 0.0
-    axis, series = loss_axis(scene)
-    return Sheet([Chart(effort_axis(scene), axis, tracks(scene, series), f"{axis.label} along each run.")])
+    run = scene.run
+    holds = yield from properties(scene.surface)
+    quantity, label, series = yield from _charted(scene)
+    bounds, unmet = examine(run)
+    drawn = [bound for bound in bounds if bound.quantity == quantity and not bound.on_the_mean]
+    across = effort_axis(scene)
+    if series is None:
+        axis, losses = loss_axis(scene)
+        chart = Chart(across, axis, tracks(scene, losses), f"{axis.label} along each run.")
+        return Sheet([chart], Guarantees(quantity, [], bounds, unmet, holds, None))
+
+    yield 0.5
+    own, level = series[scene.selected], rounding_level(run, quantity)
+    kept = promises(run, drawn, own, level)
+    steps, places = _stations(scene, across)
+    with np.errstate(over="ignore"):
+        curves = [each.bound.rate.at(steps) for each in kept]
+    # The strongest bound shows from its start; the others must at least enter the picture.
+    tops = [curve[-1] for curve in curves] + [top for curve in curves[:1] for top in curve[:2]]
+    axis = decay_axis(scene, label, series, up_to=max((top for top in tops if top < 1e300), default=0.0))
+
+    rounded = level >= max(np.min(own, where=own > 0, initial=np.inf), axis.value_at(axis.low))
+    marks = _rounding_band(across, axis, level) if rounded else []
+    name = "guarantee" if len(scene.runs) == 1 else f"guarantee for {scene.names[scene.selected]}"
+    for rank, curve in enumerate(curves):
+        heights = np.maximum(curve, level) if rounded else curve
+        if axis.zero is not None:  # nothing may seem to pass under the row for zero
+            heights = np.where(axis.place(heights) < axis.zero, 0.0, heights)
+        said = name if not rank else "other guarantees" if rank == len(curves) - 1 else ""
+        marks.append(Line(places, heights, "muted", said, 0.45 if rank else 1.0, dash=_DOTTED))
+    words = f"{label} along each run{', under the guarantee' if kept else ''}."
+    undrawn = [bound for bound in bounds if bound not in drawn]
+    findings = Guarantees(quantity, kept, undrawn, unmet, holds, level if rounded else None)
+    return Sheet([Chart(across, axis, [*marks, *tracks(scene, series)], words)], findings)
+
+
+def _charted(scene: Scene) -> Work[tuple[Quantity, str, list[Array] | None]]:
+    """The quantity, its label, and its series for each run; None if f has no known level to fall to."""
+    for quantity in (scene.viewing.quantity, "gap"):
+        if series := [each for run in scene.runs if (each := measured(run, quantity)) is not None]:
+            return quantity, _LABELS[quantity], series
+    if minima := (yield from found_minima(scene.surface, scene.surface.window)):
+        lowest = float(scene.surface.function.value(np.array(minima[0])))
+        gaps = [run.loss - lowest for run in scene.runs]
+        if all(gap.min() >= -1e-12 * (abs(lowest) + gap[0]) for gap in gaps):
+            return "gap", "f − lowest minimum found", gaps
+    return "gap", "", None
+
+
+def _stations(scene: Scene, across: Axis) -> tuple[Integers, Array]:
+    """The steps at which to draw a bound, and their places along the foot.
+
+    A bound goes on past the run's end, unless the foot counts evaluations, which only the run can tell.
+    """
+    by_steps = scene.viewing.axis == "steps"
+    last = round(across.value_at(across.high)) if by_steps else scene.run.steps
+    steps = np.unique(np.rint([last * _SHARES, max(last, 1) ** _SHARES]).astype(np.int64).clip(max=last))
+    places = (steps if by_steps else effort(scene, scene.run)[steps]).astype(float)
+    if across.scale == "log":
+        places[places == 0] = np.nan
+    return steps, places
+
+
+def _rounding_band(across: Axis, axis: Axis, level: float) -> list[Mark]:
+    left, right = across.value_at(across.low), across.value_at(across.high)
+    level, bottom = min(level, axis.value_at(axis.high)), axis.value_at(axis.low)
+    return [
+        Area([left, right, right, left], [level, level, bottom, bottom], "muted", alpha=0.12),
+        Line([right, left], [level, level], "muted", "rounding takes over", alpha=0.3, width=1),
+    ]

@@ -1,0 +1,107 @@
+"""What holds on a surface. Each property is known, refuted, or only estimated; estimates license nothing."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Work
+from descentlab.mathematics.memo import Memo
+from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.theory import refutations
+from descentlab.mathematics.theory.refutations import Witness, first_proof
+from descentlab.mathematics.theory.survey import Survey, survey
+from descentlab.mathematics.window import Window
+
+SYMBOLS = {"smooth": "L", "convex": "", "strongly convex": "μ", "PL": "μ", "bounded below": "f*"}
+_IMPLIED = (("bounded below", "PL"), ("convex", "strongly convex"), ("PL", "strongly convex"))  # first by second
+
+
+@dataclass(frozen=True)
+class Property:
+    name: str
+    status: Literal["known", "refuted", "estimated"]
+    value: float | None = None  # its constant: proved if known, or the best that fits the window if estimated
+    witness: Witness | None = None
+    because: str | None = None  # the weaker property whose failure refutes this one
+
+    @property
+    def symbol(self) -> str:
+        return SYMBOLS[self.name]
+
+    @property
+    def label(self) -> str:
+        """A bare "not smooth" would say that f has a corner, which x⁴ has not."""
+        return "L-smooth" if self.name == "smooth" and self.status != "known" else self.name
+
+
+Properties = dict[str, Property]
+_properties: Memo[Properties] = Memo(64)
+
+
+def properties(surface: Surface, window: Window | None = None) -> Work[Properties]:
+    """Estimates are for `window`, by default the surface's own. A proof found in the surface's own always stands."""
+    found = yield from _properties.get(surface, surface.window, lambda: _judged(surface, surface.window, {}))
+    if window is None or window == surface.window:
+        return found
+    proofs = {name: each.witness for name, each in found.items() if each.witness}
+    return (yield from _properties.get(surface, window, lambda: _judged(surface, window, proofs)))
+
+
+def _known(surface: Surface) -> dict[str, float | None]:
+    facts = surface.facts
+    is_plane = surface.quadratic is not None and not facts.L
+    holds = {
+        "smooth": (facts.L or is_plane, facts.L or 0.0),
+        "convex": (facts.convex, None),
+        "strongly convex": (facts.strongly_convex, facts.mu),
+        "PL": (facts.mu or (is_plane and facts.f_star is not None), facts.mu),  # a constant is PL with any μ
+        "bounded below": (facts.f_star is not None, facts.f_star),
+    }
+    return {name: value for name, (is_known, value) in holds.items() if is_known}
+
+
+def _judged(surface: Surface, window: Window, earlier: dict[str, Witness]) -> Work[Properties]:
+    known, function = _known(surface), surface.function
+    if surface.quadratic:
+        proofs = refutations.from_hessian(surface.quadratic, function, window)
+    else:
+        proofs = refutations.from_bounded_gradient(surface) | (yield from refutations.from_degree(function, window))
+    proofs |= earlier
+
+    def verdicts() -> Properties:
+        settled = {name: Property(name, "refuted", witness=witness) for name, witness in proofs.items()}
+        for weaker, stronger in _IMPLIED:
+            if weaker in settled and weaker not in known:
+                settled.setdefault(stronger, Property(stronger, "refuted", because=weaker))
+        return settled | {name: Property(name, "known", value) for name, value in known.items()}
+
+    estimates: dict[str, float | None] = {}
+    if len(verdicts()) < len(SYMBOLS):
+        grid = yield from survey(function, window)
+        searches = {
+            "smooth": (refutations.undefined_points(grid), refutations.creases(grid)),
+            "convex": (refutations.chords_below(grid),),
+            "PL": (refutations.high_level_spots(grid, surface.facts.f_star),),
+            "strongly convex": (refutations.straight_spots(grid),),
+        }
+        for name, search in searches.items():
+            if name not in verdicts() and (witness := (yield from first_proof(*search))):
+                proofs[name] = witness
+        estimates = _estimates(grid, surface.facts.f_star)
+    settled = verdicts()
+    return {name: settled.get(name) or Property(name, "estimated", estimates.get(name)) for name in SYMBOLS}
+
+
+def _estimates(grid: Survey, f_star: float | None) -> dict[str, float | None]:
+    if not grid.sound.any():
+        return {}
+    curvatures = grid.curvatures[:, grid.sound]
+    with np.errstate(all="ignore"):
+        constants = {
+            "smooth": abs(curvatures).max(),
+            "strongly convex": curvatures.min(),
+            "PL": grid.pl_ratios(f_star)[grid.sound].min(),
+        }
+    usable = {name: float(value) if 0 < value < np.inf else None for name, value in constants.items()}
+    return usable | {"bounded below": grid.lowest}

@@ -1,0 +1,45 @@
+"""How large rounding errors are, measured on the function itself."""
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, apply
+from descentlab.mathematics.function import Function
+from descentlab.mathematics.quadratic import eigenvalues
+from descentlab.mathematics.run import Trace
+from descentlab.mathematics.theory.bounds import Quantity
+
+_EPSILON = float(np.finfo(float).eps)
+_NUDGES = _EPSILON * np.array([[0, 3, -7, 13, -23, 37, -53, 71], [0, -11, 5, 29, -17, -43, 61, 47]])
+_MARGIN = 4  # a few probes miss the worst error
+
+
+def value_error(function: Function, x: Array) -> float:
+    """How far f moves when only the last digits of `x` do. Cancellation inside a formula shows up here."""
+    values = function.value(x[:, None] * (1 + _NUDGES))
+    return _MARGIN * float(np.ptp(values) + _EPSILON * abs(values).max())
+
+
+def rounding_level(run: Trace, quantity: Quantity) -> float:
+    """Roughly the size below which rounding, not the method, decides `quantity`. Judged at the run's lowest point."""
+    function, recipe, x = run.surface.function, run.recipe, run.path[run.loss.argmin()]
+    with np.errstate(all="ignore"):
+        hessian, probes = function.hess(x), x[:, None] * (1 + _NUDGES)
+        slopes = function.grad(probes) - apply(hessian, probes - x[:, None])
+        error, grain = value_error(function, x), _MARGIN * _EPSILON * np.hypot(*x)
+        flattest, steepest = np.sort(abs(eigenvalues(hessian)))
+        if not 0 < steepest < np.inf:
+            return float(np.nan_to_num({"gap": error, "distance": grain * grain, "gradient": 0.0}[quantity]))
+        mu = flattest or steepest
+
+        # A run stalls when its step ηg no longer changes x, and near η = 2/L each step's error is slow to die away.
+        pace = 1 / steepest
+        if recipe.method.edge or recipe.method.name in ("nesterov-schedule", "armijo"):
+            pace = min(pace, recipe.eta)
+        if recipe.method.edge and (room := recipe.method.edge.limit(recipe.beta) / steepest - recipe.eta) > 1e-9 * pace:
+            pace = min(pace, room)
+        slope_error = _MARGIN * np.ptp(slopes, axis=1).sum()
+        gradient = (slope_error * max(1, min(recipe.eta, 2 / steepest) / pace) + grain / pace) ** 2
+        if "shrink" in recipe.method.settings:  # backtracking stalls when it cannot see f fall
+            gradient += error / (min(pace, 2 * recipe.shrink * (1 - recipe.c) / steepest) * (1 - recipe.c))
+        level = {"gap": error + gradient / (2 * mu), "distance": gradient / mu / mu, "gradient": gradient}[quantity]
+    return float(np.nan_to_num(level, posinf=0))

@@ -1,0 +1,72 @@
+"""What holds on the surface, the points that show what does not, and two estimates of L."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Work
+from descentlab.mathematics.theory.estimates import ROUNDS, backtracking, power_method
+from descentlab.mathematics.theory.properties import Properties, properties
+from descentlab.mathematics.window import Point
+from descentlab.numerals import numeral
+from descentlab.pictures.axes import finite_range, linear_axis, log_axis
+from descentlab.pictures.chart import Chart, Dots, Line, Mark
+from descentlab.pictures.scene import Drafting, Scene, Sheet
+
+
+@dataclass(frozen=True, eq=False)
+class Holdings:
+    properties: Properties
+    power: Array  # the power method's estimate after each round, at the start
+    backtracked: Array  # 1/t for each accepted step from the start
+
+    @property
+    def by_power(self) -> float | None:
+        return _largest(self.power)
+
+    @property
+    def by_backtracking(self) -> float | None:
+        return _largest(self.backtracked)
+
+
+def _largest(estimates: Array) -> float | None:
+    span = finite_range([estimates])
+    return span[1] if span else None
+
+
+def sheet(scene: Scene) -> Drafting:
+    surface, start = scene.surface, scene.experiment.start
+    holds = yield from properties(surface, scene.experiment.window)
+
+    def estimate() -> Work[tuple[Array, Array]]:
+        return (yield from power_method(surface, start)), (yield from backtracking(surface, start))
+
+    findings = Holdings(holds, *(yield from scene.remember("estimates of L", (surface, start), estimate)))
+    return Sheet(_charts(findings, surface.facts.L), findings, _witnesses(holds))
+
+
+def _charts(findings: Holdings, L: float | None) -> list[Chart]:
+    span = finite_range([findings.power, findings.backtracked, [L or np.nan]], positive=True)
+    if span is None:
+        return []
+    rounds = np.arange(1, ROUNDS + 1)
+    marks: list[Mark] = [Line([ROUNDS, 0], [L, L], "muted", f"L = {numeral(L)}", dash=(2, 4))] if L else []
+    for values, color, label in ((findings.power, "run6", "power method"), (findings.backtracked, "run2", "1/t")):
+        marks += [Line(rounds, values, color, label), Dots(rounds, values, color, radius=2.5)]
+    low, high = span
+    label = "estimates of L"
+    axis = log_axis(label, low, 2 * high) if high > 200 * low else linear_axis(label, 0, 1.25 * high)
+    across = linear_axis("round", 0, ROUNDS, whole=True, snug=True)
+    return [Chart(across, axis, marks, "Estimates of L by the power method and by backtracking, round by round.")]
+
+
+def _witnesses(holds: Properties) -> list[Mark]:
+    marks: list[Mark] = []
+    names: dict[Point, list[str]] = {}
+    for each in holds.values():
+        if each.witness:
+            names.setdefault(each.witness.point, []).append(f"not {each.label}")
+            if each.witness.line:
+                x, y = np.transpose(each.witness.line)
+                marks.append(Line(x, y, "bad", width=2.5))
+    return marks + [Dots([x], [y], "bad", ", ".join(said), radius=5, shape="cross") for (x, y), said in names.items()]
