@@ -74,9 +74,11 @@ def test_no_bound_is_crossed_beyond_rounding(where, how, start, steps):
     for bound in rate_bounds(run):
         series, level = measured(run, bound.quantity), rounding_level(run, bound.quantity)
         assert len(bound.values) == len(series)
-        assert not (series > bound.values * (1 + 1e-9) + level).any(), bound.name
-        # The allowance must not be what makes this test pass.
-        assert level <= 1e-3 * (1 + abs(facts.f_star) * 1e-3) or how["method"] == "armijo"
+        # All three quantities are squares of a length, and rounding adds to the length.
+        allowed = (np.sqrt(bound.values) + np.sqrt(level)) ** 2 * (1 + 1e-9) + np.finfo(float).tiny
+        assert not (series > allowed).any(), bound.name
+        # The allowance must not be what makes this test pass. Backtracking really does stall far sooner.
+        assert level <= (1e-6 if how["method"] == "armijo" else 1e-10) * (1 + abs(run.loss).max())
 
 
 def by_name(run):
