@@ -50,6 +50,10 @@ def test_an_upload_comes_back_for_its_own_link_only(visit):
 
     tab.page.reload()
     expect_rows(tab, "600 rows")
+    with tab.page.expect_event("load"):
+        tab.evaluate("void lab.address.comeBack(() => 3)")  # as after a lost connection
+    expect_rows(tab, "600 rows")
+    expect(tab.readout).to_contain_text("step 3")
     assert tab.settings == settings
     expect(tab.problem).to_have_count(0)
 

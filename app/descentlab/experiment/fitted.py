@@ -1,13 +1,16 @@
 """What a run has fitted, in the data's own units whether or not the feature was standardized."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from descentlab.experiment.places import Place
-from descentlab.experiment.results import Result
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.fits import LineFit, Logistic
 from descentlab.mathematics.window import Point
 from descentlab.numerals import numeral
+
+if TYPE_CHECKING:  # so that results may import this module
+    from descentlab.experiment.results import Result
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +28,7 @@ class Fitted:
         return f"{self.model}, with {_pair(self.w, self.b)}; {best}"
 
 
-def fitted(result: Result) -> Fitted | None:
+def fitted(result: "Result") -> Fitted | None:
     """None for a surface that is not made from data."""
     place = result.experiment.place
     if not place.sample:

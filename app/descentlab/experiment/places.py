@@ -152,4 +152,5 @@ def _surface(kind: Kind, fit: LineFit | Logistic) -> Surface:
 def _calm_step(fit: LineFit | Logistic, view: Frame) -> float:
     """For SGD. In a round bowl GD's step would forget all but the last batch, so it is cut to average some ten."""
     flattest, _ = eigenvalues(fit.hess(np.reshape(view.window, (2, 2)).mean(axis=1)))
-    return rounded(1 / max(fit.L / 0.8, 10 * float(flattest if fit.mu else fit.L)), 2)
+    longest = 0.8 if fit.is_quadratic else 0.2  # classes overlap, so their batches disagree far more
+    return rounded(1 / max(fit.L / longest, 10 * float(flattest if fit.mu else fit.L)), 2)

@@ -230,7 +230,8 @@ def frame(fit: LineFit | Logistic) -> Frame:
         w0 = _rounded(w - math.copysign(radius / tilt, w), radius / tilt)
         b0 = _rounded(b - pivot * (w0 - w) - math.copysign(radius / lift, pivot * w), radius / lift)
     else:  # where the curve is flat against 0 or 1 there is no curvature, and Newton's method is flung away
-        w0 = _rounded(-math.copysign(_GENTLE_MARGIN / tilt, w), _GENTLE_MARGIN / tilt)
+        slope = _GENTLE_MARGIN / max(tilt, float(np.abs(fit.u - pivot).max()) / 2)
+        w0 = _rounded(-math.copysign(slope, w), slope)
         b0 = _rounded(-pivot * w0 - math.copysign(_GENTLE_MARGIN / lift, pivot * w), _GENTLE_MARGIN / lift)
     half_w, half_b = 1.3 * abs(w0 - w), 1.3 * max(abs(b0 - b), radius / lift)
     if equal_scales := max(half_w, half_b) <= _MOST_UNEQUAL_SIDES * min(half_w, half_b):

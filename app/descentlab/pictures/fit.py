@@ -107,7 +107,7 @@ def _axis_round(label: str, values: Array) -> Axis:
 
 
 def _share(axis: Axis, values: ArrayLike) -> Array:
-    return np.asarray(np.subtract(values, axis.low) / (axis.high - axis.low))
+    return np.asarray((np.asarray(values, float) - axis.low) / (axis.high - axis.low))
 
 
 def _in_shares(axis: Axis) -> Axis:
