@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from descentlab.experiment import results
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.fitted import Fitted, fitted
 from descentlab.experiment.links import read_run
 from descentlab.experiment.settings import PER_RUN
 from descentlab.experiment.sources import Source, is_source, set_up
@@ -47,6 +48,11 @@ class Result(results.Result, _Picturable):
     """One run: its `path`, `loss`, `steps`, `outcome`, `verdict`, `bounds` and `settings`."""
 
     viewing: Viewing
+
+    @property
+    def fit(self) -> Fitted | None:
+        """On data, the coefficients in the data's own units."""
+        return fitted(self)
 
     def _subject(self, looks: Mapping[str, Any]) -> Subject:
         """Without any runs that it was compared with."""

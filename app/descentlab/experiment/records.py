@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from descentlab.experiment.fitted import fitted
 from descentlab.experiment.names import full_name
 from descentlab.experiment.results import Comparison, Result
 from descentlab.experiment.saved import write_saved
@@ -29,6 +30,7 @@ def as_text(comparison: Comparison) -> str:
             f"  outcome: {result.outcome}, at {_point(result.path[-1])}, where f = {numeral(result.loss[-1], 4)}",
             f"  work: {', '.join(counted(count, noun) for count, noun in work)}",
         ]
+        lines += [f"  fit: {fitted(result)}"] if sample else []
     return "\n".join(lines) + "\n"
 
 

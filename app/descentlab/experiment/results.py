@@ -6,10 +6,11 @@ from functools import cached_property
 from typing import Any, overload
 
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.kinds import Coordinates, Real
 from descentlab.experiment.links import write_link
 from descentlab.experiment.names import short_names
 from descentlab.experiment.runs import numbers_of
-from descentlab.experiment.settings import SHARED
+from descentlab.experiment.settings import SETTINGS, SHARED
 from descentlab.experiment.verdict import verdict
 from descentlab.mathematics.arrays import Work
 from descentlab.mathematics.run import Run
@@ -29,7 +30,11 @@ class Result(Run):
         shared = {name: getattr(experiment, name) for name in stated if name in SHARED}
         shared |= {"data": stated["data"]} if "data" in stated else {}
         own = numbers_of(experiment.runs[self.index], self.surface) | {"method": self.recipe.method.name}
-        return shared | own
+        # A suggestion may be written 25 where a link's text reads as 25.0.
+        return {
+            name: SETTINGS[name].read(value) if isinstance(SETTINGS[name], Real | Coordinates) else value
+            for name, value in (shared | own).items()
+        }
 
     @property
     def verdict(self) -> str:

@@ -3,6 +3,8 @@
 Format 1: `experiment` holds what a link would, except that a table too large for a link is there in full.
 """
 
+import csv
+import io
 import json
 from collections.abc import Mapping
 from typing import Any
@@ -42,6 +44,25 @@ def read_saved(content: str | bytes) -> dict[str, Any]:
     if not (given.keys() <= {*SETTINGS, "vs"} and isinstance(rivals, list)):
         raise BadInput("file", "It holds settings that Descent Lab did not write. Export it again.")
     return with_table(given)
+
+
+def read_saved_as_upload(content: str, title: str) -> dict[str, Any]:
+    """For the page's worker processes, which hand a table over in the form that is cheap to pass."""
+    given = read_saved(content)
+    if not isinstance(table := given.get("data"), data.Table):
+        return given
+    choices: dict[data.Kind, data.Sample | BadInput] = {}
+    for kind in data.MOST_ROWS_TO_FIT:
+        try:
+            choices[kind] = data.choose(table, kind, SETTINGS["columns"].read(given.get("columns", "")))
+        except BadInput as problem:
+            choices[kind] = problem
+    text = io.StringIO()
+    csv.writer(text).writerows([table.names, *zip(*table.columns, strict=True)])
+    return given | {
+        "data": data.Upload(title, text.getvalue().encode(errors="replace"), table.names, choices),
+        "columns": None,
+    }
 
 
 def with_table(stated: dict[str, Any]) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """Taking an experiment away: figures, an animation, a replay, the numbers, and code that makes them again."""
 
 from descentlab.pictures.exports.files import destination, save
-from descentlab.pictures.exports.kinds import KINDS, export, export_stated
+from descentlab.pictures.exports.kinds import KINDS
 from descentlab.pictures.exports.subject import LOOKS, Subject, read_looks
 
-__all__ = ["KINDS", "LOOKS", "Subject", "destination", "export", "export_stated", "read_looks", "save"]
+__all__ = ["KINDS", "LOOKS", "Subject", "destination", "read_looks", "save"]

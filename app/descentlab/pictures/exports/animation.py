@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.colors import to_rgb
+from matplotlib.colors import to_rgba_array
 from PIL import Image
 
 from descentlab.pictures.exports.figure import Drawing, house_style
@@ -13,6 +13,7 @@ from descentlab.pictures.exports.subject import Subject
 from descentlab.pictures.palette import THEMES
 
 MOST_FRAMES = 64
+_SINGLE_STEPS = 10
 _DPI = 96
 _LEAD = 4  # the pace grows in proportion to the step plus this, as on the page, so the first steps can be followed
 _SECONDS_PER_GROWTH = 1.1  # in which that pace grows e-fold
@@ -23,7 +24,8 @@ def frame_steps(last: int) -> list[int]:
     """Every early step, and then ever longer strides."""
     if last < MOST_FRAMES:
         return list(range(last + 1))
-    return sorted({round(step) for step in np.geomspace(_LEAD, last + _LEAD, MOST_FRAMES) - _LEAD})
+    later = np.geomspace(_SINGLE_STEPS + _LEAD, last + _LEAD, MOST_FRAMES - _SINGLE_STEPS) - _LEAD
+    return sorted({*range(_SINGLE_STEPS), *map(round, later)})
 
 
 def gif(subject: Subject) -> bytes:
@@ -66,7 +68,10 @@ def _pictures(subject: Subject, steps: list[int]) -> Iterator[Image.Image]:
 
 def _palette(fullest: Image.Image, theme: str) -> Image.Image:
     """One for all frames, so that nothing flickers. The theme's colours are in it however few pixels they cover."""
-    exact = [round(255 * channel) for color in THEMES[theme].values() for channel in to_rgb(color)]
-    palette = fullest.quantize(256 - len(exact) // 3, Image.Quantize.MAXCOVERAGE)
-    palette.putpalette([*exact, *(palette.getpalette() or [])][:768])
+    exact = np.rint(255 * to_rgba_array(list(THEMES[theme].values()))[:, :3]).astype(int)
+    palette = fullest.quantize(256 - len(exact), Image.Quantize.MEDIANCUT)
+    found = np.reshape(palette.getpalette() or [], (-1, 3))
+    # Pillow matches colours only to 6 bits, so a near-white in the palette would turn the paper grey.
+    distinct = abs(found[:, None] - exact).max(axis=2).min(axis=1) > 6
+    palette.putpalette(np.vstack([exact, found[distinct]]).ravel().tolist())
     return palette

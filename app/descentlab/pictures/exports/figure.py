@@ -7,17 +7,20 @@ from contextlib import contextmanager
 from typing import NamedTuple
 
 import matplotlib.style
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
+from matplotlib.patches import Rectangle
 
 from descentlab.pictures.chart import Chart
 from descentlab.pictures.exports.frame import Frame
 from descentlab.pictures.exports.lettering import printable, shortened, width_of, wrapped, write
 from descentlab.pictures.exports.marks import dashes
 from descentlab.pictures.exports.panel import TICK_SIZE, Panel, ticks_of
-from descentlab.pictures.exports.subject import Subject
+from descentlab.pictures.exports.subject import Patch, Subject
 from descentlab.pictures.palette import DASHES, THEMES, run_color
 
 POINTS_PER_INCH = 72
@@ -26,6 +29,7 @@ _HEIGHT = 360  # of the landscape
 _MARGIN, _ABOVE, _BELOW, _BETWEEN = 16, 32, 46, 26
 _CHART_WIDTHS = {"beside": 330, "alone": 420}
 _TITLE, _LEADING, _SWATCH = 34, 19, 38
+_HATCHES = {"rising": "////", "falling": "\\" * 4, "upright": "||||", "checks": "xxxxxx"}
 _STYLE = {
     "lines.scale_dashes": False,
     "lines.solid_capstyle": "round",
@@ -53,7 +57,7 @@ class _Line(NamedTuple):
     text: str
     size: float
     role: str
-    run: int | None = None  # whose swatch it begins with
+    swatch: int | Patch | None = None  # of a run, or of part of a map
 
 
 class Drawing:
@@ -95,12 +99,22 @@ class Drawing:
         return write(self._page, *self._counter, f"step {playhead:,}", 14, self._colors["muted"], ha="right")
 
     def _write_legend(self, lines: list[_Line], top: float) -> None:
-        for row, (text, size, role, run) in enumerate(lines):
+        for row, (text, size, role, swatch) in enumerate(lines):
             y = top - row * _LEADING
             write(self._page, _MARGIN + _SWATCH, y, text, size, self._colors[role])
-            if run is not None:
-                ends, color = [_MARGIN, _MARGIN + _SWATCH - 9], self._colors[run_color(run)]
-                self._page.add_line(Line2D(ends, [y, y], linewidth=2.4, linestyle=dashes(DASHES[run]), color=color))
+            if swatch is not None:
+                self._draw_swatch(swatch, _MARGIN, _MARGIN + _SWATCH - 9, y)
+
+    def _draw_swatch(self, swatch: int | Patch, left: float, right: float, y: float) -> None:
+        if isinstance(swatch, int):
+            color, dash = self._colors[run_color(swatch)], dashes(DASHES[swatch])
+            self._page.add_line(Line2D([left, right], [y, y], linewidth=2.4, linestyle=dash, color=color))
+        elif hatch := _HATCHES.get(swatch.pattern):
+            ground, line = swatch.colors
+            self._page.add_artist(Rectangle((left, y - 6), right - left, 12, fc=ground, ec=line, lw=0.5, hatch=hatch))
+        else:
+            ramp = LinearSegmentedColormap.from_list("", swatch.colors)
+            self._page.imshow(np.arange(32)[None], ramp, aspect="auto", extent=(left, right, y - 6, y + 6))
 
 
 def still(subject: Subject, kind: str) -> bytes:
@@ -142,10 +156,11 @@ def _arrange(landscape: Chart | None, charts: list[Chart]) -> list[_Place]:
 def _legend(subject: Subject, width: float) -> Iterator[_Line]:
     """A line for each run. With a caption it tells how the run ends and, for a single run, why."""
     caption = subject.layout.caption
-    for run, (name, verdict) in enumerate(subject.keys):
+    for run, (name, verdict) in enumerate(subject.keys if subject.shows_runs else ()):
         for row, text in enumerate(wrapped(verdict.headline if caption else name, width, 13.5)):
             yield _Line(text, 13.5, "ink", None if row else run)
         if caption and len(subject.keys) == 1:
             yield from (_Line(text, 12.5, "muted") for text in wrapped(f"{verdict.cause} {verdict.stop}", width, 12.5))
+    yield from (_Line(shortened(patch.words, width, 12.5), 12.5, "ink", patch) for patch in subject.patches)
     if caption:
-        yield from (_Line(text, 10.5, "muted") for text in wrapped(subject.credit, width, 10.5))
+        yield from (_Line(text, 11.5, "muted") for text in wrapped(subject.notes, width, 11.5))

@@ -1,16 +1,10 @@
 """The kinds of file. The page, the command line and Python all export through this table."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from descentlab.experiment.data import Sample
-from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.records import as_csv, as_json
-from descentlab.experiment.results import results_of
-from descentlab.experiment.saved import with_rows, with_table
-from descentlab.experiment.viewing import Viewing
-from descentlab.mathematics.arrays import finish
 from descentlab.pictures.exports.snippet import snippet
 from descentlab.pictures.exports.subject import Subject
 
@@ -49,12 +43,3 @@ KINDS = {
     "json": Kind(lambda it: as_json(it.comparison).encode(), lists_iterates=True),
     "py": Kind(snippet),
 }
-
-
-def export(experiment: Experiment, looks: Mapping[str, Any], kind: str) -> bytes:
-    return KINDS[kind].write(Subject.of(finish(results_of(experiment)), Viewing(), looks))
-
-
-def export_stated(stated: dict[str, Any], sample: Sample | None, looks: Mapping[str, Any], kind: str) -> bytes:
-    """For a worker process, which is sent settings: they are far smaller than the runs, and make the same ones."""
-    return export(Experiment.of(with_table(with_rows(stated, sample))), looks, kind)

@@ -104,19 +104,30 @@ class Trail:
         inside = np.flatnonzero(pen.frame.holds(self.points))
         length = np.hypot(*np.diff(self.points[inside], axis=0).T).sum()
         self.tangled = len(inside) > 100 and length > _TANGLED * pen.frame.width
+        self.gone = int(inside[-1]) + 1 if len(inside) else len(self.points)  # the first point that is out for good
         self.exit, self.exit_step = np.empty((0, 2)), 0  # the segment by which it leaves the frame for good
-        if len(inside) and (after := inside[-1] + 1) < len(self.points):
-            self.exit, self.exit_step = pen.frame.clip(self.points[after - 1 : after + 1])[:2], int(self.steps[after])
+        if self.gone < len(self.points):
+            self.exit = pen.frame.clip(self.points[self.gone - 1 : self.gone + 1])[:2]
+            self.exit_step = int(self.steps[self.gone])
+
+    @property
+    def exit_words(self) -> str:
+        """A thinned track may have dropped the very step that left."""
+        is_exact = self.steps[self.gone - 1] == self.exit_step - 1
+        return f"out of view {'from' if is_exact else 'by'} step {self.exit_step:,}"
 
     def draw_ahead(self) -> Artist:
         return self.pen.line(self.points, self.track.color, 1, alpha=0.2 if self.tangled else 0.5, zorder=_AHEAD)
 
     def draw_up_to(self, playhead: int) -> list[Artist]:
         pen, track, calm = self.pen, self.track, not self.tangled
-        points = self.points[: _last_reached(self.steps, playhead) + 1]
+        reached = self.points[: _last_reached(self.steps, playhead) + 1]
+        points, beyond = reached[: self.gone + 1], reached[self.gone :]
         width, dash = (2.2 if track.selected else 1.9, track.dash) if calm else (0.8, ())
         drawn = [pen.line(points, "paper", width + 1.8, alpha=0.65, zorder=_TRAIL)] if calm and self.dotted else []
         drawn.append(pen.line(points, track.color, width, dash, alpha=track.alpha, zorder=_TRAIL))
+        # Ever longer steps that only pass through the frame would paint it solid.
+        drawn.append(pen.line(beyond, track.color, 0.8, alpha=0.35, zorder=_AHEAD))
         if self.dotted:
             apart = np.append(True, abs(np.diff(points, axis=0)).max(axis=1) > 4)
             drawn.append(
@@ -125,7 +136,7 @@ class Trail:
         if len(self.exit) and playhead >= self.exit_step:
             drawn.append(pen.arrowhead(self.exit[0], self.exit[1], track.color, 14, zorder=_TRAIL))
         rim = {"markeredgecolor": pen.colors["paper"], "markeredgewidth": 1.5, "zorder": _ON_TOP + 1}
-        return [*drawn, pen.dots(points[-1:], track.color, 5.5 if self.dotted else 4.5, **rim)]
+        return [*drawn, pen.dots(reached[-1:], track.color, 5.5 if self.dotted else 4.5, **rim)]
 
 
 def _steps(mark: Track | Flipbook, count: int) -> Integers:

@@ -105,14 +105,14 @@ class Panel:
         labels = Labels(self._pen.axes, frame, colors["paper"], ink)
         labels.add("start", colors["ink"], start[frame.holds(start)], 10)
         for mark, outline in outlines:
-            if mark.label and len(outline):
+            if mark.label and len(outline) and not isinstance(mark, Flipbook):
                 shares = np.array(_ALONG_A_TRACK if isinstance(mark, Track) else _ALONG_A_LINE)
                 along = outline[np.rint(shares * (len(outline) - 1)).astype(int)]
                 anchors, gap = (outline[:4], mark.radius + 6) if isinstance(mark, Dots) else (along, 6)
                 labels.add(mark.label, colors["ink" if mark.color == "white" else mark.color], anchors, gap)
         for trail in self._trails:
             if self._is_landscape and trail.track.selected:
-                labels.add(f"out of view from step {trail.exit_step:,}", colors[trail.track.color], trail.exit[1:], 20)
+                labels.add(trail.exit_words, colors[trail.track.color], trail.exit[1:], 20)
         return labels
 
     def _outline_of(self, mark: Mark, playhead: int) -> Array:

@@ -28,7 +28,10 @@ def snippet(subject: Subject) -> bytes:
     methods: list[Method] = [run.method for run in experiment.runs]
     own = [_keywords(run, method) for run, method in zip(runs, methods, strict=True)]
 
-    rules = [_source(method) for method in dict.fromkeys(methods) if is_own(method)]
+    authored = [method for method in dict.fromkeys(methods) if is_own(method)]
+    if len({method.name for method in authored}) < len(authored):
+        raise BadInput("method", "Two different rules have one name, so code cannot tell them apart. Rename one.")
+    rules = [_source(method) for method in authored]
     head = "\n\n".join(["import numpy as np\n" * bool(rules) + "import descentlab\n", *rules]) + "\n" * (
         1 + bool(rules)
     )

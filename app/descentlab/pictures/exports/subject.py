@@ -15,9 +15,9 @@ from descentlab.experiment.settings import SHARED, Holder, declared
 from descentlab.experiment.verdict import Verdict, verdict
 from descentlab.experiment.viewing import VIEWING, Viewing
 from descentlab.mathematics.arrays import finish
-from descentlab.numerals import numeral
-from descentlab.pictures.chart import Chart
-from descentlab.pictures.fit import fit_chart
+from descentlab.numerals import counted, numeral
+from descentlab.pictures.chart import Chart, Track
+from descentlab.pictures.fit import fit_picture
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import Scene, Sheet
 from descentlab.pictures.sheets import draft, loss
@@ -44,6 +44,14 @@ class Key(NamedTuple):
 
     name: str
     verdict: Verdict
+
+
+class Patch(NamedTuple):
+    """One entry in the key to a map."""
+
+    words: str
+    colors: tuple[str, ...]  # a ramp, or a pattern's ground and line
+    pattern: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +92,9 @@ class Subject:
 
     def playable(self) -> "Subject":
         """A view that is drawn afresh for every step cannot be played without Python; the loss takes its place."""
-        return replace(self, drafted=finish(loss.sheet(self.scene)) if self.sheet.follows_playhead else self.sheet)
+        if not self.sheet.follows_playhead:
+            return self
+        return replace(Subject.of(self.comparison, self.viewing, {"view": "loss"}), layout=self.layout)
 
     @cached_property
     def landscape(self) -> Chart | None:
@@ -97,7 +107,7 @@ class Subject:
     def charts(self) -> list[Chart]:
         if self.layout.panels == "landscape":
             return []
-        fit = fit_chart(self.scene)
+        fit = finish(fit_picture(self.scene))
         return [*([fit] if fit else []), *(self.sheet.charts or finish(loss.sheet(self.scene)).charts)]
 
     @property
@@ -108,6 +118,8 @@ class Subject:
     @property
     def title(self) -> str:
         experiment = self.experiment
+        if self.viewing.view == "scaling" and not self.shows_runs:  # that chart has surfaces of its own
+            return "Steps against κ"
         if "formula" in (shaping := shaping_settings(experiment.surface)):
             return f"f(x, y) = {experiment.formula}"
         sample = experiment.place.sample
@@ -119,9 +131,28 @@ class Subject:
         return ", ".join([experiment.objective.title + columns, *details])
 
     @property
-    def credit(self) -> str:
-        sample = self.experiment.place.sample
-        return f"{sample.credit} {sample.report}".strip() if sample else ""
+    def shows_runs(self) -> bool:
+        """A chart that varies the settings must not be given the legend of the runs."""
+        return bool(self.landscape) or any(isinstance(mark, Track) for chart in self.charts for mark in chart.marks)
+
+    @property
+    def notes(self) -> str:
+        """What a chart shows, if that is more than the loss, and where the data came from."""
+        sample, charts = self.experiment.place.sample, self.sheet.charts if self.charts else ()
+        notes = [chart.description for chart in charts if self.viewing.view != "loss"]
+        return " ".join([*notes, *([sample.credit, sample.report] if sample else [])]).strip()
+
+    @property
+    def patches(self) -> list[Patch]:
+        if not (self.charts and (key := getattr(self.sheet.findings, "key", None))):
+            return []
+        patches = [Patch(swatch.words, swatch.colors, swatch.pattern) for swatch in key.others]
+        if not key.steps:
+            return patches
+        (least, most), ramp = key.steps, key.ramps[0]
+        words = f"minimum in {f'{least:,} to ' * (least < most)}{counted(most, 'step')}"
+        words += ", a hue for each minimum" * (len(key.ramps) > 1)
+        return [Patch(words, ramp if least < most else ramp[:1] * 2, "ramp"), *patches]
 
     @cached_property
     def keys(self) -> list[Key]:

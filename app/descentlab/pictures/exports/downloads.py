@@ -1,0 +1,34 @@
+"""Exports for the page, whose files travel over a connection that all visitors share."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from descentlab.experiment.data import Sample
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.results import results_of
+from descentlab.experiment.saved import with_rows, with_table
+from descentlab.experiment.viewing import Viewing
+from descentlab.mathematics.arrays import finish
+from descentlab.mathematics.run import Run
+from descentlab.pictures.exports.kinds import KINDS
+from descentlab.pictures.exports.subject import Subject
+from descentlab.problems import BadInput
+
+MOST_STEPS_LISTED = 250_000  # a larger message would hold up everyone on the server
+
+
+def check_size(runs: Iterable[Run], kind: str) -> None:
+    if KINDS[kind].lists_iterates and (count := sum(run.steps for run in runs)) > MOST_STEPS_LISTED:
+        reason = f"These runs have {count:,} steps, and the page lists at most {MOST_STEPS_LISTED:,}."
+        raise BadInput("export", f"{reason} Take fewer steps, or copy the link and give it to descent-lab export.")
+
+
+def download(experiment: Experiment, looks: Mapping[str, Any], kind: str) -> bytes:
+    runs = finish(results_of(experiment))
+    check_size(runs, kind)
+    return KINDS[kind].write(Subject.of(runs, Viewing(), looks))
+
+
+def download_stated(stated: dict[str, Any], sample: Sample | None, looks: Mapping[str, Any], kind: str) -> bytes:
+    """For a worker process, which is sent settings: they are far smaller than the runs, and make the same ones."""
+    return download(Experiment.of(with_table(with_rows(stated, sample))), looks, kind)

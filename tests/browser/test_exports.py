@@ -1,0 +1,95 @@
+import pytest
+from playwright.sync_api import expect
+
+import descentlab
+from descentlab.pictures.exports import KINDS
+from descentlab.pictures.palette import THEMES
+
+LINK = "?surface=ellipse&method=momentum&eta=1/L&beta=0.5&steps=12&vs=sgd"
+INK_AT_THE_HEAD = """(host, color) => {
+  const canvas = [...host.querySelectorAll("canvas")].at(-1);
+  const { data } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+  const hits = [];
+  for (let i = 0; i < data.length; i += 4) {
+    if (String(data.subarray(i, i + 4)) === color) hits.push(i / 4 % canvas.width);
+  }
+  return hits.reduce((sum, x) => sum + x, 0) / hits.length / canvas.width;
+}"""
+
+
+def download(tab, kind):
+    tab.page.get_by_text("Export ▾").click()
+    with tab.page.expect_download(timeout=90_000) as started:
+        tab.page.locator(f"[data-export={kind}]").click()
+    assert started.value.suggested_filename.endswith(f".{kind}")
+    return started.value.path().read_bytes()
+
+
+def open_saved(tab, path):
+    tab.page.get_by_text("Export ▾").click()
+    with tab.page.expect_file_chooser() as chooser:
+        tab.button("Open an exported JSON…").click()
+    chooser.value.set_files(path)
+
+
+def test_each_download_is_the_file_that_python_saves(visit, tmp_path):
+    tab, runs = visit(LINK), descentlab.compare(LINK)
+    assert tab.page.locator("[data-export]").count() == len(KINDS)
+    for kind in KINDS:
+        assert download(tab, kind) == runs.save(tmp_path / f"a.{kind}").read_bytes(), kind
+
+    tab.press("Step").page.get_by_text("Export ▾").click()
+    tab.choose("Pictures show", "landscape").page.get_by_label("Title and verdict").uncheck()
+    tab.page.keyboard.press("Escape")
+    assert download(tab, "svg") == runs.save(tmp_path / "a.svg", at=1, panels="landscape", caption=False).read_bytes()
+
+
+def test_an_exported_json_file_opens_and_any_other_is_refused(visit, tmp_path):
+    tab, runs = visit(), descentlab.compare(LINK)
+    (tmp_path / "other.json").write_text("[1, 2]")
+    open_saved(tab, tmp_path / "other.json")
+    expect(tab.problem).to_contain_text("not a JSON file that Descent Lab exported")
+
+    open_saved(tab, runs.save(tmp_path / "a.json"))
+    expect(tab.verdict).to_contain_text("Momentum")
+    assert tab.evaluate("lab.parts.link") == runs.link
+    expect(tab.problem).to_have_count(0)
+
+
+@pytest.fixture
+def replay(browser, tmp_path):
+    """Opens a result's HTML file with no network. No script may fail, and nothing may be asked for."""
+    context, faults = browser.new_context(offline=True), []
+
+    def open_file(result):
+        page, address = context.new_page(), result.save(tmp_path / "a.html").as_uri()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("request", lambda request: request.url.startswith((address, "data:")) or faults.append(request.url))
+        page.goto(address)
+        return page
+
+    yield open_file
+    context.close()
+    assert not faults
+
+
+def test_the_html_file_plays_offline(replay):
+    run = descentlab.run(surface="bowl", eta=0.5, start=(-2, 0), window=(-3, 3, -2.5, 2.5), steps=5)
+    page = replay(run)
+    readout, color = page.locator(".readout"), ",".join(map(str, [*bytes.fromhex(THEMES["light"]["run0"][1:]), 255]))
+    expect(readout).to_contain_text("f = 2.000")
+    page.get_by_role("button", name="Step").click()
+    expect(readout).to_contain_text("f = 0.5000")
+    assert page.locator(".landscape").evaluate(INK_AT_THE_HEAD, color) == pytest.approx(1 / 3, abs=0.005)
+    page.get_by_role("button", name="Animate").click()
+    expect(readout).to_contain_text("step 5")
+    expect(page.locator(".verdict")).to_contain_text("after 5 steps")
+
+
+def test_markup_in_a_column_name_stays_text_in_the_html_file(replay):
+    names = ["</script><img src=x>", "</title>'\"&amp;{{ 1 }}"]
+    page = replay(descentlab.run(data=dict(zip(names, ([1, 2, 3], [2, 4, 7]), strict=True))))
+    expect(page.get_by_role("heading")).to_have_text(f"Line fit of {names[1]} on {names[0]}")
+    expect(page.locator(".readout")).to_contain_text("step 0")
+    expect(page.locator("img")).to_have_count(0)

@@ -1,0 +1,128 @@
+import runpy
+
+import numpy as np
+import pytest
+
+import descentlab
+from descentlab import BadInput
+
+WHERE = {"surface": "ellipse", "eta": 0.05, "steps": 40}
+
+
+def heavy_ball(f, x, etas, *, beta=0.5):
+    v = np.zeros_like(x)
+    for eta in etas:
+        v = beta * v - eta * f.grad(x)
+        x = x + v
+        yield x
+
+
+def in_place(f, x, etas):
+    for eta in etas:
+        x -= eta * f.grad(x)
+        yield x
+
+
+def for_ever(f, x, etas):
+    while True:
+        x = x - 0.05 * f.grad(x)
+        yield x
+
+
+def as_tuples(f, x, etas):
+    for eta in etas:
+        x = x - eta * f.grad(x)
+        yield x[0], x[1]
+
+
+def test_the_textbook_rule_runs_as_ours_does():
+    own, ours = descentlab.compare(heavy_ball, "momentum", beta=0.75, **WHERE)
+    assert np.array_equal(own.path, ours.path)
+    assert own.verdict.startswith("heavy_ball ")
+    assert descentlab.run(method=heavy_ball, **WHERE).settings["beta"] == 0.5
+
+
+@pytest.mark.parametrize("rule", [in_place, for_ever, as_tuples])
+def test_harmless_liberties_give_the_right_path(rule):
+    own, ours = descentlab.compare(rule, "gd", **WHERE)
+    assert np.array_equal(own.path, ours.path)
+
+
+def test_a_rule_that_stops_itself_stays_where_it_stopped():
+    def three_steps(f, x, etas):
+        for _, eta in zip(range(3), etas, strict=False):
+            yield (x := x - eta * f.grad(x))
+
+    own, ours = descentlab.compare(three_steps, "gd", **WHERE)
+    assert np.array_equal(own.path, ours.path[np.minimum(np.arange(41), 3)])
+
+
+def test_a_rule_can_race_itself():
+    runs = descentlab.compare({"method": heavy_ball, "beta": 0.1}, {"method": heavy_ball, "beta": 0.8}, **WHERE)
+    assert [run.name for run in runs] == ["heavy_ball (β = 0.1)", "heavy_ball (β = 0.8)"]
+
+
+def test_a_namesake_is_never_taken_for_ours(tmp_path):
+    def gd(f, x, etas):
+        for eta in etas:
+            yield (x := x + eta * f.grad(x))
+
+    run = descentlab.run(method=gd, **WHERE)
+    assert not run.bounds
+    with pytest.raises(BadInput, match="my_gd"):
+        descentlab.run(run.link)
+    with pytest.raises(BadInput, match="own update rule"):
+        descentlab.run(run.save(tmp_path / "a.json"))
+    assert np.array_equal(runpy.run_path(str(run.save(tmp_path / "a.py")))["run"].path, run.path)
+
+
+def returns(f, x, etas):
+    return x
+
+
+def setting_without_star(f, x, etas, beta=0.9):
+    yield x
+
+
+def unknown_setting(f, x, etas, *, gamma=0.9):
+    yield x
+
+
+def yields_after_the_loop(f, x, etas):
+    for eta in etas:
+        x = x - eta * f.grad(x)
+    yield x
+
+
+def has_no_loop(f, x, eta):
+    yield x - eta * f.grad(x)
+
+
+def calls_f(f, x, etas):
+    yield x - f(x)
+
+
+def yields_the_loss(f, x, etas):
+    yield f.value(x)
+
+
+def yields_a_pair(f, x, etas):
+    yield x, f.value(x)
+
+
+@pytest.mark.parametrize(
+    ("rule", "words"),
+    [
+        (returns, "never yields"),
+        (setting_without_star, "after a star"),
+        (unknown_setting, "takes gamma"),
+        (yields_after_the_loop, "inside the loop"),
+        (has_no_loop, "failed at step 1.*for eta in etas"),
+        (calls_f, r"f\.value\(x\)"),
+        (yields_the_loss, "not a point"),
+        (yields_a_pair, "not a point"),
+    ],
+)
+def test_a_mistake_is_named_with_its_mend(rule, words):
+    with pytest.raises(BadInput, match=words):
+        descentlab.run(method=rule, **WHERE)

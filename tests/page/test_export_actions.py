@@ -1,0 +1,64 @@
+import asyncio
+import json
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+
+import descentlab
+from descentlab import BadInput
+from descentlab.mathematics.arrays import finish
+from descentlab.page.actions import exports
+from descentlab.page.visit import Visit
+from descentlab.pictures.exports import downloads
+
+
+def wait_for(action):
+    """In a thread, since Playwright keeps a loop running in this one once a browser test has run."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, action).result()
+
+
+def content(parts):
+    return parts["download"]["content"].tobytes()
+
+
+def test_a_visitor_has_one_export_under_way_at_a_time():
+    async def ask_twice(visit):
+        return await asyncio.gather(exports.export(visit, "csv"), exports.export(visit, "py"), return_exceptions=True)
+
+    visit = Visit()
+    first, second = wait_for(ask_twice(visit))
+    assert content(first).startswith(b"step,x,y")
+    assert "still under way" in str(second)
+    assert content(wait_for(exports.export(visit, "py"))).startswith(b"import descentlab")
+
+
+def test_too_many_iterates_are_refused_with_a_way_out(monkeypatch):
+    monkeypatch.setattr(downloads, "MOST_STEPS_LISTED", 10)
+    visit = Visit()
+    visit.open("?steps=11&stop=budget")
+    finish(visit.scene())
+    with pytest.raises(BadInput, match="descent-lab export"):
+        wait_for(exports.export(visit, "json"))
+
+
+def test_a_table_too_large_for_a_link_comes_in_and_goes_out_unchanged(tmp_path):
+    u = np.random.default_rng(0).normal(size=400)
+    path = descentlab.run(data={"2024": [*u, None], "1": [*u**3, 1]}, method="sgd", steps=5).save(tmp_path / "a.json")
+    visit = Visit()
+    wait_for(exports.open_saved(visit, path.read_text()))
+    assert not visit.problems
+    assert content(wait_for(exports.export(visit, "json"))) == path.read_bytes()
+
+
+def test_the_page_in_a_notebook_exports_a_rule_of_ones_own():
+    def uphill(f, x, etas):
+        for eta in etas:
+            yield (x := x + eta * f.grad(x))
+
+    run = descentlab.run(method=uphill, steps=3)
+    visit = descentlab.show(run).conversation.visit
+    assert json.loads(content(wait_for(exports.export(visit, "json"))))["path"] == run.path.tolist()
+    visit.change({"eta": 0.001})
+    assert run.experiment.runs[0].eta != 0.001
