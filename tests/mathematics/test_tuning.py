@@ -1,0 +1,85 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from descentlab.experiment.experiment import Experiment
+from descentlab.mathematics import tuning
+from descentlab.mathematics.arrays import finish
+from descentlab.mathematics.drivers import descend
+from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.run import Outcome
+
+TUNABLE = [name for name, method in METHODS.items() if method.has_eta]
+
+
+def tuned(**given):
+    experiment = Experiment.of(given)
+    surface, recipe = experiment.objective, experiment.recipe()
+    best = finish(tuning.tune(surface, recipe, experiment.start))
+    return best, finish(descend(surface, replace(recipe, **best), experiment.start))
+
+
+def steps_with(**given):
+    return finish(Experiment.of(given).descend())[0].steps
+
+
+@pytest.mark.parametrize("kappa", [4, 25, 400])
+def test_it_lands_near_the_known_optima_and_is_no_slower(kappa):
+    where = {"surface": "ellipse", "kappa": kappa, "steps": 5000}
+    L, mu = 9, 9 / kappa
+    best, run = tuned(**where, method="gd")
+    assert best["eta"] == pytest.approx(2 / (L + mu), rel=0.05)
+    assert run.steps <= steps_with(**where, method="gd", eta=2 / (L + mu))
+
+    eta, beta = 4 / (L**0.5 + mu**0.5) ** 2, ((kappa**0.5 - 1) / (kappa**0.5 + 1)) ** 2
+    best, run = tuned(**where, method="momentum")
+    assert best["beta"] == pytest.approx(beta, abs=0.08)
+    assert run.steps <= steps_with(**where, method="momentum", eta=eta, beta=beta)
+
+
+@pytest.mark.parametrize("method", TUNABLE)
+def test_every_method_gets_the_same_number_of_trials(method, monkeypatch):
+    grids, real = [], tuning.endings
+
+    def counting(surface, recipe, *rest):
+        if not any(recipe is grid for grid in grids):
+            grids.append(recipe)
+        return real(surface, recipe, *rest)
+
+    monkeypatch.setattr(tuning, "endings", counting)
+    tuned(surface="ellipse", method=method, steps=100)
+    assert sum(len(grid.eta) for grid in grids) == 1200
+
+
+@settings(max_examples=40)
+@given(
+    st.sampled_from(["ellipse", "himmelblau", "network", "beale", "rosenbrock"]),
+    st.sampled_from(TUNABLE),
+    st.sampled_from(["gradient", "change", "budget", "gap"]),
+    st.tuples(*[st.integers(-20, 20).map(lambda n: n / 10)] * 2),
+)
+def test_what_it_picks_goes_downhill_and_does_not_stall(surface, method, stop, start):
+    best, run = tuned(surface=surface, method=method, stop=stop, start=start, steps=60)
+    if best:
+        assert run.outcome in (Outcome.MINIMUM, Outcome.UNFINISHED, Outcome.CYCLING)
+        assert run.loss[-1] <= run.loss[0]
+
+
+def test_the_quickest_stop_loses_if_it_is_on_a_saddle():
+    where = {"surface": "network", "start": (1, -0.9999999)}
+    assert finish(Experiment.of(where | {"eta": 0.5}).descend())[0].outcome is Outcome.SADDLE
+    assert tuned(**where)[1].outcome is Outcome.MINIMUM
+
+
+def test_it_changes_nothing_when_every_trial_fails_or_there_is_nothing_to_tune():
+    assert tuned(surface="saddle", start=(0, 1))[0] == {}
+    assert tuned(surface="bowl", start=(0, 0))[0] == {}
+    assert tuned(surface="ellipse", method="cg")[0] == {}
+
+
+def test_a_loose_tolerance_is_still_a_race():
+    best, run = tuned(surface="rosenbrock", method="momentum", tol=0.1)
+    assert run.stopped_by == "gradient"
+    assert run.steps < steps_with(surface="rosenbrock", method="momentum", tol=0.1) / 3, best
