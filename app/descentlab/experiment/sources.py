@@ -7,6 +7,8 @@ from typing import Any, TypeAlias
 
 from descentlab.experiment import data
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.folder import use_named_folder
+from descentlab.experiment.lessons import with_lesson
 from descentlab.experiment.links import read_link
 from descentlab.experiment.saved import read_saved
 from descentlab.experiment.viewing import Viewing
@@ -22,6 +24,7 @@ def is_source(given: object) -> bool:
 
 def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> tuple[Experiment, Viewing]:
     """The source's experiment with `settings` laid over it. Raises the first problem."""
+    use_named_folder()
     experiment, source = (source.copy(), None) if isinstance(source, Experiment) else (Experiment(), source)
     opened, problems = _open(source or "")
     given = {name: value for name, value in settings.items() if value is not None}
@@ -51,7 +54,9 @@ def _open(source: Source) -> tuple[dict[str, Any], list[BadInput]]:
     if link and not {*link} & {*"?="} and not link.rstrip("/").endswith("/app") and "://" not in link:
         mend = "For a surface, set surface."
         raise BadInput("link", f"{quoted(link)} is neither an address with settings nor an exported .json file. {mend}")
-    return read_link(link)
+    given, problems = read_link(link)
+    given, refused = with_lesson(given)
+    return given, problems + refused
 
 
 def _load(path: Path) -> bytes:

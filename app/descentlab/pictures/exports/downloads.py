@@ -5,6 +5,7 @@ from typing import Any
 
 from descentlab.experiment.data import Sample
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.folder import use_named_folder
 from descentlab.experiment.results import results_of
 from descentlab.experiment.saved import with_rows, with_table
 from descentlab.experiment.viewing import Viewing
@@ -31,4 +32,5 @@ def download(experiment: Experiment, looks: Mapping[str, Any], kind: str) -> byt
 
 def download_stated(stated: dict[str, Any], sample: Sample | None, looks: Mapping[str, Any], kind: str) -> bytes:
     """For a worker process, which is sent settings: they are far smaller than the runs, and make the same ones."""
+    use_named_folder()
     return download(Experiment.of(with_table(with_rows(stated, sample))), looks, kind)
