@@ -33,8 +33,9 @@ export class BokehGround {
     }
     [chart.x, chart.y].forEach(({ ticks }, i) => {
       if (isLandscape || !this.#changed(`ticks ${i}`, String(ticks))) return;
+      // Not major_label_overrides, for which Bokeh builds a view per label and keeps the old ones connected.
+      axes[i].formatter.setv({ args: { labels: new Map(ticks) }, code: "return labels.get(tick) ?? ''" });
       axes[i].ticker.ticks = ticks.map(([position]) => position);
-      axes[i].major_label_overrides = new Map(ticks);
     });
     if (this.#changed("ground", ground) || restyled) this.#fill(ground, style);
     if (this.#changed("mounted", true)) this.#mount(); // only now, so that its first paint is not an empty one

@@ -1,11 +1,13 @@
 """A real server and a real browser, for the browser tests and the benchmarks."""
 
+import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -25,7 +27,7 @@ def panel_serve(port, app="app"):
 @contextmanager
 def serving(command, port, cwd=ROOT, **options):
     """Run a server until the block ends. Yields its process once the port answers."""
-    process = subprocess.Popen(command, cwd=cwd, **options)
+    process = subprocess.Popen(command, cwd=cwd, start_new_session=True, **options)
     try:
         deadline = time.monotonic() + 90
         while True:
@@ -38,7 +40,11 @@ def serving(command, port, cwd=ROOT, **options):
                 time.sleep(0.05)
         yield process
     finally:
-        process.terminate()
+        if sys.platform == "win32":
+            process.terminate()
+        else:
+            with suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGTERM)  # with the processes that it started
         process.wait(20)
 
 

@@ -9,7 +9,7 @@ from descentlab.page.conversation import Conversation
 from descentlab.page.sliders import slider_for
 from descentlab.page.visit import Visit
 
-LONG = {"surface": "rosenbrock", "method": "exact", "steps": 100_000, "stop": "budget"}
+LONG = {"surface": "rosenbrock", "method": "exact", "steps": 100_000, "stop": "budget", "vs": ["armijo", "cg", "bfgs"]}
 
 
 class Browser:
@@ -21,10 +21,16 @@ class Browser:
         self.messages.append(self.conversation.opening())
 
     def ask(self, do, **arguments):
-        self.conversation.answer({"id": len(self.messages), "playhead": 0, "actions": [{"do": do, **arguments}]})
-        return self.messages[-1]
+        self.asked = len(self.messages)
+        self.conversation.answer({"id": self.asked, "playhead": 0, "actions": [{"do": do, **arguments}]})
+
+    async def answer(self):
+        while not (answers := [message for message in self.messages if message.get("answers") == self.asked]):
+            await asyncio.sleep(0.001)
+        return answers[-1]
 
     async def finished(self):
+        await self.answer()
         while self.messages[-1]["progress"] is not None:
             await asyncio.sleep(0.001)
         return {name: part for message in self.messages for name, part in message.items()}
@@ -50,8 +56,8 @@ async def test_moving_the_start_sends_no_contours_and_no_unchanged_html():
 @in_event_loop
 async def test_a_long_run_reports_progress_lets_others_in_and_yields_to_a_newer_request():
     busy, other = Browser(), Browser()
-    assert busy.ask("change", values=LONG)["progress"] is not None
-    await asyncio.sleep(0.01)
+    busy.ask("change", values=LONG)
+    assert (await busy.answer())["progress"] is not None
     other.ask("change", values={"eta": 1})
     assert (await other.finished())["run"].steps == 1
     assert busy.messages[-1]["progress"] is not None
@@ -68,6 +74,7 @@ async def test_a_long_run_reports_progress_lets_others_in_and_yields_to_a_newer_
 async def test_tuning_outlasts_a_pan():
     browser = Browser("?surface=rosenbrock&method=momentum")
     browser.ask("tune")
+    await browser.answer()
     browser.ask("look", window=[-1, 1, -1, 1])
     assert (await browser.finished())["run"].steps < 1000
 

@@ -1,18 +1,63 @@
 """`descent-lab serve`."""
 
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import click
 
 from descentlab.problems import BadInput
 
+if TYPE_CHECKING:
+    from descentlab.page.listening import Listening
+
 
 @click.command()
+@click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--port", type=click.IntRange(1, 65535), default=5006, show_default=True, help="The port to listen on.")
 @click.option("--show", is_flag=True, help="Open the page in a browser.")
-def serve(port: int, show: bool) -> None:
-    """Serve the page, on this computer only."""
-    from descentlab.page.server import start  # loading Panel takes a second, which other commands need not wait
+@click.option("--share", is_flag=True, help="Open the page to the local network, and show its address as a QR code.")
+@click.option("--address", metavar="IP", help="With --share: listen on this one of the computer's addresses alone.")
+@click.option("--processes", type=click.IntRange(1, 64), default=1, show_default=True, help="Server processes.")
+@click.option("--prefix", default="", metavar="PATH", help="Behind a proxy: the path that the page is served under.")
+@click.option("--origin", multiple=True, metavar="URL", help="Behind a proxy: the site that visitors open.")
+def serve(
+    folder: Path | None,
+    port: int,
+    show: bool,
+    share: bool,
+    address: str | None,
+    processes: int,
+    prefix: str,
+    origin: tuple[str, ...],
+) -> None:
+    """Serve the page, to this computer alone unless shared.
 
+    FOLDER holds your own lesson and surface files.
+    """
+    # Loading Panel takes a second, which the other commands need not wait.
+    from descentlab.page.listening import plan
+    from descentlab.page.server import start
+
+    if processes > 1 and sys.platform == "win32":
+        raise BadInput("processes", "Windows runs one. Start several copies on different ports behind a proxy.")
+    if folder:
+        from descentlab.experiment.folder import use_folder
+
+        use_folder(folder)
+    listening = plan(port, share, address, prefix, origin)
     try:
-        start(port, show, lambda: click.echo(f"Descent Lab is at http://localhost:{port}/app  (Ctrl+C stops it)"))
+        start(listening, processes, show, lambda: _announce(listening))
     except OSError as error:
-        raise BadInput("port", f"Cannot listen on {port}: {error.strerror}. Choose another with --port.") from None
+        where = f"{listening.interface}:{port}"
+        raise BadInput("port", f"Cannot listen on {where}: {error.strerror}. Choose another with --port.") from None
+
+
+def _announce(listening: "Listening") -> None:
+    import segno
+
+    if listening.shared_urls:
+        first, *others = listening.shared_urls
+        segno.make_qr(first).terminal(compact=True)
+        click.echo(f"The class can open {first}" + "".join(f"\n  or, on another network, {url}" for url in others))
+    click.echo(f"Descent Lab is at {listening.own_url}  (Ctrl+C stops it)")

@@ -100,8 +100,6 @@ def _noise_floor(run: Run) -> tuple[str, str]:
     level = numeral(series[len(series) // 2 :].mean(), 2)
     noise = f"Noise of σ = {numeral(run.recipe.sigma)}" if run.recipe.sigma else "The chance in each batch"
     mend = "A smaller η or a larger batch lowers the floor."
-    if run.recipe.schedule != "constant":
-        mend = "The schedule goes on lowering the floor, slowly."
     return "hovers at a noise floor", f"{noise} keeps kicking it about, with {quantity} near {level}. {mend}"
 
 
@@ -160,6 +158,8 @@ def _unfinished(run: Run) -> tuple[str, str]:
         return headline, "It is not moving: " + ("there is no curvature to use." if flat else "its step rounds to 0.")
     series, quantity = (run.loss, "The loss") if run.gap is None else (run.gap, "f − f*")
     why = _manner(run)
+    if run.ends_noisy and run.recipe.schedule != "constant":
+        why = "It is still noisy, but the schedule keeps lowering the noise floor."
     if (kappa := run.surface.facts.kappa or 0) > max(run.steps, 1000) and run.surface.quadratic:
         why = f"With κ = {numeral(kappa)} the valley is long and narrow."
         why += " Standardize the feature." if run.surface.rows else ""
@@ -202,7 +202,7 @@ def _stop(run: Run) -> str:
     else:
         return ""
     if (mu := run.surface.facts.mu) and run.outcome is not Outcome.DIVERGED:
-        sentence += f" Certificate: f − f* ≤ |∇f|²/2μ = {_rounded_up(run.gradient_norm[-1] ** 2 / (2 * mu))}."
+        sentence += f" Certificate: f\u00a0−\u00a0f*\u00a0≤\u00a0|∇f|²/2μ = {_rounded_up(run.gradient_norm[-1] ** 2 / (2 * mu))}."
     return sentence
 
 

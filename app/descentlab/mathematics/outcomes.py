@@ -35,7 +35,8 @@ def classify(trace: Trace) -> Outcome:
     if (margin is None or margin < 0) and _escapes(trace):
         return _runaway(trace)
     if trace.ends_noisy:
-        if _has_levelled(trace.loss, noisy=True) and not _has_ground_to_cover(trace):
+        sinking = trace.recipe.schedule != "constant"  # a schedule goes on lowering the floor
+        if not sinking and _has_levelled(trace.loss, noisy=True) and not _has_ground_to_cover(trace):
             return Outcome.NOISE_FLOOR
     elif margin == 0 or (margin is None and _has_levelled(trace.loss) and _doubles_back(trace.path)):
         return Outcome.CYCLING

@@ -20,7 +20,7 @@ def eigenvalues(hessian: Array) -> Array:
     """The lower, then the upper. The smaller in size comes from the determinant, so it keeps its digits."""
     a, b, c = hessian[0, 0], hessian[0, 1], hessian[1, 1]
     larger = (a + c) / 2 + np.copysign(np.hypot((a - c) / 2, b), a + c)
-    smaller = determinant(hessian) / np.where(larger == 0, 1.0, larger)
+    smaller = determinant(hessian / np.where(larger == 0, 1.0, larger)) * larger
     first, second = np.where(b == 0, a, larger), np.where(b == 0, c, smaller)
     return np.array([np.minimum(first, second), np.maximum(first, second)])
 
@@ -52,7 +52,8 @@ class Quadratic:
         hessian, slope = function.hess(origin), function.grad(origin)
         values, directions = eigenvalues(hessian), np.linalg.eigh(hessian)[1].T
         tilted = (abs(directions[values == 0] @ slope) > 1e-12 * np.hypot(*slope)).any()
-        return cls(hessian, values, directions, None if tilted else 0.0 - pseudo_solve(hessian, slope))
+        size = 2.0 ** np.frexp(abs(hessian).max())[1]  # a power of two, so that scaling rounds nothing
+        return cls(hessian, values, directions, None if tilted else 0.0 - pseudo_solve(hessian / size, slope / size))
 
     @property
     def bounded_below(self) -> bool:

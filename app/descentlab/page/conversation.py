@@ -13,7 +13,12 @@ from descentlab.page.turns import AT_ONCE_SECONDS, TURN_SECONDS, turn
 from descentlab.page.visit import Visit
 from descentlab.problems import BadInput
 
+# The browser sends its next move once it has an answer, and that cancels this work. So the answer waits for the runs
+# if they take little time, or a drag would show nothing until the hand rests.
+_ANSWER_SECONDS = 0.25
+_GRACE_SECONDS = 0.008  # once there is a picture, how long the next may take and still travel with it
 _REPORT_SECONDS = 0.1
+_OPENING_SECONDS = 0.1
 _log = logging.getLogger(__name__)
 
 
@@ -23,6 +28,8 @@ class Conversation:
         self._send = send
         self._sent: Parts = {}
         self._unsent: Parts = {}
+        self._once: Parts = {}  # sent with the next message and not remembered
+        self._due = 0.0  # when the next message must leave
         self._progress: float | None = None
         self._task: asyncio.Task[None] | None = None
         self._waits: set[asyncio.Task[Any] | None] = set()  # actions that wait for a worker
@@ -30,11 +37,10 @@ class Conversation:
 
     def opening(self) -> Parts:
         """As much of the page as can be made quickly. If it is not all, the browser's first request goes on."""
-        self._advance(self._work([]), 5 * AT_ONCE_SECONDS)
+        self._advance(self._work([]), _OPENING_SECONDS)
         return self._news()
 
     def answer(self, request: dict[str, Any]) -> None:
-        """Always answers at once, if only with progress, so that the browser may send its next request."""
         self.visit.playhead = max(0, int(request["playhead"]))
         self._restart(request["actions"], {"answers": request["id"]})
 
@@ -45,10 +51,13 @@ class Conversation:
     def _restart(self, actions: list[dict[str, Any]], once: Parts) -> None:
         if self._task:
             self._task.cancel()
+        self._once |= once
+        self._due = perf_counter() + _ANSWER_SECONDS
         work = self._work(actions)
-        finished = self._advance(work, AT_ONCE_SECONDS)
-        self._send(self._news() | once)
-        self._task = None if finished else asyncio.ensure_future(self._finish(work))
+        if self._advance(work, AT_ONCE_SECONDS):
+            self._report()
+        else:
+            self._task = asyncio.ensure_future(self._finish(work))
 
     def _work(self, actions: list[dict[str, Any]]) -> Iterator[float | Parts]:
         visit = self.visit
@@ -96,6 +105,8 @@ class Conversation:
         for item in work:
             if isinstance(item, dict):
                 self._unsent |= item
+                if "chart:landscape" in item or "chart:first" in item:
+                    self._due = min(self._due, perf_counter() + _GRACE_SECONDS)
             else:
                 self._progress = float(item)
                 if perf_counter() > deadline:
@@ -104,13 +115,17 @@ class Conversation:
         return True
 
     async def _finish(self, work: Iterator[float | Parts]) -> None:
-        finished, reported = False, perf_counter()
+        finished = False
         while not finished:
             async with turn():
                 finished = self._advance(work, TURN_SECONDS)
-                if finished or self._unsent or perf_counter() > reported + _REPORT_SECONDS:
-                    self._send(self._news())
-                    reported = perf_counter()
+                if finished or perf_counter() > self._due:
+                    self._report()
+
+    def _report(self) -> None:
+        once, self._once = self._once, {}
+        self._due = perf_counter() + _REPORT_SECONDS
+        self._send(self._news() | once)
 
     def _news(self) -> Parts:
         """The parts that the browser does not have yet. Pictures compare by identity, text by value."""

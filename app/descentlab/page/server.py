@@ -1,21 +1,32 @@
 """The server behind `descent-lab serve`."""
 
+import gc
 from collections.abc import Callable
 
 from panel.io.server import get_server
+from tornado.process import task_id
 
+from descentlab.page.conversation import Conversation
 from descentlab.page.lab import lab_for_request
+from descentlab.page.listening import Listening
+from descentlab.page.visit import Visit
 
 
-def start(port: int, show: bool, announce: Callable[[], None]) -> None:
+def start(listening: Listening, processes: int, show: bool, announce: Callable[[], None]) -> None:
+    # The first visitor need not wait for templates and contours, nor later collections walk what is loaded by now.
+    Conversation(Visit(), lambda parts: None).opening()
+    gc.freeze()
     server = get_server(
-        {"app": lab_for_request},
-        port=port,
-        address="127.0.0.1",
-        websocket_origin=[f"localhost:{port}", f"127.0.0.1:{port}"],
+        {"app": lambda: lab_for_request(*listening.shared_urls[:1])},
+        port=listening.port,
+        address=listening.interface,
+        prefix=listening.prefix,
+        websocket_origin=list(listening.origins),
+        num_procs=processes,
         title="Descent Lab",
         location=False,
         show=show,
     )
-    announce()
+    if not task_id():
+        announce()
     server.run_until_shutdown()

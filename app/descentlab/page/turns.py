@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
-AT_ONCE_SECONDS = 0.03  # work this short is finished before anything else is looked at
+AT_ONCE_SECONDS = 0.01  # work this short is finished before anything else is looked at
 TURN_SECONDS = 0.002
 _LOOP_PASSES = 12  # enough for a waiting message to be read, handled and answered
 

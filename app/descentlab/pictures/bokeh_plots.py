@@ -9,6 +9,7 @@ from typing import Any
 from bokeh.models import (
     BasicTicker,
     ColumnDataSource,
+    CustomJSTickFormatter,
     FixedTicker,
     Grid,
     ImageRGBA,
@@ -28,15 +29,15 @@ def landscape_plot() -> Plot:
     outline = Patches(xs="xs", ys="ys", fill_color="color", line_alpha=0.16)
     plot.add_glyph(regions, outline, name="contour-renderer")
     _add_raster(plot)
-    plot.add_layout(_axis("x", BasicTicker(desired_num_ticks=5, num_minor_ticks=0), fixed_location=0), "above")
-    plot.add_layout(_axis("y", BasicTicker(desired_num_ticks=5, num_minor_ticks=0), fixed_location=0), "right")
+    plot.add_layout(_axis("x", ticker=BasicTicker(desired_num_ticks=5, num_minor_ticks=0), fixed_location=0), "above")
+    plot.add_layout(_axis("y", ticker=BasicTicker(desired_num_ticks=5, num_minor_ticks=0), fixed_location=0), "right")
     return _private(plot)
 
 
 def chart_plot() -> Plot:
     plot = _plot(**{f"min_border_{side}": pixels for side, pixels in CHART_MARGINS.items()})
     _add_raster(plot)
-    across, up = _axis("x", FixedTicker(ticks=[])), _axis("y", FixedTicker(ticks=[]))
+    across, up = (_axis(name, ticker=FixedTicker(ticks=[]), formatter=CustomJSTickFormatter()) for name in "xy")
     plot.add_layout(across, "below")
     plot.add_layout(up, "left")
     plot.add_layout(Grid(dimension=1, ticker=up.ticker, name="grid"))
@@ -61,17 +62,16 @@ def _add_raster(plot: Plot) -> None:
     plot.add_glyph(source, ImageRGBA(image="image", x="x", y="y", dw="dw", dh="dh"))
 
 
-def _axis(name: str, ticker: Any, fixed_location: float | None = None) -> LinearAxis:
+def _axis(name: str, **properties: Any) -> LinearAxis:
     return LinearAxis(
         name=f"{name}-axis",
-        ticker=ticker,
-        fixed_location=fixed_location,
         axis_line_color=None,
         major_tick_line_color=None,
         minor_tick_line_color=None,
         major_tick_in=0,
         major_tick_out=0,
         major_label_standoff=7,
+        **properties,
     )
 
 

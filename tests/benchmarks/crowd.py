@@ -1,0 +1,84 @@
+"""Visitors without browsers: each fetches the page and then speaks Bokeh's protocol, as a browser does."""
+
+import asyncio
+import json
+import re
+from itertools import count
+
+from tornado.httpclient import AsyncHTTPClient
+from tornado.websocket import websocket_connect
+
+AsyncHTTPClient.configure(None, max_clients=64)
+PATIENCE = 120  # seconds
+
+
+class Visitor:
+    async def join(self, url):
+        page = await AsyncHTTPClient().fetch(url, request_timeout=PATIENCE)
+        token = re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
+        address = url.partition("?")[0].replace("http", "ws", 1) + "/ws"
+        self._socket = await websocket_connect(address, subprotocols=["bokeh", token], max_message_size=1 << 28)
+        self._ids = count(1)
+        await self._read()
+        self._write("PULL-DOC-REQ", {})
+        while (reply := await self._read())[0] != "PULL-DOC-REPLY":
+            pass
+        ours = re.search(r'ReactiveESM",\s*"id":\s*"([^"]+)"', reply[1])
+        self.is_ours = bool(ours)
+        self._model = (ours or re.search(r'"id":\s*"([^"]+)",\s*"attributes":\s*{\s*"name":\s*"landscape"', reply[1]))[
+            1
+        ]
+        self._event("document_ready", {})
+        self._heard = asyncio.Queue()
+        self._listener = asyncio.ensure_future(self._listen())
+        return self
+
+    def leave(self):
+        self._listener.cancel()
+        self._socket.close()
+
+    async def click(self, x, y):
+        if self.is_ours:
+            return await self.ask({"do": "change", "values": {"start": [x, y]}, "cue": "play"})
+        self._forget()
+        self._event("tap", {"model": {"id": self._model}, "x": x, "y": y, "sx": 0, "sy": 0})
+        return await asyncio.wait_for(self._heard.get(), PATIENCE)
+
+    async def ask(self, *actions):
+        """Returns the parts of the last answer, once all the work is done."""
+        self._forget()
+        request = json.dumps({"id": next(self._ids), "playhead": 0, "actions": actions})
+        self._event("data_event", {"model": {"id": self._model}, "data": request})
+        parts = {}
+        while parts.get("progress", 0) is not None or parts["waiting"]:
+            content = await asyncio.wait_for(self._heard.get(), PATIENCE)
+            for text in re.finditer(r'\["text",\s*(?=")', content):
+                parts |= json.loads(json.JSONDecoder().raw_decode(content, text.end())[0])
+        return parts
+
+    def _forget(self):
+        while not self._heard.empty():
+            self._heard.get_nowait()
+
+    async def _listen(self):
+        while True:
+            kind, content = await self._read()
+            if kind == "PATCH-DOC":
+                self._heard.put_nowait(content)
+
+    async def _read(self):
+        header, _, content = [await self._socket.read_message() for _ in range(3)]
+        header = json.loads(header)
+        for _ in range(2 * header.get("num_buffers", 0)):
+            await self._socket.read_message()
+        if header["msgtype"] == "ERROR":
+            raise RuntimeError(content)
+        return header["msgtype"], content
+
+    def _write(self, kind, content):
+        for fragment in ({"msgid": str(next(self._ids)), "msgtype": kind}, {}, content):
+            self._socket.write_message(json.dumps(fragment))
+
+    def _event(self, name, values):
+        event = {"type": "event", "name": name, "values": {"type": "map", "entries": list(values.items())}}
+        self._write("PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}]})

@@ -1,0 +1,113 @@
+"""What the page benchmarks share: the two servers, and a browser tab with a stopwatch in it."""
+
+import math
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+HERE = Path(__file__).parent
+sys.path.insert(0, str(HERE.parent))
+
+from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, panel_serve, serving  # noqa: E402
+
+SCENE = "?surface=rosenbrock&steps=500&stop=budget"
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield launch_chromium(playwright) or sys.exit(HOW_TO_GET_A_BROWSER)
+
+
+@contextmanager
+def server(kind, *options):
+    """`baseline`, `panel` (ours under bare `panel serve app`) or `ours`. Yields the address and the process."""
+    port = free_port()
+    command = {
+        "baseline": panel_serve(port, HERE / "baseline.py"),
+        "panel": panel_serve(port),
+        "ours": [sys.executable, "-m", "descentlab", "serve", "--port", str(port), *options],
+    }[kind]
+    with serving(command, port, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        yield f"http://localhost:{port}/{'baseline' if kind == 'baseline' else 'app'}", process
+
+
+class Stopwatch:
+    """A tab with a cold cache. Times are in milliseconds, from the browser's own clock."""
+
+    def __init__(self, browser, url):
+        self.context = browser.new_context(viewport={"width": 1366, "height": 768})
+        self.page = self.context.new_page()
+        self.page.add_init_script(path=HERE / "probe.js")
+        self.page.goto(url, wait_until="commit")
+        self.page.wait_for_function("window.probe?.firstPlot", polling=200, timeout=120_000)
+        self.first_plot = self.page.evaluate("probe.firstPlot")
+        self._clicks = 0
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.context.close()
+
+    def at(self, x, y):
+        return self.page.evaluate(f"probe.toScreen({x}, {y})")
+
+    def click(self):
+        """From the button's release to the first paint of the new path."""
+        self._clicks += 1
+        spot = self.at((-1) ** self._clicks * 0.9, 0.3 + self._clicks % 37 / 30)
+        self.page.evaluate("probe.old = probe.paints.at(-1)?.start; probe.paints = probe.paints.slice(-1)")
+        self.page.mouse.click(*spot)
+        fresh = "probe.paints.find(paint => paint.start !== probe.old && paint.time > probe.released)"
+        time.sleep(0.1)
+        self.page.wait_for_function(fresh, polling=100, timeout=120_000)
+        return self.page.evaluate(f"{fresh}.time - probe.released")
+
+    def rate(self, of, during):
+        """Paints a second in which `of` (start or playhead) had changed."""
+        began = self.page.evaluate("probe.paints = [], performance.now()")
+        during()
+        ended, paints = self.page.evaluate("[performance.now(), probe.paints]")
+        return 1000 * sum(a[of] != b[of] for a, b in pairwise(paints)) / (ended - began)
+
+    def playback(self, seconds=3):
+        """Frames a second, and websocket frames meanwhile."""
+        self.click()
+        time.sleep(0.3)
+        traffic, network = [], self.context.new_cdp_session(self.page)
+        network.send("Network.enable")
+        for event in ("Network.webSocketFrameSent", "Network.webSocketFrameReceived"):
+            network.on(event, lambda frame: traffic.append(frame))
+        fps = self.rate("playhead", lambda: self.page.wait_for_timeout(1000 * seconds))
+        network.detach()
+        return fps, len(traffic)
+
+    def circle(self, centre, radius, seconds=3):
+        """Drag from the right of a circle round and round it."""
+        mouse, began = self.page.mouse, time.monotonic()
+        mouse.move(centre[0] + radius, centre[1])
+        mouse.down()
+        while (elapsed := time.monotonic() - began) < seconds:
+            mouse.move(centre[0] + radius * math.cos(5 * elapsed), centre[1] + radius * math.sin(5 * elapsed))
+        mouse.up()
+
+    def drag(self):
+        """New paths a second while the start is dragged."""
+        x, y = self.at(0.2, 1)
+        self.page.mouse.click(x + 70, y)
+        time.sleep(0.8)
+        return self.rate("start", lambda: self.circle((x, y), 70))
+
+
+def table(*rows):
+    for index, row in enumerate(rows):
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+        if not index:
+            print("|---" * len(row) + "|")
+    print()
