@@ -1,6 +1,6 @@
 """A lecture hall on loopback: simulated visitors, and one real browser measuring. Run: python tests/benchmarks/load.py
 
-Name parts to run only those: hall, door, hog, waves, delay. Every loop is bounded, and the whole takes about eight minutes.
+Name parts to run only those: hall, door, hog, waves, delay. Every loop is bounded; all take about eight minutes.
 """
 
 import asyncio

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.mathematics import endings as driver
+from descentlab.mathematics import chunking
 from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.batch_outcomes import OUTCOMES, Judge
 from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.endings import endings
 from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.outcomes import OUTCOMES, Judge
 from descentlab.mathematics.run import Breakdown, Outcome
 
 UNSETTLED = (Outcome.CYCLING, Outcome.NOISE_FLOOR)
@@ -81,7 +81,7 @@ def test_each_way_to_end(settings, outcome):
 
 
 def test_chunks_change_nothing(monkeypatch):
-    monkeypatch.setattr(driver, "_LARGEST_CHUNK", 3)
+    monkeypatch.setattr(chunking, "_LARGEST_CHUNK", 3)
     assert len(compare({"surface": "himmelblau", "method": "momentum", "beta": 0.3})) > 1
 
 

@@ -32,9 +32,11 @@ def main() -> None:
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # a Windows pipe would refuse η
     try:
         command(prog_name="descent-lab", standalone_mode=False)
-    except (BadInput, click.ClickException) as problem:
-        message = problem.format_message() if isinstance(problem, click.ClickException) else str(problem)
-        click.echo(" ".join(message.split()), err=True)
+    except BadInput as problem:
+        click.echo(problem, err=True)
+        sys.exit(2)
+    except click.ClickException as problem:
+        click.echo(" ".join(problem.format_message().split()), err=True)
         sys.exit(2)
     except click.Abort:
         sys.exit(130)

@@ -2,6 +2,7 @@
 
 import click
 
+from descentlab.experiment.folder import use_named_folder
 from descentlab.experiment.places import catalogue
 from descentlab.mathematics.methods import METHODS
 
@@ -9,6 +10,7 @@ from descentlab.mathematics.methods import METHODS
 @click.command("list")
 def list_everything() -> None:
     """List the surfaces and the methods."""
+    use_named_folder()
     formatter = click.HelpFormatter(max_width=110)
     with formatter.section("Surfaces"):
         formatter.write_dl([(name, entry.teaches) for name, entry in catalogue().items()])

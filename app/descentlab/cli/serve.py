@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from descentlab.experiment.folder import use_folder
 from descentlab.problems import BadInput
 
 if TYPE_CHECKING:
@@ -42,8 +43,6 @@ def serve(
     if processes > 1 and sys.platform == "win32":
         raise BadInput("processes", "Windows runs one. Start several copies on different ports behind a proxy.")
     if folder:
-        from descentlab.experiment.folder import use_folder
-
         use_folder(folder)
     listening = plan(port, share, address, prefix, origin)
     try:

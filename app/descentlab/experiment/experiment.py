@@ -108,6 +108,9 @@ class Experiment(Shared):
         found = []
         for index, recipe in enumerate(self.recipes()):
             found.append((yield from share(tune(self.objective, recipe, self.start), index, len(self.runs))))
+        if not any(found):
+            reason = "There is no η here to tune." if not any(run.method.has_eta for run in self.runs) else ""
+            raise BadInput("tune", reason or "No step size that was tried goes downhill from this start. Move it.")
         for run, best in zip(self.runs, found, strict=True):
             run.param.update(**best)
 

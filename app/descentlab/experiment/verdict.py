@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.outcomes import ARRIVED, explored_eigenvalues
+from descentlab.mathematics.outcomes import ARRIVED, explored
 from descentlab.mathematics.run import Breakdown, Outcome, Run
 from descentlab.numerals import counted, numeral, told_apart
 
@@ -46,7 +46,7 @@ def _minimum(run: Run) -> tuple[str, str]:
         )
     which = "the" if len(surface.minima) == 1 else "a" if run.gap is not None else "a local"
     if not run.steps:
-        return f"starts at {which} minimum", "There is no slope to follow. Click somewhere else."
+        return f"starts at {which} minimum", "There is no slope to follow from there."
     return f"reaches {which} minimum in {_steps(run)}", _manner(run)
 
 
@@ -57,7 +57,7 @@ def _manner(run: Run) -> str:
         return f"Its line searches took {counted(run.trials, 'trial')}."
     if not (quadratic and L and _is_plain(run)):
         return ""
-    curvatures = explored_eigenvalues(run, quadratic)
+    curvatures = quadratic.eigenvalues[explored(quadratic, *run.surface.function.grad(run.path[[0, -1]].T).T)]
     if not curvatures.size or curvatures.min() <= 0:
         return ""
     if recipe.beta:
@@ -160,8 +160,8 @@ def _unfinished(run: Run) -> tuple[str, str]:
     why = _manner(run)
     if run.ends_noisy and run.recipe.schedule != "constant":
         why = "It is still noisy, but the schedule keeps lowering the noise floor."
-    if (kappa := run.surface.facts.kappa or 0) > max(run.steps, 1000) and run.surface.quadratic:
-        why = f"With κ = {numeral(kappa)} the valley is long and narrow."
+    if (kappa := run.surface.facts.kappa or 0) > max(run.steps, 1000) and run.recipe.method.edge:
+        why = f"With κ = {numeral(kappa)}, a step that is safe across the valley hardly moves along it."
         why += " Standardize the feature." if run.surface.rows else ""
     return headline, f"{quantity} has gone from {numeral(series[0])} to {numeral(series[-1])}. {why}"
 
@@ -185,6 +185,7 @@ _RULES = {  # what each rule saw, and how it can mislead
     "gap": ("f − f* fell to {} of its first value", "a low loss does not put the point near its goal"),
     "certificate": ("|∇f|²/2μ ≤ {}", "it bounds the loss, not the distance left"),
 }
+_CERTIFIED = "f − f* ≤ |∇f|²/2μ".replace(" ", "\N{NO-BREAK SPACE}")
 
 
 def _stop(run: Run) -> str:
@@ -202,7 +203,8 @@ def _stop(run: Run) -> str:
     else:
         return ""
     if (mu := run.surface.facts.mu) and run.outcome is not Outcome.DIVERGED:
-        sentence += f" Certificate: f\u00a0−\u00a0f*\u00a0≤\u00a0|∇f|²/2μ = {_rounded_up(run.gradient_norm[-1] ** 2 / (2 * mu))}."
+        promise = _rounded_up(run.gradient_norm[-1] ** 2 / (2 * mu))
+        sentence += f" Certificate: {_CERTIFIED} = {promise}."
     return sentence
 
 

@@ -6,16 +6,17 @@ from time import perf_counter
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, Work
+from descentlab.mathematics.arrays import Array, Integers, Work, share
 from descentlab.mathematics.oracle import Oracle
-from descentlab.mathematics.outcomes import classify
+from descentlab.mathematics.outcomes import OUTCOMES, Judge
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.run import Breakdown, Run, Trace
+from descentlab.mathematics.run import SHORTEST_TREND, Breakdown, Endings, Outcome, Run, spread_over_second_half
 from descentlab.mathematics.stopping import STOPPING_RULES, Reading
 from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.window import Point
 
 PAUSE_SECONDS = 0.002  # how long work runs between pauses; results never depend on it
+_MOST_GLIMPSES = 1024
 
 
 def launch(surface: Surface, recipe: Recipe, x: Array) -> tuple[Oracle, Iterator[Array]]:
@@ -44,7 +45,7 @@ def descend(surface: Surface, recipe: Recipe, start: Point) -> Work[Run]:
                 points.append(x)
                 work.append((f.gradients, f.values, f.trials))
             if not points:
-                stopped_by, beyond = "budget", None
+                fired, beyond = False, None
                 break
             block = np.array(points)
             now, before = Reading(surface, block.T), Reading(surface, np.vstack([last, block[:-1]]).T)
@@ -56,26 +57,29 @@ def descend(surface: Surface, recipe: Recipe, start: Point) -> Work[Run]:
             kept = len(block) if not ends[end] else max(end + (not broken[end]), not done)
             blocks.append((block[:kept], now.loss[:kept], np.hypot(*now.grad[:, :kept]), np.array(work)[:kept]))
         if ends[end]:
-            beyond = block[end] if broken[end] else None
-            stopped_by = recipe.stop if beyond is None else _breakdown(f, surface, beyond)
+            fired, beyond = not broken[end], block[end] if broken[end] else None
             break
         last, done, points, work = block[-1], done + kept, [], []
         size = max(1, min(4 * size, done, int(size * PAUSE_SECONDS / (perf_counter() - began + 1e-9))))
         yield done / (recipe.steps + 1)
 
     path, loss, gradient_norm, counts = (np.concatenate(column) for column in zip(*blocks, strict=True))
-    trace = Trace(surface, recipe, path, loss, gradient_norm, counts, stopped_by, beyond)
-    with np.errstate(all="ignore"):
-        return Run(**vars(trace), outcome=classify(trace))
+    ending = _as_ending(path, loss, fired, beyond, bool(f.bottomless))
+    judged = yield from share(Judge(surface, thorough=True)(recipe, ending), 999, 1000)
+    outcome = OUTCOMES[judged.codes[0]]
+    stopped_by = recipe.stop if fired else "budget"
+    if beyond is not None:
+        stopped_by = Breakdown.DOMAIN if outcome is Outcome.UNDEFINED else Breakdown.OVERFLOW
+        stopped_by = Breakdown.NO_LINE_MINIMUM if f.bottomless else stopped_by
+    return Run(surface, recipe, path, loss, gradient_norm, counts, stopped_by, beyond, outcome)
 
 
-def _breakdown(f: Oracle, surface: Surface, x: Array) -> Breakdown:
-    if f.bottomless:
-        return Breakdown.NO_LINE_MINIMUM
-    try:
-        with np.errstate(all="ignore", over="raise"):
-            batch = x[:, None]  # a single point is worked in Python floats, which overflow in silence
-            defined = np.isfinite([surface.function.value(batch), *surface.function.grad(batch)]).all()
-    except FloatingPointError:
-        return Breakdown.OVERFLOW
-    return Breakdown.OVERFLOW if defined or not np.isfinite(x).all() else Breakdown.DOMAIN
+def _as_ending(path: Array, loss: Array, fired: bool, beyond: Array | None, bottomless: bool) -> Endings:
+    last = len(path) - 1
+    seen = spread_over_second_half(last, 2 * max(1, min(last // 4, _MOST_GLIMPSES // 2)))
+    ends = Endings.pending(path[:1].T, len(seen))
+    ends.points[:, 0], ends.steps[0], ends.glimpses[:, :, 0] = path[-1], last, path[seen].T
+    ends.fired[0], ends.peak[0] = fired, loss[-SHORTEST_TREND:].max()
+    if beyond is not None:
+        ends.broke[0], ends.beyond[:, 0], ends.bottomless[0] = True, beyond, bottomless
+    return ends

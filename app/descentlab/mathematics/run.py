@@ -1,4 +1,4 @@
-"""One finished run."""
+"""What runs leave behind: a whole path for one, or only the endings of many."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -6,9 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers
+from descentlab.mathematics.arrays import Array, Integers, Mask
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.surface import Surface
+
+SHORTEST_TREND = 8  # fewer steps show no trend
 
 
 class Outcome(StrEnum):
@@ -32,8 +34,8 @@ class Breakdown(StrEnum):
 
 
 @dataclass(frozen=True, eq=False)
-class Trace:
-    """What a run did. Each array has one entry per iterate, the start first."""
+class Run:
+    """Each array has one entry per iterate, the start first. Why it stopped and where it ended are two facts."""
 
     surface: Surface
     recipe: Recipe
@@ -43,6 +45,7 @@ class Trace:
     work: Integers  # (n + 1, 3): gradients, function values and line-search trials so far
     stopped_by: str  # a stopping rule's name, or a Breakdown
     beyond: Array | None  # after a breakdown, the point that could not be used
+    outcome: Outcome
 
     @property
     def steps(self) -> int:
@@ -76,7 +79,34 @@ class Trace:
 
 
 @dataclass(frozen=True, eq=False)
-class Run(Trace):
-    """A trace, and where it ended. Why it stopped and where it ended are two facts."""
+class Endings:
+    """How each of n runs ended. The last axis of every array counts the runs."""
 
-    outcome: Outcome
+    starts: Array
+    points: Array  # the last iterate
+    steps: Integers
+    fired: Mask  # the stopping rule ended it
+    broke: Mask  # it could not take its next step
+    bottomless: Mask  # because a line search found no minimum
+    beyond: Array  # the point that a broken run could not use
+    peak: Array  # a noisy run's highest loss over its last few steps
+    glimpses: Array  # (2, m, n): iterates spread over the run's second half; in a batch, only if it used all its steps
+    evaluations: Integers  # of f or its gradient, counting those made while waiting for the rest of the chunk
+
+    @classmethod
+    def pending(cls, starts: Array, glimpses: int) -> "Endings":
+        n = starts.shape[1]
+        points, beyond = np.full((2, 2, n), np.nan)
+        steps, evaluations = np.zeros((2, n), dtype=np.int64)
+        fired, broke, bottomless = np.zeros((3, n), dtype=bool)
+        peak, seen = np.zeros(n), np.zeros((2, glimpses, n))
+        return cls(starts, points, steps, fired, broke, bottomless, beyond, peak, seen, evaluations)
+
+    def __getitem__(self, cells: slice) -> "Endings":
+        return Endings(*(array[..., cells] for array in vars(self).values()))
+
+
+def spread_over_second_half(last: int, count: int) -> Integers:
+    """Step numbers up to `last`, odd and even in turn, so that a run that hops between two points is seen to."""
+    back = np.arange(count)[::-1]
+    return np.maximum(last - back * last // (4 * count) * 2 - back % 2, 0)

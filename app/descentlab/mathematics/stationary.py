@@ -18,6 +18,8 @@ def level_spot_near(function: Function, x: Array, reach: Array) -> Array | None:
     """The stationary point or kink that lies within `reach` of `x` along each axis, if there is one."""
     # A pole also draws Newton's method and has gradients all around it, but they grow without limit towards it.
     nearby = np.nanmax(np.hypot(*function.grad(x[:, None] + reach[:, None] * _RING)), initial=0)
+    if not nearby and _underflows(function, x):
+        return None
     spot = x
     for _ in range(60):  # Newton's method converges only linearly to a flat spot such as x⁴'s
         g = function.grad(spot)
@@ -30,8 +32,20 @@ def level_spot_near(function: Function, x: Array, reach: Array) -> Array | None:
             if np.hypot(*g) <= 1e-6 * nearby:
                 return spot
             break
-    around = function.grad(x[:, None] + 1e-5 * reach[:, None] * _RING)
-    return x if _surround_zero(around) and np.hypot(*around).max() <= 1e3 * nearby else None
+    # At a kink the slope stays steep however close one looks; in a smooth narrow valley it fades.
+    close, wider = (function.grad(x[:, None] + size * reach[:, None] * _RING) for size in (1e-5, 1e-4))
+    is_kink = 0.3 * np.hypot(*wider).max() <= np.hypot(*close).max() <= 1e3 * nearby
+    return x if is_kink and _surround_zero(close) else None
+
+
+def _underflows(function: Function, x: Array) -> bool:
+    """Far out on a bell curve the ground is not flat: its slope is only too small for a float."""
+    try:
+        with np.errstate(all="ignore", under="raise"):
+            function.grad(x[:, None])
+    except FloatingPointError:
+        return True
+    return False
 
 
 def _surround_zero(g: Array) -> bool:

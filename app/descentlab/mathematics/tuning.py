@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Work, share
-from descentlab.mathematics.batch_outcomes import Judge
-from descentlab.mathematics.endings import endings, evaluation_cost
-from descentlab.mathematics.outcomes import LEVEL
+from descentlab.mathematics.chunking import evaluation_cost
+from descentlab.mathematics.endings import endings
+from descentlab.mathematics.outcomes import LEVEL, Judge
 from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Outcome

@@ -37,7 +37,7 @@ def coefficient_parts(scene: Scene) -> Work[dict[str, Run | None]]:
         yield 0.0
         return replace(scene.run, path=place.in_data_units(scene.run.path.T).T)
 
-    converted = (yield from scene.remember("own units", scene.run, convert)) if place.units else None
+    converted = (yield from scene.kept.result("own units", scene.run, convert)) if place.units else None
     return {"runInDataUnits": converted}
 
 

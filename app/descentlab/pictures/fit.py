@@ -56,13 +56,13 @@ def fit_picture(scene: Scene) -> Work[Chart | None]:
     if not scene.experiment.place.sample:
         return None
     inputs = *scene.runs, scene.selected, scene.experiment.place.sample
-    return (yield from scene.remember("fit", inputs, partial(_chart, scene)))
+    return (yield from scene.kept.result("fit", inputs, partial(_chart, scene)))
 
 
 def _chart(scene: Scene) -> Work[Chart]:
     place = scene.experiment.place
     assert place.sample
-    paper, still = yield from scene.remember("fit paper", (scene.surface, place.sample), partial(_paper, place))
+    paper, still = yield from scene.kept.result("fit paper", (scene.surface, place.sample), partial(_paper, place))
     marks = [*still]
     if scene.run.recipe.draws_rows(place.sample.rows):
         marks.append((yield from _lit_batches(scene, paper)))
@@ -129,7 +129,7 @@ def _lit_batches(scene: Scene, paper: _Paper) -> Work[Flipbook]:
     """At step k, the rows that the step from k to k + 1 uses. So the last step has none."""
     recipe, steps = scene.run.recipe, _pages(scene.run)
     inputs = paper, recipe.seed, recipe.batch, recipe.schedule, recipe.period, recipe.steps
-    drawn = yield from scene.remember("fit batches", inputs, partial(_batches, recipe, paper))
+    drawn = yield from scene.kept.result("fit batches", inputs, partial(_batches, recipe, paper))
     x, y = drawn[:, : len(steps)].copy()
     x[-1] = y[-1] = np.nan
     return Flipbook(x, y, run_color(scene.selected), alpha=0.85, steps=steps, radius=4.5)

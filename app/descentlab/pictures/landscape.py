@@ -7,7 +7,6 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Work
 from descentlab.mathematics.memo import Memo
-from descentlab.mathematics.presets import TYPED
 from descentlab.mathematics.run import Breakdown, Run
 from descentlab.mathematics.stationary import find_minima
 from descentlab.mathematics.surface import Surface
@@ -34,7 +33,7 @@ def visible(surface: Surface, window: Window, aspect: float) -> Window:
 
 def found_minima(surface: Surface, window: Window) -> Work[tuple[Point, ...]]:
     """Local minima by numerical search, where nothing is proved."""
-    if surface.name != TYPED or surface.quadratic:
+    if surface.minima or surface.floor or surface.quadratic or surface.rows:
         return ()
     return (yield from _minima.get(surface, window, lambda: find_minima(surface.function, window)))
 

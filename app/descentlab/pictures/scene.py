@@ -1,6 +1,6 @@
 """What every picture is drawn from, and what a view gives back."""
 
-from collections.abc import Callable, Generator, Hashable, Sequence
+from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, TypeAlias
@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.names import short_names
 from descentlab.experiment.viewing import Viewing
-from descentlab.mathematics.arrays import T, Work
+from descentlab.mathematics.keeper import Keeper
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.surface import Surface
 from descentlab.pictures.chart import Chart, Mark, Raster
@@ -21,7 +21,7 @@ class Scene:
     runs: Sequence[Run]
     playhead: int = 0
     aspect: float = 1.2  # the landscape's width over its height
-    kept: dict[str, tuple[Hashable, Any]] = field(default_factory=dict)  # outlives the scene, for one visitor
+    kept: Keeper = field(default_factory=Keeper)  # outlives the scene, for one visitor
 
     @property
     def surface(self) -> Surface:
@@ -38,13 +38,6 @@ class Scene:
     @cached_property
     def names(self) -> list[str]:
         return short_names([run.recipe for run in self.runs], self.surface.rows)
-
-    def remember(self, name: str, inputs: Hashable, compute: Callable[[], Work[T]]) -> Work[T]:
-        """The last result under this name, computed again only if `inputs` has changed."""
-        if name not in self.kept or self.kept[name][0] != inputs:
-            self.kept[name] = inputs, (yield from compute())
-        result: T = self.kept[name][1]
-        return result
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,7 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint
 from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.run import Trace
+from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.minimisers import squared_distance
 from descentlab.numerals import numeral, told_apart
 
@@ -64,7 +64,7 @@ class Power(NamedTuple):
 class Symbols:
     """The letters in the statements, for one run. NaN stands for what is not known."""
 
-    def __init__(self, run: Trace) -> None:
+    def __init__(self, run: Run) -> None:
         surface, recipe, facts = run.surface, run.recipe, run.surface.facts
         self.surface, self.recipe, self.facts, self._start = surface, recipe, facts, run.path[0]
         self.L, self.mu, self.eta = facts.L or math.nan, facts.mu or math.nan, float(recipe.eta)
@@ -274,7 +274,7 @@ class Unmet(NamedTuple):
     reason: str  # a clause, such as "η = 0.2 is above 1/L = 0.111"
 
 
-def examine(run: Trace) -> tuple[list[Bound], list[Unmet]]:
+def examine(run: Run) -> tuple[list[Bound], list[Unmet]]:
     """Every theorem about the run's method, as a bound or with the reason why it is none."""
     recipe, symbols = run.recipe, Symbols(run)
     method = recipe.method.name if METHODS.get(recipe.method.name) is recipe.method else None  # not a user's own rule
@@ -293,11 +293,11 @@ def examine(run: Trace) -> tuple[list[Bound], list[Unmet]]:
     return bounds, unmet
 
 
-def rate_bounds(run: Trace) -> list[Bound]:
+def rate_bounds(run: Run) -> list[Bound]:
     return examine(run)[0]
 
 
-def measured(run: Trace, quantity: Quantity) -> Array | None:
+def measured(run: Run, quantity: Quantity) -> Array | None:
     """What a bound on `quantity` limits, at each iterate. None where the surface does not tell."""
     if quantity == "gap":
         return run.gap

@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Mask, Work, share
-from descentlab.mathematics.batch_outcomes import CODES, OUTCOMES, Judge, Spot
-from descentlab.mathematics.endings import chunks, endings, evaluation_cost, step_cost
+from descentlab.mathematics.chunking import chunks, evaluation_cost, step_cost
+from descentlab.mathematics.endings import endings
+from descentlab.mathematics.outcomes import CODES, OUTCOMES, Judge, Spot
 from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Outcome

@@ -6,7 +6,7 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.run import Trace
+from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.bounds import ADDITIVE, QUADRATIC, UNALTERED, Hypothesis, Symbols
 
 # Along an eigenvector each of these methods is xₖ₊₁ = a·xₖ + b·xₖ₋₁ − η·noise. Here are a and b, from ηλ and β.
@@ -39,7 +39,7 @@ _NEEDS = (
 )
 
 
-def why_no_floor(run: Trace) -> str | None:
+def why_no_floor(run: Run) -> str | None:
     """The first hypothesis of the exact floor that fails, as a clause."""
     symbols = Symbols(run)
     for failure in (need.failure for need in _NEEDS if not need.holds(symbols)):
@@ -47,7 +47,7 @@ def why_no_floor(run: Trace) -> str | None:
     return None
 
 
-def exact_floor(run: Trace) -> float | None:
+def exact_floor(run: Run) -> float | None:
     """The limit of E f − f*: the sum of λ/2 times the recurrence's stationary variance. For SGD, Σ ησ²/(4B(2 − ηλ))."""
     recipe, quadratic = run.recipe, run.surface.quadratic
     if not quadratic or why_no_floor(run):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from descentlab.mathematics.arrays import Array
-from descentlab.mathematics.run import Trace
+from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.bounds import Bound
 
 _USUAL_FALL = 1e6
@@ -19,7 +19,7 @@ class Promise:
     measured: int | None  # None if the run ended first
 
 
-def promises(run: Trace, bounds: list[Bound], series: Array, rounding: float) -> list[Promise]:
+def promises(run: Run, bounds: list[Bound], series: Array, rounding: float) -> list[Promise]:
     """The strongest first. `series` is the bounds' quantity along the run, and `rounding` its rounding level."""
     stops_on_it = run.recipe.stop == "gap" and 1e-300 < run.recipe.tol < 1 and all(b.quantity == "gap" for b in bounds)
     fall = 1 / run.recipe.tol if stops_on_it else _USUAL_FALL

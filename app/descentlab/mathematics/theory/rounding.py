@@ -5,7 +5,7 @@ import numpy as np
 from descentlab.mathematics.arrays import Array, apply
 from descentlab.mathematics.function import Function
 from descentlab.mathematics.quadratic import eigenvalues
-from descentlab.mathematics.run import Trace
+from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.bounds import Quantity
 
 _EPSILON = float(np.finfo(float).eps)
@@ -19,7 +19,7 @@ def value_error(function: Function, x: Array) -> float:
     return _MARGIN * float(np.ptp(values) + _EPSILON * abs(values).max())
 
 
-def rounding_level(run: Trace, quantity: Quantity) -> float:
+def rounding_level(run: Run, quantity: Quantity) -> float:
     """Roughly the size below which rounding, not the method, decides `quantity`. Judged at the run's lowest point."""
     function, recipe, x = run.surface.function, run.recipe, run.path[run.loss.argmin()]
     with np.errstate(all="ignore"):

@@ -41,7 +41,7 @@ def sheet(scene: Scene) -> Drafting:
     def estimate() -> Work[tuple[Array, Array]]:
         return (yield from power_method(surface, start)), (yield from backtracking(surface, start))
 
-    findings = Holdings(holds, *(yield from scene.remember("estimates of L", (surface, start), estimate)))
+    findings = Holdings(holds, *(yield from scene.kept.result("estimates of L", (surface, start), estimate)))
     return Sheet(_charts(findings, surface.facts.L), findings, _witnesses(holds))
 
 

@@ -18,7 +18,6 @@ from descentlab.pictures.chart import Chart, Dots, Line, Mark, Raster
 from descentlab.pictures.palette import run_color
 from descentlab.pictures.scene import Drafting, Scene, Sheet
 from descentlab.pictures.sheets._map_colors import Key, paint
-from descentlab.pictures.sheets._resuming import resumed
 
 _LABELS = {"eta": "learning rate η", "beta": "momentum β"}
 _MOST_RINGS = 8
@@ -55,7 +54,7 @@ def sheet(scene: Scene) -> Drafting:
         name, inputs = "start map", (surface, recipe, scene.experiment.window)
     else:
         name, inputs = "settings map", (surface, replace(recipe, eta=1.0, beta=0.0), scene.experiment.start)
-    for item in resumed(scene, name, (*inputs, theme), lambda: _findings(*inputs, theme)):
+    for item in scene.kept.drafts(name, (*inputs, theme), lambda: _findings(*inputs, theme)):
         if not isinstance(item, Findings):
             yield item
         elif item.map.final:

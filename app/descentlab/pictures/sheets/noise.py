@@ -60,7 +60,7 @@ def sheet(scene: Scene) -> Drafting:
     studies = []
     for position, index in enumerate(noisy):
         inputs = index, scene.runs[index], scene.viewing.seeds, BUDGET / len(noisy)
-        work = scene.remember(f"noise {position}", inputs, partial(_study, *inputs))
+        work = scene.kept.result(f"noise {position}", inputs, partial(_study, *inputs))
         studies.append((yield from share(work, position, len(noisy))))
     selected = next((study for study in studies if study.index == scene.selected), None)
     findings = Findings(studies, selected, add_noise(scene.run), setups(scene.experiment, scene.run))

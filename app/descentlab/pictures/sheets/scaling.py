@@ -16,7 +16,6 @@ from descentlab.pictures.axes import log_axis
 from descentlab.pictures.chart import Chart, Dots, Line, Mark
 from descentlab.pictures.palette import DASHES, run_color
 from descentlab.pictures.scene import Drafting, Scene, Sheet
-from descentlab.pictures.sheets._resuming import resumed
 
 _COMPANY = ("gd", "momentum", "nesterov")
 
@@ -54,7 +53,7 @@ def sheet(scene: Scene) -> Drafting:
     wanted += [(method, TURNED, next(spare)) for method in looks if method.stride]
 
     curves: tuple[Curve, ...] = ()
-    for item in resumed(scene, "scaling", tuple(wanted), lambda: _curves(wanted)):
+    for item in scene.kept.drafts("scaling", tuple(wanted), lambda: _curves(wanted)):
         if not isinstance(item, tuple):
             yield item
         elif len(curves := item) < len(wanted):

@@ -41,7 +41,9 @@ class Findings:
 
 def sheet(scene: Scene) -> Drafting:
     run, color = scene.run, run_color(scene.selected)
-    replay, along_run, curvature_chart = yield from scene.remember("step", (run, color), lambda: _whole_run(run, color))
+    replay, along_run, curvature_chart = yield from scene.kept.result(
+        "step", (run, color), lambda: _whole_run(run, color)
+    )
     step = yield from step_at(replay, scene.playhead)
     if step is None:
         charts = [_no_slice("The run ends at its start."), curvature_chart]
