@@ -24,10 +24,10 @@ class Preset:
 
     name: str
     title: str
-    teaches: str
     formula: str
     window: list[float]
     start: list[float]
+    teaches: str = ""
     order: int = 100
     tex: str | None = None
     minima: list[list[float]] = field(default_factory=list)
@@ -35,7 +35,7 @@ class Preset:
     dials: dict[str, float] = field(default_factory=dict)
     let: dict[str, str] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)
-    suggest: dict[str, dict[str, float | str]] = field(default_factory=dict)
+    suggest: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     def surface(self, dials: Mapping[str, float] | None = None) -> Surface:
         return _build(self, tuple({**self.dials, **(dials or {})}.items()))
@@ -47,6 +47,7 @@ def read_preset(path: Path) -> Preset:
 
 @cache
 def presets() -> dict[str, Preset]:
+    """In the menu's order. A teacher's folder adds to this."""
     found = sorted(map(read_preset, SURFACES.glob("*.toml")), key=lambda preset: (preset.order, preset.name))
     return {preset.name: preset for preset in found}
 

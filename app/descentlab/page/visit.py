@@ -1,14 +1,19 @@
 """One visitor's state, and the pictures and words that follow from it."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
 from typing import Any, TypeAlias
 
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.folder import use_named_folder
+from descentlab.experiment.lessons import Lesson, Step, lessons, with_lesson
 from descentlab.experiment.links import read_link, write_link
 from descentlab.experiment.settings import MOST_STEPS_ON_PAGE
 from descentlab.experiment.viewing import Viewing
 from descentlab.mathematics.arrays import Work, share
 from descentlab.mathematics.drivers import descend
+from descentlab.mathematics.keeper import Keeper
 from descentlab.mathematics.run import Run
 from descentlab.pictures.chart import Chart
 from descentlab.pictures.scene import Scene
@@ -29,7 +34,8 @@ class Visit:
         self.runs: list[Run] = []  # the latest that were finished
         self.charts: dict[str, Chart] = {}  # those on screen, by slot
         self.arriving = bytearray()  # an upload, as its pieces come in
-        self.kept: dict[str, Any] = {}
+        self.kept = Keeper()
+        self.revealed = False  # the answer to the open lesson step's question
 
     @property
     def selected(self) -> int:
@@ -39,33 +45,75 @@ class Visit:
     def link(self) -> str:
         return write_link(self.experiment.stated() | self.viewing.stated())
 
+    @property
+    def lesson(self) -> Lesson | None:
+        return lessons().get(self.viewing.lesson) if self.viewing.lesson else None
+
+    @property
+    def lesson_step(self) -> Step | None:
+        return self.lesson.step[self.viewing.part - 1] if self.lesson else None
+
+    @property
+    def is_asking(self) -> bool:
+        return bool(self.lesson_step and self.lesson_step.ask and not self.revealed)
+
+    @property
+    def has_left_the_step(self) -> bool:
+        """The visitor's runs are no longer those that the lesson speaks of."""
+        return bool(self.lesson and _deciding(self.experiment) != _deciding_at(self.lesson, self.viewing.part))
+
+    @property
+    def is_covered(self) -> bool:
+        """Paths, charts and the verdict would answer the question. Runs of the visitor's own are never covered."""
+        return bool(self.is_asking and self.lesson_step and self.lesson_step.cover and not self.has_left_the_step)
+
     def open(self, link: str, **instead: Any) -> None:
         """Start afresh from an address."""
         given, problems = read_link(link)
-        given |= instead
+        try:
+            use_named_folder()
+        except BadInput as problem:
+            problems.append(problem)
+        given, unknown = with_lesson(given | instead)
         self.experiment, self.viewing = Experiment(MOST_STEPS_ON_PAGE), Viewing()
         given, refused = self.viewing.take(given)
-        self.problems = [*problems, *refused, *self.experiment.update(given)]
+        self.problems = [*problems, *unknown, *refused, *self.experiment.update(given)]
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
         self.cue = self.playhead = self.viewing.at
+        self.revealed = False
 
     def change(self, given: Mapping[str, Any]) -> None:
-        rest, problems = self.viewing.take(given)
+        # A lesson and its part are entered only by `open`, which checks them.
+        rest, problems = self.viewing.take({name: given[name] for name in given if name not in ("lesson", "part")})
         self.problems = problems + (self.experiment.update(rest, self.selected) if rest else [])
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
 
     def scene(self) -> Work[Scene]:
         """Only the runs whose settings have changed are made again."""
         experiment, runs = self.experiment, []
-        surface, recipes = experiment.objective, experiment.recipes()
+        surface, recipes, viewing = experiment.objective, experiment.recipes(), self.viewing
+        if self.is_covered:
+            recipes = [replace(recipe, steps=0) for recipe in recipes]
+            viewing = Viewing(run=viewing.run, relief=viewing.relief, theme=viewing.theme)
         done = {
             run.recipe: run for run in self.runs if run.surface is surface and tuple(run.path[0]) == experiment.start
         }
         for index, recipe in enumerate(recipes):
             if recipe not in done:
-                done[recipe] = yield from share(descend(surface, recipe, experiment.start), index, len(recipes))
+                inputs = surface, recipe, experiment.start
+                work = self.kept.result(f"run {index}", inputs, partial(descend, *inputs))
+                done[recipe] = yield from share(work, index, len(recipes))
             runs.append(done[recipe])
         self.runs = runs
         if self.cue is not None:
             self.playhead = {"play": 0, "end": experiment.steps}[self.cue] if isinstance(self.cue, str) else self.cue
-        return Scene(experiment, self.viewing, runs, self.playhead, self.aspect, self.kept)
+        return Scene(experiment, viewing, runs, self.playhead, self.aspect, self.kept)
+
+
+def _deciding(experiment: Experiment) -> dict[str, Any]:
+    return experiment.stated() | {"window": None}
+
+
+@cache
+def _deciding_at(lesson: Lesson, part: int) -> dict[str, Any]:
+    return _deciding(Experiment.of(Viewing().take(lesson.settings_at(part))[0]))
