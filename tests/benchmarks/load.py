@@ -121,7 +121,6 @@ def background(job, ready, *arguments):
 def p95(tab, clicks=60):
     times, deadline = [], time.monotonic() + 40
     while len(times) < clicks and time.monotonic() < deadline:
-        time.sleep(0.35)
         times.append(tab.click())
     return np.percentile(times, 95)
 

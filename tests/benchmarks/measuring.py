@@ -60,13 +60,14 @@ class Stopwatch:
 
     def click(self):
         """From the button's release to the first paint of the new path."""
+        time.sleep(0.35)  # Bokeh takes a quicker second click for a double click
         self._clicks += 1
         spot = self.at((-1) ** self._clicks * 0.9, 0.3 + self._clicks % 37 / 30)
         self.page.evaluate("probe.old = probe.paints.at(-1)?.start; probe.paints = probe.paints.slice(-1)")
         self.page.mouse.click(*spot)
         fresh = "probe.paints.find(paint => paint.start !== probe.old && paint.time > probe.released)"
         time.sleep(0.1)
-        self.page.wait_for_function(fresh, polling=100, timeout=120_000)
+        self.page.wait_for_function(fresh, polling=100, timeout=60_000)
         return self.page.evaluate(f"{fresh}.time - probe.released")
 
     def rate(self, of, during):
@@ -100,6 +101,7 @@ class Stopwatch:
     def drag(self):
         """New paths a second while the start is dragged."""
         x, y = self.at(0.2, 1)
+        time.sleep(0.35)
         self.page.mouse.click(x + 70, y)
         time.sleep(0.8)
         return self.rate("start", lambda: self.circle((x, y), 70))

@@ -18,10 +18,7 @@ def measure(browser, url):
         with Stopwatch(browser, url) as tab:
             firsts.append(tab.first_plot)
     with Stopwatch(browser, url) as tab:
-        clicks = []
-        for _ in range(20):
-            time.sleep(0.35)
-            clicks.append(tab.click())
+        clicks = [tab.click() for _ in range(20)]
         return {"first": median(firsts), "click": median(clicks), "play": tab.playback(), "drag": tab.drag()}
 
 
@@ -49,7 +46,9 @@ with chromium() as browser:
         ours = measure(browser, url + SCENE)
         with Stopwatch(browser, url + EIGHT) as tab:
             eight = tab.playback()[0], tab.drag()
-        with Stopwatch(browser, url + SCENE + "&relief=true") as tab:
+        with Stopwatch(browser, url + SCENE) as tab:
+            tab.page.get_by_role("button", name="3D").click()
+            time.sleep(1)
             tab.page.get_by_role("button", name="Animate").click()
             relief = tab.rate("playhead", lambda: tab.circle((640, 330), 70))
         formulas = list(formula_times(browser, url))

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeAlias
 
 from descentlab.experiment.names import full_name
 from descentlab.experiment.places import catalogue, shaping_settings
 from descentlab.experiment.settings import MOST_RUNS
 from descentlab.experiment.verdict import verdict
+from descentlab.experiment.viewing import Viewing
 from descentlab.mathematics.methods import METHODS
 from descentlab.page.actions.experiment import longer_budget
 from descentlab.page.data_parts import coefficient_parts, data_parts
@@ -32,12 +33,9 @@ _CONTROL_REGIONS = (
     "start",
     "more",
     "runs",
-    "tabs",
     "problems",
     "corner",
-    "exports",
     "room",
-    "keys",
 )
 
 
@@ -60,12 +58,21 @@ def control_parts(visit: Visit) -> Parts:
     }
     looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view")}
     return {f"html:{region}": render(f"regions/{region}", **context) for region in _CONTROL_REGIONS} | {
+        **_viewing_parts(tuple(viewing.stated().items())),
         **data_parts(visit),
         **lesson_parts(visit),
         "link": visit.link,
         "looks": looks | {"accent": f"run{visit.selected}"},
         "start": experiment.start,
     }
+
+
+@lru_cache(maxsize=128)
+def _viewing_parts(stated: tuple[tuple[str, str], ...]) -> Parts:
+    """These regions do not depend on the experiment, so a drag need not render them again."""
+    viewing = Viewing()
+    viewing.take(dict(stated))
+    return {f"html:{region}": render(f"regions/{region}", viewing=viewing) for region in ("tabs", "keys", "exports")}
 
 
 def picture_parts(visit: Visit) -> Iterator[float | Parts]:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from panel.io.server import get_server
 from tornado.process import task_id
 
+from descentlab.experiment.lessons import lessons
 from descentlab.page.conversation import Conversation
 from descentlab.page.lab import lab_for_request
 from descentlab.page.listening import Listening
@@ -14,6 +15,7 @@ from descentlab.page.visit import Visit
 
 def start(listening: Listening, processes: int, show: bool, announce: Callable[[], None]) -> None:
     # The first visitor need not wait for templates and contours, nor later collections walk what is loaded by now.
+    lessons()
     Conversation(Visit(), lambda parts: None).opening()
     gc.freeze()
     server = get_server(
