@@ -1,5 +1,5 @@
 """What `panel serve app` runs for each visitor."""
 
-from descentlab.page.lab import lab_for_request
+from descentlab.page.lab import ServedLab
 
-lab_for_request().servable(title="Descent Lab", location=False)
+ServedLab().servable(title="Descent Lab", location=False)

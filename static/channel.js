@@ -1,6 +1,6 @@
 import { unpack } from "descentlab/unpack.js";
 
-const SILENCE_MS = 20_000;
+const SILENCE_MS = 30_000;
 
 /** The line to Python. One request is in flight at a time, and of the moves made meanwhile only the latest is sent. */
 export class Channel {
@@ -10,14 +10,22 @@ export class Channel {
   #answered = 0;
   #watchdog = 0;
 
-  /**
-   * @param {any} model Panel's component
-   * @param {{show(parts: Parts): void, playhead(): number, silent(): void}} page
-   */
-  constructor(model, page) {
-    this.model = model;
+  /** @param {{show(parts: Parts): void, playhead(): number, silent(): void}} page */
+  constructor(page) {
     this.page = page;
+  }
+
+  /**
+   * Actions wait until this is called.
+   * @param {any} model Panel's component
+   * @param {Action} [first] goes ahead of them
+   */
+  connect(model, first) {
+    this.model = model;
     model.on("msg:custom", (/** @type {Packed} */ packed) => this.#receive(unpack(packed)));
+    model.document.on_event("connection_lost", this.page.silent);
+    if (first) this.#waiting.unshift({ key: undefined, action: first });
+    this.#flush();
   }
 
   /** Whether Python has answered everything. */
@@ -36,11 +44,12 @@ export class Channel {
   }
 
   #flush() {
-    if (this.#answered < this.#sent || !this.#waiting.length) return;
+    if (!this.#waiting.length) return;
+    this.#watchdog ||= window.setTimeout(this.page.silent, SILENCE_MS);
+    if (!this.model || this.#answered < this.#sent) return;
     const actions = this.#waiting.splice(0).map(({ action }) => action);
     // As text, since Bokeh would take any object with an `id` for one of its models.
     this.model.send_msg(JSON.stringify({ id: ++this.#sent, playhead: this.page.playhead(), actions }));
-    this.#watchdog = window.setTimeout(this.page.silent, SILENCE_MS);
   }
 
   /** @param {Parts} parts */
@@ -48,6 +57,7 @@ export class Channel {
     if (parts.answers) {
       this.#answered = parts.answers;
       clearTimeout(this.#watchdog);
+      this.#watchdog = 0;
       this.#flush(); // first, so that Python works on the next move while this one is drawn
     }
     this.page.show(parts);

@@ -1,16 +1,23 @@
 // Hands ranges, ticks, contours and rasters to a Bokeh plot, through its models' public properties.
 
 export class BokehGround {
+  /** @type {any} */
+  plot;
+  /** @type {Map<string, any>} */
+  named = new Map();
+  /** @type {Map<string, unknown>} */
+  shown = new Map();
+  #onPainted = () => {};
+  /** @type {Promise<void>} */
+  painted = new Promise((resolve) => (this.#onPainted = resolve));
+
   /**
-   * @param {any} plot built by pictures/bokeh_plots.py
+   * @param {string} blank a plot from pictures/bokeh_plots.py, which is built when it first has something to show
    * @param {HTMLElement} host
    */
-  constructor(plot, host) {
-    this.plot = plot;
+  constructor(blank, host) {
+    this.blank = blank;
     this.host = host;
-    this.named = new Map([...plot.references()].map((model) => [model.name, model]));
-    /** @type {Map<string, unknown>} */
-    this.shown = new Map();
   }
 
   /**
@@ -22,6 +29,7 @@ export class BokehGround {
    * @param {Style} style
    */
   show(chart, ground, box, margins, style) {
+    if (!this.plot) this.#mount();
     const axes = [this.named.get("x-axis"), this.named.get("y-axis")];
     const isLandscape = this.named.has("contours");
     const restyled = this.#changed("style", style);
@@ -38,13 +46,18 @@ export class BokehGround {
       axes[i].ticker.ticks = ticks.map(([position]) => position);
     });
     if (this.#changed("ground", ground) || restyled) this.#fill(ground, style);
-    if (this.#changed("mounted", true)) this.#mount(); // only now, so that its first paint is not an empty one
   }
 
   async #mount() {
+    const own = Bokeh.require("document").Document.from_json_string(this.blank);
+    [this.plot] = own.roots();
+    this.named = new Map([...this.plot.references()].map((model) => [model.name, model]));
     const holder = Object.assign(document.createElement("div"), { className: "ground", inert: true });
     this.host.prepend(holder);
-    (await Bokeh.index.build_view(this.plot)).build(holder);
+    await null; // the caller fills the plot first, so that it is laid out and painted only once
+    const views = await Bokeh.embed.add_document_standalone(own, holder);
+    await views.find_one(this.plot).ready;
+    requestAnimationFrame(() => setTimeout(this.#onPainted));
   }
 
   /**

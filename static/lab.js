@@ -13,15 +13,6 @@ import { Plot, styleOf } from "descentlab/plot.js";
 import { fill, showValues } from "descentlab/regions.js";
 import { wireRoom } from "descentlab/room.js";
 import { wireTransport } from "descentlab/transport.js";
-import { unpack } from "descentlab/unpack.js";
-
-/** @param {{model: any, el: HTMLElement}} component */
-export function render({ model, el }) {
-  const { shell, css } = model.esm_constants;
-  el.innerHTML = `<style>${css}</style>${shell}`;
-  const root = /** @type {HTMLElement} */ (el.querySelector(".lab"));
-  Object.assign(root, { lab: new Lab(model, root) }); // where tests and the console can reach it
-}
 
 /** Announces each message as a `parts` event and each drawn frame as a `drawn` event, on its root element. */
 export class Lab {
@@ -38,21 +29,20 @@ export class Lab {
   #focusNext;
 
   /**
-   * @param {any} model
    * @param {HTMLElement} root
+   * @param {Parts} opening
    */
-  constructor(model, root) {
-    const opening = unpack(model.opening);
-    this.root = root;
+  constructor(root, opening) {
+    this.root = Object.assign(root, { lab: this }); // where Panel's entry, tests and the console can reach it
     this.style = styleOf(root);
     this.address = new Address(opening.address !== null);
-    this.channel = new Channel(model, {
+    this.channel = new Channel({
       show: (parts) => this.#show(parts),
       playhead: () => (this.#reportedStep = this.player.step),
       silent: () => this.#lose(),
     });
     for (const host of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-slot]"))) {
-      this.#addPlot(model, host);
+      this.#addPlot(host, opening.plots);
     }
     this.gestures = new Gestures(this.plots.landscape, this.send, () => this.#reframe());
     this.plots.landscape.addLabels = (labels) => this.#labelStart(labels);
@@ -61,13 +51,17 @@ export class Lab {
     wireKeys(root, this.address.owned ? document : root);
     root.addEventListener("click", (event) => this.#click(/** @type {Element} */ (event.target)));
     root.classList.toggle("embedded", !this.address.owned);
-    model.document.on_event("connection_lost", () => this.#lose());
 
     const { asked } = this.address;
     if (this.address.owned && opening.address !== asked) this.send({ do: "open_link", link: asked });
     else if (opening.progress !== null) this.send({ do: "look" });
     for (const wire of [wireData, wireExports, wireLessons, wireRoom]) wire(this);
     this.#show(opening);
+  }
+
+  /** @param {any} model Panel's component */
+  connect(model) {
+    this.channel.connect(model, model.opened ? undefined : { do: "open_link", link: this.address.asked, stay: true });
   }
 
   /** @type {(action: Action, key?: string) => void} */
@@ -93,21 +87,13 @@ export class Lab {
   }
 
   /**
-   * @param {any} model
    * @param {HTMLElement} host
+   * @param {{chart: string, landscape: string}} blanks
    */
-  #addPlot(model, host) {
+  #addPlot(host, blanks) {
     const slot = host.dataset.slot ?? "";
-    const plot = new Plot(host, slot === "landscape" ? null : model.esm_constants.margins, () => this.#resized());
-    this.plots[slot] = plot;
-    const mount = () => {
-      if (plot.backdrop || !model[slot]) return;
-      plot.backdrop = new BokehGround(model[slot], host);
-      plot.stale = true;
-      this.player.redraw();
-    };
-    mount();
-    model.on(slot, mount);
+    const plot = (this.plots[slot] = new Plot(host, () => this.#resized()));
+    plot.backdrop = new BokehGround(slot === "landscape" ? blanks.landscape : blanks.chart, host);
     host.addEventListener("click", (event) => {
       const pixel = plot.pixelOf(event);
       const [x, y] = plot.frame.toPlane(pixel);
@@ -131,7 +117,7 @@ export class Lab {
     if ("steps" in parts || "cue" in parts) this.player.load(this.parts.steps, parts.cue);
     if (settled || !gestures.busy) showValues(root);
     // Until Python has caught up with the hand, its start and window are old news.
-    if (settled && !gestures.busy) gestures.start = this.parts.start;
+    if ((settled || parts.plots) && !gestures.busy) gestures.start = this.parts.start;
     if (settled && parts["chart:landscape"] && !gestures.busy) plots.landscape.window = null;
     if (parts["ground:landscape"] !== undefined) root.dataset.ground = parts["ground:landscape"]?.kind;
 
@@ -186,6 +172,7 @@ export class Lab {
     const [width, height] = this.plots.landscape.size;
     const zoom = this.style.zoom;
     labels.reserve([x - 13, x + 13, y - 13, y + 13]);
+    labels.reserve([width - 230 * zoom, width, 0, 38 * zoom]); // the corner's buttons
     labels.reserve([0, 30 * zoom, 0, height]); // the tick labels, and the key
     labels.reserve([0, width, height - 22 * zoom, height]);
     labels.reserve([width - 170 * zoom, width, height - 64 * zoom, height]);

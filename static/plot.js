@@ -1,13 +1,15 @@
 import { Frame } from "descentlab/frame.js";
 import { Ink } from "descentlab/ink.js";
 
+const CHART_MARGINS = { left: 54, right: 16, top: 26, bottom: 42 };
+
 /** One place for a chart: a ground below, and ink above, kept on the same frame. */
 export class Plot {
   /** @type {Chart | null} */
   chart = null;
   /** @type {Ground | null} */
   ground = null;
-  /** @type {Pick<import("descentlab/ground.js").BokehGround, "show"> | null} */
+  /** @type {{show: import("descentlab/ground.js").BokehGround["show"], painted?: Promise<void>} | null} */
   backdrop = null;
   /** @type {Box | null} the visitor's own pan and zoom, until Python's catches up */
   window = null;
@@ -20,13 +22,13 @@ export class Plot {
 
   /**
    * @param {HTMLElement} host
-   * @param {Margins | null} margins none for the landscape, which runs edge to edge
    * @param {() => void} resized
    */
-  constructor(host, margins, resized) {
+  constructor(host, resized) {
+    const isChart = host.matches(".chart"); // a landscape runs edge to edge
     this.host = host;
-    this.margins = margins ?? { left: 0, right: 0, top: 0, bottom: 0 };
-    this.ink = new Ink(host, !margins);
+    this.margins = isChart ? CHART_MARGINS : { left: 0, right: 0, top: 0, bottom: 0 };
+    this.ink = new Ink(host, !isChart);
     new ResizeObserver(([{ contentRect }]) => {
       this.size = [contentRect.width, contentRect.height];
       this.stale = true;

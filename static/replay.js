@@ -7,16 +7,12 @@ import { Pen } from "descentlab/pen.js";
 import { Player } from "descentlab/player.js";
 import { Plot, styleOf } from "descentlab/plot.js";
 import { wireTransport } from "descentlab/transport.js";
-import { unpack } from "descentlab/unpack.js";
-
-const CHART_MARGINS = { left: 56, right: 16, top: 26, bottom: 42 };
+import { unpackText } from "descentlab/unpack.js";
 
 /** @param {Document} page made by pictures/exports/replay.py */
 export function replay(page) {
   const root = /** @type {HTMLElement} */ (page.querySelector(".lab"));
-  const { text, block } = JSON.parse(page.getElementById("packed")?.textContent ?? "");
-  const bytes = Uint8Array.from(atob(block), (character) => character.charCodeAt(0));
-  const { charts, grounds, run, steps, at } = unpack({ text, block: bytes.buffer });
+  const { charts, grounds, run, steps, at } = unpackText(page.getElementById("packed")?.textContent ?? "");
   const style = styleOf(root);
 
   const player = new Player(() => {
@@ -26,7 +22,7 @@ export function replay(page) {
   const showTransport = wireTransport(root, player);
   const plots = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".plot"))].map((host, i) => {
     const backdrop = new CanvasGround(host);
-    const plot = new Plot(host, host.matches(".landscape") ? null : CHART_MARGINS, () => player.redraw());
+    const plot = new Plot(host, () => player.redraw());
     Object.assign(plot, { backdrop, ground: grounds[i] }).show(charts[i]);
     return plot;
   });

@@ -19,5 +19,5 @@ def test_the_example_runs_and_shows_pictures_and_the_page(tmp_path):
     links = [Image.open(io.BytesIO(base64.b64decode(each["image/png"]))).info["Description"] for each in pictures]
     assert "reaches the minimum" in pictures[0]["text/plain"]
     assert any("method=restarting" in link for link in links)
-    assert "LabComponent" in shown[-1]["text/html"]
+    assert "EmbeddedPage" in shown[-1]["text/html"]
     assert {path.name for path in tmp_path.iterdir()} == {"race.pdf", "race.gif", "race.py"}

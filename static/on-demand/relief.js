@@ -74,7 +74,7 @@ export class Relief {
   constructor(host, lab) {
     this.lab = lab;
     host.append(this.#canvas);
-    this.plot = new Plot(host, null, () => lab.player.redraw());
+    this.plot = new Plot(host, () => lab.player.redraw());
     this.plot.backdrop = { show: () => this.#paint() };
     /** @type {PointerEvent | null} */
     let held = null;

@@ -1,4 +1,7 @@
-"""The same scene as a plain Panel app: a stock template and widgets, Bokeh glyphs, and a periodic callback."""
+"""The first screen as a plain Panel app: a stock template, widgets and panes, Bokeh glyphs, a periodic callback.
+
+It shows and updates what ours does: formulas, start boxes, a scrubber, the readout, a loss chart and a verdict.
+"""
 
 import numpy as np
 import panel as pn
@@ -8,6 +11,7 @@ from bokeh.palettes import Blues256
 from bokeh.plotting import figure
 
 STEPS = 500
+pn.extension("katex")
 
 
 def loss(x, y):
@@ -25,7 +29,11 @@ eta = pn.widgets.EditableFloatSlider(name="η", start=1e-4, end=2e-3, step=1e-4,
 beta = pn.widgets.EditableFloatSlider(name="β", start=0, end=0.99, value=0.9)
 sigma = pn.widgets.EditableFloatSlider(name="σ", start=0, end=3)
 buttons = [pn.widgets.Button(name=name) for name in ("Animate", "Step", "Reset")]
-readout = pn.pane.HTML()
+start = [pn.widgets.FloatInput(name=f"Start {name}", width=120) for name in "xy"]
+scrubber = pn.widgets.IntSlider(start=0, end=STEPS, show_value=False)
+formula = pn.pane.LaTeX(r"$f = (1 - x)^2 + 100 (y - x^2)^2$")
+rule = pn.pane.LaTeX(r"$x_{k+1} = x_k - \eta \nabla f(x_k)$")
+readout, verdict = pn.pane.HTML(), pn.pane.HTML(width=340)
 
 path = ColumnDataSource({"k": [], "x": [], "y": [], "f": []}, name="path")
 walked = ColumnDataSource({"k": [], "x": [], "y": [], "f": []}, name="walked")
@@ -42,7 +50,9 @@ chart.line("k", "f", source=walked, line_width=2)
 
 def show(k):
     walked.data = {name: column[: k + 1] for name, column in path.data.items()}
-    readout.object = f"step {k}, f = {path.data['f'][k]:.4g}"
+    x, y, f = (path.data[name][k] for name in "xyf")
+    readout.object = f"step {k}, f = {f:.4g}, |∇f| = {np.hypot(*gradient((x, y))):.3g} at ({x:.3g}, {y:.3g})"
+    scrubber.value = k
 
 
 def start_at(x, y):
@@ -52,6 +62,8 @@ def start_at(x, y):
             points.append(points[-1] - eta.value * gradient(points[-1]))
         x, y = np.transpose(points)
         path.data = {"k": np.arange(STEPS + 1), "x": x, "y": y, "f": loss(x, y)}
+    start[0].value, start[1].value = points[0].round(3).tolist()
+    verdict.object = f"<b>GD is unfinished.</b> f has gone from {path.data['f'][0]:.3g} to {path.data['f'][-1]:.3g}."
     show(0)
 
 
@@ -80,6 +92,6 @@ landscape.on_event(Pan, on_drag)
 start_at(-1.2, 1)
 pn.template.BootstrapTemplate(
     title="Baseline",
-    sidebar=[surface, method, eta, beta, sigma],
-    main=[pn.Row(pn.Column(landscape, pn.Row(*buttons), readout), chart)],
+    sidebar=[surface, formula, method, rule, eta, beta, sigma, pn.Row(*start)],
+    main=[pn.Row(pn.Column(landscape, pn.Row(*buttons, scrubber), readout), pn.Column(chart, verdict))],
 ).servable()

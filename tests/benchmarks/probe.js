@@ -5,8 +5,8 @@ addEventListener("pointerup", (event) => (probe.released = event.timeStamp), tru
 
 function attach() {
   const views = [...(window.Bokeh?.index?.all_views?.() ?? [])];
-  const ours = views.map((view) => view.container?.querySelector?.(".lab")).find((root) => root?.lab);
-  const model = ours ? ours.lab.plots.landscape.backdrop?.plot : window.Bokeh?.documents?.[0]?.get_model_by_name("landscape");
+  const ours = document.querySelector(".lab");
+  const model = ours ? ours.lab?.plots.landscape.backdrop?.plot : window.Bokeh?.documents?.[0]?.get_model_by_name("landscape");
   const view = views.find((each) => each.model === model);
   if (!view?.has_finished()) return requestAnimationFrame(attach);
 

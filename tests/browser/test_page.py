@@ -27,7 +27,7 @@ def test_first_screen(visit):
     expect(tab.verdict).to_contain_text("GD reaches the minimum")
     expect(tab.problem).to_have_count(0)
     expect(tab.box("Momentum β")).to_be_disabled()
-    expect(tab.page.locator(".equation math")).to_have_count(2)
+    expect(tab.page.locator(".controls math")).to_have_count(2)
     assert tab.landscape.evaluate(INK) > 100, "the path is already faintly there"
     assert tab.evaluate("lab.plots.landscape.frame.xScale / lab.plots.landscape.frame.yScale") == pytest.approx(1)
     assert tab.page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]") == [

@@ -36,7 +36,7 @@ TUNED = {"method": "momentum", "eta": "4/(sqrt(L)+sqrt(mu))^2", "beta": "((sqrt(
         ("surface=ellipse&method=momentum&eta=0.2", "minimum", "swings past"),
         ("surface=ellipse&eta=0.3&start=-2,0", "minimum", "valley floor"),
         ("surface=ellipse&eta=2/L", "cycling", "exactly 2/L"),
-        ("surface=ellipse&kappa=1e6&eta=1/L&stop=gap&start=1,2", "unfinished", "misled"),
+        ("surface=ellipse&kappa=1e6&eta=1/L&stop=gap&start=1,2", "unfinished", "True, but a low loss"),
         ("surface=saddle&start=-2,0", "saddle", "misled"),
         ("surface=saddle&start=-2,0&stop=budget", "saddle", "stalls on a saddle"),
         ("surface=saddle&start=-2,0&steps=5", "unfinished", "unfinished"),

@@ -32,6 +32,9 @@ def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> t
         given["data"] = _table_or_name(given["data"])
         if opened.get("data") == data.TOO_LARGE:
             opened["data"] = given.pop("data")
+    if "lesson" in given or "part" in given:
+        given, refused = with_lesson({"lesson": opened.get("lesson", "")} | given)
+        problems += refused
     viewing = Viewing()
     for layer in (opened, given):
         rest, refused = viewing.take(layer)

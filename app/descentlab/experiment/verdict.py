@@ -199,7 +199,8 @@ def _stop(run: Run) -> str:
         if run.ends_noisy and run.outcome is not Outcome.MINIMUM:
             sentence += " The rule misled: with noise on, one lucky draw can fire it."
         elif run.outcome is not Outcome.MINIMUM:
-            sentence += f" The rule misled: {trap}."
+            kept_its_word = run.stopped_by in ("gap", "certificate")
+            sentence += f" {'True, but' if kept_its_word else 'The rule misled:'} {trap}."
     else:
         return ""
     if (mu := run.surface.facts.mu) and run.outcome is not Outcome.DIVERGED:

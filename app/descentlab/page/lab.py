@@ -1,32 +1,35 @@
 """The whole page for one visitor."""
 
+import re
 from typing import Any
 
 import panel as pn
 from bokeh.document import Document
 
-from descentlab.page.component import LabComponent
+from descentlab.page.component import PAGE, EmbeddedPage, Line
 from descentlab.page.conversation import Conversation
 from descentlab.page.joining import join_html
 from descentlab.page.markup import TEMPLATES
+from descentlab.page.parts import Parts
 from descentlab.page.visit import Visit
+from descentlab.pictures.bokeh_plots import blank_plots
+from descentlab.pictures.browser_files import import_map
+from descentlab.pictures.packing import pack, pack_as_text
 
 
 class Lab(pn.viewable.Viewer):
-    """`address` is the query that the page was opened with. Without one, the page leaves the address bar alone."""
+    line: Line
 
-    def __init__(self, visit: Visit, address: str | None = None, shared_url: str | None = None, **params: Any) -> None:
+    def __init__(self, visit: Visit) -> None:
         super().__init__()  # type: ignore[no-untyped-call]
-        self.conversation = Conversation(visit, lambda parts: self.component.send(parts))
-        opening = self.conversation.opening() | {"address": address}
-        if shared_url:
-            opening["html:join"] = join_html(shared_url)
-        self.component: LabComponent = LabComponent(
-            opening, self._answer, **({"sizing_mode": "stretch_width"} | params)
-        )
+        self.conversation = Conversation(visit, lambda parts: self.line.send(parts))
 
-    def __panel__(self) -> LabComponent:
-        return self.component
+    def __panel__(self) -> Line:
+        return self.line
+
+    def _opening(self, address: str | None) -> Parts:
+        """Without an address, the page leaves the address bar alone."""
+        return self.conversation.opening() | {"address": address, "plots": blank_plots()}
 
     def _answer(self, request: dict[str, Any]) -> None:
         """Bokeh may call this in a thread of its own. The conversation belongs on the event loop."""
@@ -39,18 +42,38 @@ class Lab(pn.viewable.Viewer):
         pn.state.execute(answer)
 
 
-def lab_for_request(shared_url: str | None = None) -> Lab:
+class EmbeddedLab(Lab):
+    def __init__(self, visit: Visit) -> None:
+        super().__init__(visit)
+        self.line = EmbeddedPage(self._answer, opening=pack(self._opening(None)), sizing_mode="stretch_width")
+
+
+class ServedLab(Lab):
     """The page for the address that the current visitor asked for. `shared_url` is where a class can join it."""
-    document, visit = pn.state.curdoc, Visit()
-    assert document is not None
-    # Panel's parsed arguments have already turned + into a space. Where the raw query is missing, as when the
-    # websocket reaches another process than the page did, the browser sends it.
-    query = getattr(getattr(document.session_context, "request", None), "query", "")
-    visit.open(address := f"?{query}" if query else "")
-    lab = Lab(visit, address, shared_url)
-    document.template = TEMPLATES.get_template("document.html")
-    document.on_session_destroyed(lambda context: lab.conversation.end())
-    return lab
+
+    def __init__(self, shared_url: str | None = None) -> None:
+        super().__init__(visit := Visit())
+        document = pn.state.curdoc
+        assert document is not None
+        document.on_session_destroyed(lambda context: self.conversation.end())
+        request: Any = getattr(document.session_context, "request", None)
+        # The websocket can reach another process than the page did. The browser then says what it has open.
+        self.line = Line(self._answer, opened=not getattr(request, "path", "").endswith("/ws"))
+        if not self.line.opened:
+            return
+        query = getattr(request, "query", "")  # raw, since Panel's parsed arguments have turned + into a space
+        visit.open(address := f"?{query}" if query else "")
+        opening = self._opening(address) | ({"html:join": join_html(shared_url)} if shared_url else {})
+        document.template = TEMPLATES.get_template("document.html")
+        document.template_variables.update(
+            page=PAGE, import_map=import_map(), opening=pack_as_text(opening), split_scripts=_split_scripts
+        )
+
+
+def _split_scripts(scripts: str) -> tuple[str, str]:
+    """Bokeh's own script, which the first picture needs, and the rest, which can wait."""
+    own = re.search(r'<script[^>]*src="[^"]*/bokeh(-[\d.]+)?(\.min)?\.js[^>]*></script>', scripts)
+    return (own[0].replace("<script", "<script defer"), scripts.replace(own[0], "")) if own else (scripts, "")
 
 
 def _send_without_delay(document: Document) -> None:

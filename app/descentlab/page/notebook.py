@@ -5,7 +5,7 @@ import panel as pn
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import MOST_STEPS_ON_PAGE
 from descentlab.experiment.viewing import Viewing
-from descentlab.page.lab import Lab
+from descentlab.page.lab import EmbeddedLab, Lab
 from descentlab.page.visit import Visit
 
 
@@ -15,4 +15,4 @@ def lab_in_notebook(experiment: Experiment, viewing: Viewing) -> Lab:
     visit = Visit(experiment)
     visit.viewing = viewing
     visit.cue = visit.playhead = viewing.at
-    return Lab(visit)
+    return EmbeddedLab(visit)

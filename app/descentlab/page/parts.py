@@ -25,7 +25,6 @@ from descentlab.pictures.scene import Scene, Sheet
 from descentlab.pictures.sheets import draft
 
 Parts: TypeAlias = dict[str, Any]
-SLOTS = ("landscape", "first", "second", "fit")  # the places where a chart can go
 _CONTROL_REGIONS = (
     "surface",
     "method",

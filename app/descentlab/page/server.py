@@ -8,18 +8,20 @@ from tornado.process import task_id
 
 from descentlab.experiment.lessons import lessons
 from descentlab.page.conversation import Conversation
-from descentlab.page.lab import lab_for_request
+from descentlab.page.lab import ServedLab
 from descentlab.page.listening import Listening
 from descentlab.page.visit import Visit
+from descentlab.pictures.bokeh_plots import blank_plots
 
 
 def start(listening: Listening, processes: int, show: bool, announce: Callable[[], None]) -> None:
     # The first visitor need not wait for templates and contours, nor later collections walk what is loaded by now.
     lessons()
+    blank_plots()
     Conversation(Visit(), lambda parts: None).opening()
     gc.freeze()
     server = get_server(
-        {"app": lambda: lab_for_request(*listening.shared_urls[:1])},
+        {"app": lambda: ServedLab(*listening.shared_urls[:1])},
         port=listening.port,
         address=listening.interface,
         prefix=listening.prefix,

@@ -1,11 +1,14 @@
 """The Bokeh plots under the page's canvas: axes, grid, contours and rasters.
 
-They are built empty. The browser fills them from the same message that brings the runs, so ground and paths change
-together and a drag costs the server no Bokeh work. Nothing in them is synced back.
+They are built empty, once for all visitors. The browser fills them from the same message that brings the runs, so
+ground and paths change together, and neither a visit nor a drag costs the server any Bokeh models.
 """
 
+import json
+from functools import cache
 from typing import Any
 
+from bokeh.embed import json_item
 from bokeh.models import (
     BasicTicker,
     ColumnDataSource,
@@ -19,32 +22,38 @@ from bokeh.models import (
     Range1d,
 )
 
-CHART_MARGINS = {"left": 50, "right": 14, "top": 26, "bottom": 42}
+
+@cache
+def blank_plots() -> dict[str, str]:
+    """Each kind of plot as a Bokeh document in JSON."""
+    plots = {"landscape": _landscape(), "chart": _chart()}
+    # Without the definitions of Panel's data models, which would need Panel's script.
+    return {kind: json.dumps({**json_item(plot)["doc"], "defs": []}) for kind, plot in plots.items()}
 
 
-def landscape_plot() -> Plot:
+def _landscape() -> Plot:
     """Edge to edge, with the tick labels inside: each axis is pinned to the edge opposite its own side."""
-    plot = _plot(min_border=0)
+    plot = _plot()
     regions = ColumnDataSource({"xs": [], "ys": [], "color": []}, name="contours")
     outline = Patches(xs="xs", ys="ys", fill_color="color", line_alpha=0.16)
     plot.add_glyph(regions, outline, name="contour-renderer")
     _add_raster(plot)
     plot.add_layout(_axis("x", ticker=BasicTicker(desired_num_ticks=5, num_minor_ticks=0), fixed_location=0), "above")
     plot.add_layout(_axis("y", ticker=BasicTicker(desired_num_ticks=5, num_minor_ticks=0), fixed_location=0), "right")
-    return _private(plot)
+    return plot
 
 
-def chart_plot() -> Plot:
-    plot = _plot(**{f"min_border_{side}": pixels for side, pixels in CHART_MARGINS.items()})
+def _chart() -> Plot:
+    plot = _plot()
     _add_raster(plot)
     across, up = (_axis(name, ticker=FixedTicker(ticks=[]), formatter=CustomJSTickFormatter()) for name in "xy")
     plot.add_layout(across, "below")
     plot.add_layout(up, "left")
     plot.add_layout(Grid(dimension=1, ticker=up.ticker, name="grid"))
-    return _private(plot)
+    return plot
 
 
-def _plot(**borders: Any) -> Plot:
+def _plot() -> Plot:
     return Plot(
         x_range=Range1d(start=0, end=1),
         y_range=Range1d(start=0, end=1),
@@ -53,7 +62,6 @@ def _plot(**borders: Any) -> Plot:
         outline_line_color=None,
         background_fill_color=None,
         border_fill_color=None,
-        **borders,
     )
 
 
@@ -73,9 +81,3 @@ def _axis(name: str, **properties: Any) -> LinearAxis:
         major_label_standoff=7,
         **properties,
     )
-
-
-def _private(plot: Plot) -> Plot:
-    for model in plot.references():
-        model.syncable = False
-    return plot

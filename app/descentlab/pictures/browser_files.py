@@ -7,8 +7,6 @@ from pathlib import Path
 from descentlab.locations import STATIC
 from descentlab.pictures.palette import THEMES
 
-ENTRY = STATIC / "entry.js"
-
 
 @cache
 def import_map() -> dict[str, dict[str, str]]:

@@ -14,8 +14,11 @@ _GO_ON_FACTOR = 4
 
 
 @action
-def open_link(visit: Visit, link: str) -> None:
+def open_link(visit: Visit, link: str, stay: bool = False) -> None:
+    """With `stay`, the browser is showing this link already, and its playhead is left alone."""
     visit.open(link)
+    if stay:
+        visit.cue = None
 
 
 @action

@@ -1,20 +1,19 @@
 """One HTML file that plays the runs with the page's own scripts, and asks the network for nothing."""
 
-from base64 import b64encode
 from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
 from descentlab.pictures.browser_files import import_map, stylesheet
 from descentlab.pictures.exports.subject import Subject
-from descentlab.pictures.packing import pack
+from descentlab.pictures.packing import pack_as_text
 from descentlab.pictures.palette import DASHES
 
 
 def replay(subject: Subject) -> bytes:
     subject = subject.playable()
     charts = [*filter(None, [subject.landscape]), *subject.charts]
-    packed = pack(
+    packed = pack_as_text(
         {"charts": charts, "grounds": [each.ground for each in charts], "run": subject.scene.run}
         | {"steps": subject.last_step, "at": subject.viewing.at}
     )
@@ -23,7 +22,7 @@ def replay(subject: Subject) -> bytes:
     )
     return template.render(
         subject=subject,
-        packed=packed | {"block": b64encode(packed["block"]).decode()},
+        packed=packed,
         import_map=import_map(),
         stylesheet=stylesheet(),
         DASHES=DASHES,
