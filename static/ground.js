@@ -14,8 +14,10 @@ export class BokehGround {
   /**
    * @param {string} blank a plot from pictures/bokeh_plots.py, which is built when it first has something to show
    * @param {HTMLElement} host
+   * @param {Promise<void>} [turn] what to wait for before its first paint
    */
-  constructor(blank, host) {
+  constructor(blank, host, turn) {
+    this.turn = turn;
     this.blank = blank;
     this.host = host;
   }
@@ -54,7 +56,7 @@ export class BokehGround {
     this.named = new Map([...this.plot.references()].map((model) => [model.name, model]));
     const holder = Object.assign(document.createElement("div"), { className: "ground", inert: true });
     this.host.prepend(holder);
-    await null; // the caller fills the plot first, so that it is laid out and painted only once
+    await this.turn; // also, the caller fills the plot first, so that it is laid out and painted only once
     const views = await Bokeh.embed.add_document_standalone(own, holder);
     await views.find_one(this.plot).ready;
     requestAnimationFrame(() => setTimeout(this.#onPainted));

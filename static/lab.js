@@ -93,7 +93,11 @@ export class Lab {
   #addPlot(host, blanks) {
     const slot = host.dataset.slot ?? "";
     const plot = (this.plots[slot] = new Plot(host, () => this.#resized()));
-    plot.backdrop = new BokehGround(slot === "landscape" ? blanks.landscape : blanks.chart, host);
+    const turn = new Promise((go) => {
+      this.plots.landscape.backdrop?.painted?.then(go);
+      setTimeout(go, 200); // a hidden landscape is never painted
+    });
+    plot.backdrop = slot === "landscape" ? new BokehGround(blanks.landscape, host) : new BokehGround(blanks.chart, host, turn);
     host.addEventListener("click", (event) => {
       const pixel = plot.pixelOf(event);
       const [x, y] = plot.frame.toPlane(pixel);
@@ -144,7 +148,7 @@ export class Lab {
     this.style = styleOf(this.root);
     for (const plot of Object.values(this.plots)) plot.stale = true;
     const [width, height] = this.plots.landscape.size;
-    if (height && Math.abs(Math.log(width / height / this.#aspect)) > 0.1) {
+    if (height && Math.abs(Math.log(width / height / this.#aspect)) > 0.13) { // the contours' margin covers less
       this.send({ do: "look", aspect: (this.#aspect = width / height) }, "aspect");
     }
     this.player.redraw();

@@ -18,6 +18,7 @@ class Visitor:
         token = re.search(r'"token":\s*"([^"]+)"', page.body.decode())[1]
         address = url.partition("?")[0].replace("http", "ws", 1) + "/ws"
         self._socket = await websocket_connect(address, subprotocols=["bokeh", token], max_message_size=1 << 28)
+        self._socket.protocol.set_nodelay(True)
         self._ids = count(1)
         await self._read()
         self._write("PULL-DOC-REQ", {})

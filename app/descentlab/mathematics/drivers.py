@@ -60,7 +60,7 @@ def descend(surface: Surface, recipe: Recipe, start: Point) -> Work[Run]:
             fired, beyond = not broken[end], block[end] if broken[end] else None
             break
         last, done, points, work = block[-1], done + kept, [], []
-        size = max(1, min(4 * size, done, int(size * PAUSE_SECONDS / (perf_counter() - began + 1e-9))))
+        size = max(1, min(16 * size, max(done, 64), int(size * PAUSE_SECONDS / (perf_counter() - began + 1e-9))))
         yield done / (recipe.steps + 1)
 
     path, loss, gradient_norm, counts = (np.concatenate(column) for column in zip(*blocks, strict=True))

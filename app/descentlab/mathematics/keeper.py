@@ -1,15 +1,15 @@
 """One visitor's latest results. Work outlives the request that began it, so a pan or a drag does not restart it."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 from descentlab.mathematics.arrays import T, Work
 
 
 @dataclass
 class _Kept:
-    inputs: Hashable
+    inputs: object
     work: Iterator[Any]
     latest: tuple[Any, ...] = ()
 
@@ -20,7 +20,7 @@ class Keeper:
     def __init__(self) -> None:
         self._kept: dict[str, _Kept] = {}
 
-    def drafts(self, name: str, inputs: Hashable, begin: Callable[[], Iterator[float | T]]) -> Iterator[float | T]:
+    def drafts(self, name: str, inputs: object, begin: Callable[[], Iterator[float | T]]) -> Iterator[float | T]:
         """The latest result, then whatever progress and better results the work has still to yield."""
         if name not in self._kept or self._kept[name].inputs != inputs:
             self._kept[name] = _Kept(inputs, begin())
@@ -35,7 +35,7 @@ class Keeper:
             del self._kept[name]
             raise
 
-    def result(self, name: str, inputs: Hashable, compute: Callable[[], Work[T]]) -> Work[T]:
+    def result(self, name: str, inputs: object, compute: Callable[[], Work[T]]) -> Work[T]:
         def begin() -> Iterator[float | list[T]]:
             yield [(yield from compute())]
 
@@ -44,3 +44,7 @@ class Keeper:
                 return item[0]
             yield item
         raise AssertionError("Work ends with its result.")
+
+    def value(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
+        """For what is quick enough to need no pauses."""
+        return cast(T, next(self.drafts(name, inputs, lambda: iter([compute()]))))

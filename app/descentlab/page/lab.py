@@ -36,7 +36,7 @@ class Lab(pn.viewable.Viewer):
 
         async def answer() -> None:
             if pn.state.curdoc:
-                _send_without_delay(pn.state.curdoc)
+                await _clear_the_way(pn.state.curdoc)
             self.conversation.answer(request)
 
         pn.state.execute(answer)
@@ -73,12 +73,14 @@ class ServedLab(Lab):
 def _split_scripts(scripts: str) -> tuple[str, str]:
     """Bokeh's own script, which the first picture needs, and the rest, which can wait."""
     own = re.search(r'<script[^>]*src="[^"]*/bokeh(-[\d.]+)?(\.min)?\.js[^>]*></script>', scripts)
-    return (own[0].replace("<script", "<script defer"), scripts.replace(own[0], "")) if own else (scripts, "")
+    return (own[0], scripts.replace(own[0], "")) if own else (scripts, "")
 
 
-def _send_without_delay(document: Document) -> None:
-    """Bokeh writes an answer as several small frames, and TCP would hold the last for up to 40 ms."""
+async def _clear_the_way(document: Document) -> None:
+    """Two waits that would each cost more than computing the answer."""
     session = getattr(document.session_context, "session", None)
-    for connection in getattr(session, "_subscribed_connections", ()):
-        if getattr(connection._socket, "ws_connection", None):
-            connection._socket.set_nodelay(True)
+    for socket in [connection._socket for connection in getattr(session, "_subscribed_connections", ())]:
+        if getattr(socket, "ws_connection", None):
+            socket.set_nodelay(True)  # Bokeh writes several small frames, and TCP would hold the last for 40 ms
+            async with socket.write_lock:  # Panel sleeps for 10 ms if Bokeh is still writing its receipt
+                pass

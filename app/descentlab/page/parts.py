@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, TypeAlias
 
 from descentlab.experiment.names import full_name
 from descentlab.experiment.places import catalogue, shaping_settings
-from descentlab.experiment.settings import MOST_RUNS
+from descentlab.experiment.settings import MOST_RUNS, PER_RUN, SHARED
 from descentlab.experiment.verdict import verdict
-from descentlab.experiment.viewing import Viewing
 from descentlab.mathematics.methods import METHODS
 from descentlab.page.actions.experiment import longer_budget
 from descentlab.page.data_parts import coefficient_parts, data_parts
@@ -25,53 +24,48 @@ from descentlab.pictures.scene import Scene, Sheet
 from descentlab.pictures.sheets import draft
 
 Parts: TypeAlias = dict[str, Any]
-_CONTROL_REGIONS = (
-    "surface",
-    "method",
-    "sliders",
-    "start",
-    "more",
-    "runs",
-    "problems",
-    "corner",
-    "room",
-)
+_STEADY_REGIONS = ("surface", "method", "sliders", "more", "runs", "tabs", "corner", "exports", "room", "keys")
 
 
 def control_parts(visit: Visit) -> Parts:
     """What can be shown before anything is computed."""
     experiment, viewing = visit.experiment, visit.viewing
-    context = {
-        "visit": visit,
-        "experiment": experiment,
-        "viewing": viewing,
-        "surface": experiment.objective,
-        "method": experiment.runs[visit.selected].method,
-        "recipes": experiment.recipes(),
-        "field": partial(Field, visit),
-        "catalogue": catalogue(),
-        "shaping": shaping_settings(experiment.surface),
-        "full_name": full_name,
-        "METHODS": METHODS,
-        "MOST_RUNS": MOST_RUNS,
-    }
+
+    def regions(*names: str) -> Parts:
+        context = {
+            "visit": visit,
+            "experiment": experiment,
+            "viewing": viewing,
+            "surface": experiment.objective,
+            "method": experiment.runs[visit.selected].method,
+            "recipes": experiment.recipes(),
+            "field": partial(Field, visit),
+            "catalogue": catalogue(),
+            "shaping": shaping_settings(experiment.surface),
+            "full_name": full_name,
+            "METHODS": METHODS,
+            "MOST_RUNS": MOST_RUNS,
+        }
+        return {f"html:{name}": render(f"regions/{name}", **context) for name in names}
+
+    # Moving the start is the commonest request, and most regions do not show it.
+    all_but_the_start = (
+        [getattr(experiment, name) for name in SHARED if name not in ("start", "data")],
+        [getattr(run, name) for run in experiment.runs for name in PER_RUN],
+        experiment.objective,
+        viewing.stated(),
+        visit.problems,
+    )
     looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view")}
-    return {f"html:{region}": render(f"regions/{region}", **context) for region in _CONTROL_REGIONS} | {
-        **_viewing_parts(tuple(viewing.stated().items())),
+    return {
+        **visit.kept.value("regions", all_but_the_start, partial(regions, *_STEADY_REGIONS)),
+        **regions("start", "problems"),
         **data_parts(visit),
         **lesson_parts(visit),
         "link": visit.link,
         "looks": looks | {"accent": f"run{visit.selected}"},
         "start": experiment.start,
     }
-
-
-@lru_cache(maxsize=128)
-def _viewing_parts(stated: tuple[tuple[str, str], ...]) -> Parts:
-    """These regions do not depend on the experiment, so a drag need not render them again."""
-    viewing = Viewing()
-    viewing.take(dict(stated))
-    return {f"html:{region}": render(f"regions/{region}", viewing=viewing) for region in ("tabs", "keys", "exports")}
 
 
 def picture_parts(visit: Visit) -> Iterator[float | Parts]:
