@@ -45,21 +45,10 @@ def with_progress(work: Work[T], label: str) -> T:
     """Finish the work, with a bar if it is slow and someone is watching."""
     if not sys.stderr.isatty():
         return finish(work)
-    return finish(_showing(work, label))
-
-
-def _showing(work: Work[T], label: str) -> Work[T]:
     from rich.console import Console
     from rich.progress import Progress
 
-    began = perf_counter()
+    quiet_until = perf_counter() + _QUIET_SECONDS
     with Progress(console=Console(stderr=True), transient=True) as progress:
         bar = progress.add_task(label, total=1, visible=False)
-        while True:
-            try:
-                fraction = next(work)
-            except StopIteration as done:
-                result: T = done.value
-                return result
-            progress.update(bar, completed=fraction, visible=perf_counter() > began + _QUIET_SECONDS)
-            yield fraction
+        return finish(work, lambda done: progress.update(bar, completed=done, visible=perf_counter() > quiet_until))

@@ -4,7 +4,7 @@ A point has shape `(2, *batch)`, and a number per point has shape `batch`. For o
 for a map or an ensemble it is `(n,)`.
 """
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -24,10 +24,11 @@ The caller shows progress, serves other visitors in the pauses, and cancels by n
 """
 
 
-def finish(work: Generator[Any, None, T]) -> T:
+def finish(work: Generator[Any, None, T], watch: Callable[[Any], object] = lambda progress: None) -> T:
+    """Do all of the work now. `watch` is shown its progress."""
     while True:
         try:
-            next(work)
+            watch(next(work))
         except StopIteration as done:
             result: T = done.value
             return result
