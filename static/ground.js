@@ -39,7 +39,7 @@ export class BokehGround {
     if (this.#changed("box", String(box))) {
       this.plot.x_range.setv({ start: box[0], end: box[1] });
       this.plot.y_range.setv({ start: box[2], end: box[3] });
-      if (isLandscape) [axes[0].fixed_location, axes[1].fixed_location] = [box[2], box[0]];
+      if (isLandscape) this.#pin(axes, box);
     }
     [chart.x, chart.y].forEach(({ ticks }, i) => {
       if (isLandscape || !this.#changed(`ticks ${i}`, String(ticks))) return;
@@ -60,6 +60,17 @@ export class BokehGround {
     const views = await Bokeh.embed.add_document_standalone(own, holder);
     await views.find_one(this.plot).ready;
     requestAnimationFrame(() => setTimeout(this.#onPainted));
+  }
+
+  /**
+   * Puts the landscape's tick labels along its inside edges, clear of the corners.
+   * @param {any[]} axes
+   * @param {Box} box
+   */
+  #pin([across, up], [left, right, bottom, top]) {
+    const [width, height] = [right - left, top - bottom];
+    across.setv({ fixed_location: bottom, bounds: [left + 0.06 * width, right - 0.02 * width] });
+    up.setv({ fixed_location: left, bounds: [bottom + 0.05 * height, top - 0.02 * height] });
   }
 
   /**

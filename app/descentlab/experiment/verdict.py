@@ -148,7 +148,10 @@ def _undefined(run: Run) -> tuple[str, str]:
     where = f"The formula or its slope has no value at ({x}, {y})."
     if not np.isfinite(run.loss[-1] + run.gradient_norm[-1]):
         return "starts where the formula is undefined", f"{where} Pick a start on the coloured part."
-    return f"leaves for a place where the formula is undefined, at step {run.steps + 1:,}", f"{where} Try a smaller η."
+    return (
+        f"leaves for a place where the formula is undefined, at step {run.steps + 1:,}",
+        f"{where} A smaller η helps only if the way down stays inside.",
+    )
 
 
 def _unfinished(run: Run) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
+from descentlab import pictures
 from descentlab.numerals import counted, numeral
 from descentlab.pictures.palette import DASHES
 
@@ -19,7 +20,7 @@ def typeset(tex: str) -> Markup:
 
 
 TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    loader=FileSystemLoader([Path(__file__).parent / "templates", Path(pictures.__file__).parent]),
     autoescape=True,
     auto_reload=False,
     undefined=StrictUndefined,

@@ -36,7 +36,7 @@ def levels(loss: Array, lowest: float | None = None) -> Array:
     steps = np.arange(1, _BANDS) / (_BANDS - 1)
     if share > 0.75:  # a pit in a plain: the detail is near the top
         low = float(np.quantile(loss, 0.002))
-    power = np.clip(np.round(-np.log2(max(share, 1e-9))), 1, 6)
+    power = np.clip(np.round(0.3 - np.log2(max(share, 1e-9))), 1, 6)
     return np.asarray(low + (high - low) * (steps if power > 1 else steps * (1 - 1 / _BANDS)) ** power)
 
 

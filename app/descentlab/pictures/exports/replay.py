@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from descentlab.pictures.browser_files import import_map, stylesheet
 from descentlab.pictures.exports.subject import Subject
@@ -17,9 +17,9 @@ def replay(subject: Subject) -> bytes:
         {"charts": charts, "grounds": [each.ground for each in charts], "run": subject.scene.run}
         | {"steps": subject.last_step, "at": subject.viewing.at}
     )
-    template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(
-        Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    )
+    loader = FileSystemLoader(Path(__file__).parents[1])
+    templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    template = templates.get_template("exports/replay.html")
     return template.render(
         subject=subject,
         packed=packed,
