@@ -36,7 +36,7 @@ export class Ink {
     const outlines = chart.marks.map((mark) =>
       mark.kind === "Flipbook" ? [] : alongside(trails[tracks.indexOf(mark)]?.points ?? pixels(mark, frame), mark, frame),
     );
-    chart.marks.forEach((mark, i) => mark.kind !== "Area" && labels.avoid(outlines[i]));
+    chart.marks.forEach((mark, i) => mark.kind !== "Area" && labels.avoid(outlines[i], mark.color));
     addLabels?.(labels);
     chart.marks.forEach((mark, i) => {
       const gap = mark.kind === "Dots" ? mark.radius + 7 : 7;
@@ -126,7 +126,7 @@ function alongside(points, mark, frame) {
  */
 function anchors(outline, mark) {
   if (mark.kind === "Dots") return outline.slice(0, 4);
-  const shares = mark.kind === "Track" ? [0.3, 0.4, 0.2, 0.5, 0.6, 0.1, 0.75, 0.9] : [1, 0.85, 0.7, 0.55, 0.4, 0.25, 0.1];
+  const shares = mark.kind === "Track" ? [0.3, 0.4, 0.2, 0.5, 0.15, 0.25, 0.35, 0.6, 0.1, 0.75, 0.9] : [1, 0.85, 0.7, 0.55, 0.4, 0.25, 0.1];
   return outline.length ? shares.map((share) => outline[Math.round(share * (outline.length - 1))]) : [];
 }
 

@@ -8,7 +8,7 @@ export class Labels {
   #placed = [];
   /** @type {Box[]} */
   #taken = [];
-  /** @type {Point[]} */
+  /** @type {{at: Point, role: string}[]} */
   #ink = [];
 
   /** @param {Pen} pen */
@@ -21,9 +21,12 @@ export class Labels {
     this.#taken.push(box);
   }
 
-  /** @param {Point[]} points */
-  avoid(points) {
-    this.#ink.push(...points);
+  /**
+   * @param {Point[]} points
+   * @param {string} role their colour
+   */
+  avoid(points, role) {
+    this.#ink.push(...points.map((at) => ({ at, role })));
   }
 
   /**
@@ -45,7 +48,11 @@ export class Labels {
         const box = [left, left + width, top, top + height];
         if (!frame.holds([left, top], -2) || !frame.holds([box[1], box[3]], -2)) continue;
         if (this.#taken.some((other) => overlap(box, other))) continue;
-        const crossed = this.#ink.filter(([u, v]) => overlap(box, [u - 1, u + 1, v - 1, v + 1])).length;
+        // A name close to another run's line would be taken for that run's.
+        const crossed = this.#ink.filter(({ at: [u, v], role: other }) => {
+          const room = other !== role && other.startsWith("run") && role.startsWith("run") ? 12 : 1;
+          return u > left - room && u < box[1] + room && v > top - room && v < box[3] + room;
+        }).length;
         if (!best || crossed + rank / 4 < best.cost) best = { box, cost: crossed + rank / 4 };
         if (!crossed) break search;
       }

@@ -31,9 +31,9 @@ export class Trail {
       this.points.push((kept = point));
       this.steps.push(mark.steps[i]);
     }
-    const inside = this.points.filter((point) => frame.holds(point));
-    const length = inside.reduce((sum, point, i) => sum + (i && distance(point, inside[i - 1])), 0);
-    this.tangled = inside.length > 100 && length > TANGLED * frame.width;
+    const seen = this.points.slice(1).map((point, i) => frame.clip(this.points[i], point)).filter((segment) => !!segment);
+    const length = seen.reduce((sum, segment) => sum + distance(...segment), 0);
+    this.tangled = seen.length > 50 && length > TANGLED * frame.width;
     // Where it leaves the frame for good, if it does.
     const lastIn = this.points.findLastIndex((point) => frame.holds(point));
     const leaving = lastIn >= 0 && lastIn < this.points.length - 1;

@@ -136,7 +136,7 @@ def _unbounded(run: Run) -> tuple[str, str]:
     if run.stopped_by == Breakdown.NO_LINE_MINIMUM:
         return "finds its line unbounded", "The loss keeps falling along it, so the search has nowhere to stop."
     quadratic = run.surface.quadratic
-    saddle = quadratic and quadratic.eigenvalues[0] < 0 < quadratic.eigenvalues[1]
+    saddle = quadratic and quadratic.saddle is not None
     return (
         f"{'escapes the saddle and falls' if saddle else 'falls'} without limit",
         f"The loss {'is' if quadratic else 'looks'} unbounded below in that direction. That is not η's fault.",
@@ -156,7 +156,9 @@ def _undefined(run: Run) -> tuple[str, str]:
 
 def _unfinished(run: Run) -> tuple[str, str]:
     headline = f"is unfinished after {_steps(run)}"
-    if run.steps and (run.path[-1] == run.path[-2]).all():
+    if not run.steps:
+        return "stops before its first step, unfinished", ""
+    if (run.path[-1] == run.path[-2]).all():
         flat = run.recipe.method.name == "newton"
         return headline, "It is not moving: " + ("there is no curvature to use." if flat else "its step rounds to 0.")
     series, quantity = (run.loss, "The loss") if run.gap is None else (run.gap, "f − f*")
@@ -166,7 +168,8 @@ def _unfinished(run: Run) -> tuple[str, str]:
     if (kappa := run.surface.facts.kappa or 0) > max(run.steps, 1000) and run.recipe.method.edge:
         why = f"With κ = {numeral(kappa)}, a step that is safe across the valley hardly moves along it."
         why += " Standardize the feature." if run.surface.rows else ""
-    return headline, f"{quantity} has gone from {numeral(series[0])} to {numeral(series[-1])}. {why}"
+    first, last = told_apart(series[0], series[-1])
+    return headline, f"{quantity} has gone from {first} to {last}. {why}"
 
 
 _ENDINGS = {

@@ -216,7 +216,7 @@ def bfgs(f: Oracle, x: Array, etas: Etas, *, c: PerPoint, shrink: PerPoint) -> P
 
 @method(
     "cg",
-    "Conjugate gradients",
+    "Conjugate gradient",
     r"d_k = -g_k + \beta_k d_{k-1}, \;\; x_{k+1} = x_k + t\, d_k",
     r"\beta_k = \max(0,\, g_k \cdot (g_k - g_{k-1}) / \|g_{k-1}\|^2)",
     has_eta=False,

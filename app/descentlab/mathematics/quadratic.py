@@ -56,5 +56,9 @@ class Quadratic:
         return cls(hessian, values, directions, None if tilted else 0.0 - pseudo_solve(hessian / size, slope / size))
 
     @property
+    def saddle(self) -> Array | None:
+        return self.centre if self.eigenvalues[0] < 0 < self.eigenvalues[1] else None
+
+    @property
     def bounded_below(self) -> bool:
         return self.centre is not None and bool(self.eigenvalues[0] >= 0)

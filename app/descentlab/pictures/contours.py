@@ -26,7 +26,7 @@ def contours(surface: Surface, window: Window, covers: Window) -> Work[Contours]
 def levels(loss: Array, lowest: float | None = None) -> Array:
     """Rising levels, evenly spaced in a root of the loss: the root that puts about half of them below the median.
 
-    That gives a bowl evenly spaced rings, a saddle evenly spaced values, and a steep valley its floor.
+    That gives a bowl evenly spaced rings, a slope evenly spaced values, and a steep valley its floor.
     """
     low, middle, high = map(float, np.quantile(loss, [0, 0.5, 0.985]))
     low = low if lowest is None else lowest
@@ -40,6 +40,15 @@ def levels(loss: Array, lowest: float | None = None) -> Array:
     return np.asarray(low + (high - low) * (steps if power > 1 else steps * (1 - 1 / _BANDS)) ** power)
 
 
+def _levels_around(loss: Array, saddle: float) -> Array:
+    """Even steps up and down from a saddle, with one level through it to draw the cross."""
+    side = _BANDS // 2
+    steps = np.arange(1, side) / (side + 0.5)
+    return np.concatenate(
+        [saddle + (loss.min() - saddle) * steps[::-1], [saddle], saddle + (loss.max() - saddle) * steps]
+    )
+
+
 def _trace(surface: Surface, window: Window, covers: Window) -> Work[Contours]:
     side = int(np.clip(np.sqrt(_GRID_OPERATIONS / (surface.function.cost + 10)), _COARSEST, _FINEST))
     grid = covers.grid(side, side)
@@ -49,7 +58,12 @@ def _trace(surface: Surface, window: Window, covers: Window) -> Work[Contours]:
     if not seen.size:
         return Contours((), (), covers)
     at_minimum = any(window.contains(np.array(minimum)) for minimum in surface.minima)
-    tops = [*levels(seen, surface.facts.f_star if at_minimum else None), np.inf]
+    saddle = surface.quadratic and surface.quadratic.saddle
+    if saddle is not None and seen.min() < (level := surface.function.value(saddle)) < seen.max():
+        heights = _levels_around(seen, level)
+    else:
+        heights = levels(seen, surface.facts.f_star if at_minimum else None)
+    tops = [*heights, np.inf]
 
     for stride in (1, 2, 4):  # a surface that ripples finer than the grid would send megabytes of outlines
         tracer = _tracer(grid[:, ::stride, ::stride], loss[::stride, ::stride])

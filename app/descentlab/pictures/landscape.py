@@ -43,7 +43,7 @@ def landscape(scene: Scene) -> Work[Chart]:
     # Pictures of nearly the same shape share their contours.
     shown = visible(surface, window, 1.2 ** round(math.log(scene.aspect, 1.2)))
     covers = shown.resized(_MARGIN * shown.width, _MARGIN * shown.height)
-    ground = yield from contours(surface, window, covers)
+    ground = yield from contours(surface, shown, covers)
     marks = [*(yield from _minimum_marks.get(surface, covers, lambda: _mark_minima(surface, shown, covers)))]
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         marks += _mark_run(scene, index)

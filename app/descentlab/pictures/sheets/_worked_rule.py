@@ -15,7 +15,8 @@ def worked_rule(step: Step) -> list[str]:
         *preparation, move = (
             [*_seen(step, step.insides), *_lines(step, step.insides)] if step.insides else [_plain_move(step)]
         )
-    return [*preparation, f"x_{{{step.k + 1}}} = {move} = {_column(step.end, 4)}"]
+        end = np.where(abs(step.end) <= 4e-16 * abs(step.start), 0, step.end)  # only the subtraction's rounding is left
+    return [*preparation, f"x_{{{step.k + 1}}} = {move} = {_column(end, 4)}"]
 
 
 def _seen(step: Step, insides: Insides) -> list[str]:
