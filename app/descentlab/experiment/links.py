@@ -14,6 +14,8 @@ from descentlab.problems import BadInput, quoted
 FORMAT = "1"
 LONGEST_LINK = 8_000
 _NOT_OURS = ("utm_", "fbclid", "gclid", "bokeh-", "_")  # added by mailers, course sites and the server
+# Tried only where a row of separators begins, or a long row would take quadratic time.
+_BETWEEN_SETTINGS = re.compile(r"(?<![\s,;+])[\s,;+]++(?=[A-Za-z]\w*\s*[=:])")
 
 
 def read_link(link: str) -> tuple[dict[str, Any], list[BadInput]]:
@@ -46,7 +48,7 @@ def write_link(stated: Mapping[str, Any]) -> str:
 def read_run(text: str) -> dict[str, str]:
     """`momentum,eta=0.05`; spaces or semicolons may stand for the commas, and the method may be left out."""
     run = {}
-    for piece in filter(None, re.split(r"[\s,;+]+(?=[A-Za-z]\w*\s*[=:])", text.strip())):
+    for piece in filter(None, _BETWEEN_SETTINGS.split(text.strip())):
         *name, value = re.split("[=:]", piece, maxsplit=1)
         run[name[0].strip() if name else "method"] = value
     return run

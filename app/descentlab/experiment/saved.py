@@ -17,6 +17,7 @@ from descentlab.mathematics.own_rules import is_own
 from descentlab.problems import BadInput, quoted
 
 FORMAT = 1
+LONGEST_SETTINGS = 20_000  # characters, the table aside: eight runs of the longest expressions take half
 
 
 def write_saved(experiment: Experiment) -> dict[str, Any]:
@@ -43,6 +44,8 @@ def read_saved(content: str | bytes) -> dict[str, Any]:
     rivals = given.get("vs", [])
     if not (given.keys() <= {*SETTINGS, "vs"} and isinstance(rivals, list)):
         raise BadInput("file", "It holds settings that Descent Lab did not write. Export it again.")
+    if len(str({name: value for name, value in given.items() if name != "data"})) > LONGEST_SETTINGS:
+        raise BadInput("file", f"Its settings take more than {LONGEST_SETTINGS:,} characters. Export it again.")
     return with_table(given)
 
 
