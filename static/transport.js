@@ -29,7 +29,8 @@ export function wireTransport(root, player) {
     const k = Math.min(player.step, run.loss.length - 1);
     /** @type {Record<string, string>} */
     const readings = {
-      step: String(k),
+      step: String(player.step),
+      ended: k < player.step ? "ended " : "", // other runs go on
       loss: figures(run.loss[k], 4),
       slope: figures(run.gradientNorm[k], 3),
       point: `${figures(run.x[k], 3)}, ${figures(run.y[k], 3)}`,

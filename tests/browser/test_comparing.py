@@ -28,7 +28,7 @@ def test_a_dial_reshapes_the_ellipse_live(visit):
 
 def test_a_typed_formula_and_a_slip_in_it(visit):
     tab = visit().press("Type a formula").type("Formula f(x, y)", "z = (x² − 1)² + y^2")
-    expect(tab.verdict).to_contain_text("a local minimum")
+    expect(tab.verdict).to_contain_text("reaches a minimum")
     rings = "lab.plots.landscape.chart.marks.filter(mark => mark.shape == 'dashed-ring').map(mark => [...mark.x])"
     assert sorted(tab.evaluate(rings)[0]) == pytest.approx([-1, 1])
     good = tab.settings["formula"]

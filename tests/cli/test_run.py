@@ -56,7 +56,13 @@ def test_csv_of_a_comparison():
 
 @pytest.mark.parametrize(
     ("options", "words"),
-    [("--eta nan", "eta"), ("--surface elipse", "ellipse"), ("--sigmaa 1", "--sigma"), ("--format xml", "json")],
+    [
+        ("--eta nan", "eta"),
+        ("--surface elipse", "ellipse"),
+        ("--sigmaa 1", "--sigma"),
+        ("--lr 1", "--eta"),
+        ("--format xml", "json"),
+    ],
 )
 def test_bad_input_is_one_line_and_exit_2(options, words):
     done = command("run", *options.split())

@@ -116,3 +116,20 @@ def test_a_typed_formula_starts_where_it_is_defined_and_in_view():
 @given(st.floats(allow_nan=False, allow_infinity=False, min_value=-1e300, max_value=1e300))
 def test_numbers_survive_being_written(number):
     assert read_number(write_number(number), "any") == number
+
+
+def test_a_method_racing_itself_survives_a_change_of_surface():
+    experiment = Experiment.of({"surface": "ellipse", "eta": 0.05, "vs": ["gd,eta=0.2", "momentum,eta=0.1,beta=0.5"]})
+    experiment.update({"surface": "rosenbrock"})
+    assert [(recipe.eta, recipe.beta) for recipe in experiment.recipes()] == [(0.00025, 0), (0.001, 0), (0.001, 0.9)]
+
+
+def test_editing_a_formula_keeps_a_chosen_step():
+    experiment = Experiment.of({"formula": "x^2 + y^4", "eta": 0.0123})
+    experiment.update({"formula": "2x^2 + y^4"})
+    assert experiment.recipe().eta == 0.0123
+
+
+def test_another_librarys_name_for_a_setting_is_recognised():
+    with pytest.raises(descentlab.BadInput, match="Did you mean eta"):
+        descentlab.run(learning_rate=0.1)

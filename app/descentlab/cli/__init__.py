@@ -8,6 +8,7 @@ from descentlab.cli.export import export
 from descentlab.cli.listing import list_everything
 from descentlab.cli.run import run
 from descentlab.cli.serve import serve
+from descentlab.experiment.settings import usual_name
 from descentlab.problems import BadInput
 
 
@@ -36,6 +37,8 @@ def main() -> None:
         click.echo(problem, err=True)
         sys.exit(2)
     except click.ClickException as problem:
+        if isinstance(problem, click.NoSuchOption) and (meant := usual_name(problem.option_name)):
+            problem = click.NoSuchOption(problem.option_name, possibilities=[f"--{meant}"])
         click.echo(" ".join(problem.format_message().split()), err=True)
         sys.exit(2)
     except click.Abort:

@@ -1,6 +1,6 @@
 """The experiment: a surface, a start and a list of runs. It is the only thing here that changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -8,7 +8,17 @@ from descentlab.experiment.data import TOO_LARGE, to_link
 from descentlab.experiment.links import read_run
 from descentlab.experiment.places import Place, catalogue, make_place, shaping_settings
 from descentlab.experiment.runs import ADD_ONS, check, numbers_of, opening_values, settings_in_use
-from descentlab.experiment.settings import MOST_RUNS, MOST_STEPS, PER_RUN, SETTINGS, SHARED, WHERE, RunSettings, Shared
+from descentlab.experiment.settings import (
+    MOST_RUNS,
+    MOST_STEPS,
+    PER_RUN,
+    SETTINGS,
+    SHARED,
+    WHERE,
+    RunSettings,
+    Shared,
+    usual_name,
+)
 from descentlab.mathematics.arrays import Work, share
 from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.methods import METHODS
@@ -18,6 +28,7 @@ from descentlab.mathematics.run import Run
 from descentlab.mathematics.stopping import STOPPING_RULES
 from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.tuning import tune
+from descentlab.numerals import rounded
 from descentlab.problems import BadInput, quoted, suggestion
 
 Problems = list[BadInput]
@@ -160,7 +171,7 @@ class Experiment(Shared):
         if place.sample:
             where |= {"data": place.data, "columns": place.sample.names}
         changed = {name for name, value in where.items() if value != getattr(self, name)}
-        self.place = place
+        last, self.place = self.objective, place
         self.param.update(**where)
         if moved := bool(changed & {"surface", "data", "columns", "standardize"}):
             self.start, self.window = place.surface.start, place.surface.window
@@ -169,7 +180,7 @@ class Experiment(Shared):
         for run in self.runs:
             # A dial leaves the runs alone, so that its effect shows.
             if moved or "formula" in changed:
-                self._reopen(run, keep_expressions=True)
+                self._carry_over(run, last, is_edit=not moved)
             self._drop_misfits(run, [] if moved else problems)
         try:
             self._check("stop", self.stop)
@@ -193,10 +204,20 @@ class Experiment(Shared):
             values = {each: WHERE[each].default if value is None else value for each, value in opening.items()}
         return {**values, **changes, "surface": name}
 
-    def _reopen(self, run: RunSettings, keep_expressions: bool = False) -> None:
+    def _reopen(self, run: RunSettings, kept: Collection[str] = ()) -> None:
         values = opening_values(self.objective, run.method)
-        kept = [*ADD_ONS, *(name for name in ("eta", "beta") if keep_expressions and type(getattr(run, name)) is str)]
-        run.param.update(**{name: value for name, value in values.items() if name not in kept})
+        run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *kept)})
+
+    def _carry_over(self, run: RunSettings, last: Surface, is_edit: bool) -> None:
+        """On a new surface a run takes that surface's suggestions, apart from what the visitor would miss."""
+        kept = [name for name in ("eta", "beta") if type(getattr(run, name)) is str]
+        was_suggested = opening_values(last, run.method)
+        races_itself = sum(other.method is run.method for other in self.runs) > 1
+        if is_edit or races_itself:
+            kept += [name for name in PER_RUN if getattr(run, name) != was_suggested[name]]
+        if not is_edit and "eta" in kept and type(run.eta) is not str:  # the same multiple of the new suggestion
+            run.eta = rounded(run.eta * opening_values(self.objective, run.method)["eta"] / was_suggested["eta"])
+        self._reopen(run, kept)
 
     def _drop_misfits(self, run: RunSettings, problems: Problems) -> None:
         for name in PER_RUN:
@@ -240,7 +261,9 @@ def _read(given: Mapping[str, Any], known: Mapping[str, Any], problems: Problems
         name = spelling.get(str(key).lower())
         with _noting(problems):
             if name is None:
-                raise BadInput(quoted(key), f"There is no such setting. {suggestion(str(key), known)}")
+                raise BadInput(
+                    quoted(key), f"There is no such setting. {suggestion(usual_name(str(key)) or str(key), known)}"
+                )
             if name not in known:
                 raise BadInput(name, "All runs share this setting, so give it once, outside vs.")
             if value is not None:

@@ -123,3 +123,16 @@ def declared(holder: type[param.Parameterized]) -> dict[str, Setting]:
 
 WHERE, SHARED, PER_RUN = declared(Where), declared(Shared), declared(RunSettings)
 SETTINGS = SHARED | PER_RUN
+_OTHER_NAMES = {  # as other libraries and textbooks call them
+    "eta": ("lr", "learningrate", "rate", "alpha", "stepsize"),
+    "beta": ("momentum", "beta1"),
+    "steps": ("iterations", "iters", "epochs", "maxiter"),
+    "start": ("x0", "init"),
+    "sigma": ("noise",),
+    "method": ("optimizer",),
+}
+
+
+def usual_name(other: str) -> str | None:
+    bare = "".join(filter(str.isalnum, other.lower()))
+    return next((name for name, others in _OTHER_NAMES.items() if bare in others), None)

@@ -64,7 +64,7 @@ def momentum(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint) -> Points:
     "sgd",
     "SGD",
     r"x_{k+1} = x_k - \eta\, g_k",
-    r"g_k = \nabla f(x_k) + \text{noise}",
+    r"g_k \approx \nabla f(x_k)",
     edge=_GD_EDGE,
     stochastic=True,
 )

@@ -23,6 +23,7 @@ ARRIVED = 1e-5  # the share of the loss's drop that may remain at an arrival
 LEVEL = 1e-6  # a gradient this small counts as arrived however little the loss dropped
 OUTCOMES = tuple(Outcome)
 CODES = {outcome: code for code, outcome in enumerate(OUTCOMES)}
+_DROWNS = 1e4  # |∇f|² over the noise's variance
 _PATCHES_PER_REACH = 4
 _FARTHEST = 1e12  # a formula without a value out here has overflowed, not left its domain
 
@@ -90,8 +91,12 @@ class Judge:
             doubtful &= ~ends.fired & (arrived | far)
         trend = yield from trends(surface, ends, first, noisy, doubtful)
 
+        with np.errstate(all="ignore"):
+            # Slopes that dwarf the noise are the method's own doing.
+            drowned = not recipe.draws_rows(surface.rows) and dot(g, g) > _DROWNS * recipe.sigma**2 / recipe.batch_at(0)
+        restless = np.isnan(margin) & trend.levelled & trend.doubles_back
+        cycling = (margin == 0) | (restless & (~noisy | drowned))
         floored = noisy & trend.levelled & (recipe.schedule == "constant")  # a schedule goes on lowering the floor
-        cycling = ~noisy & ((margin == 0) | (np.isnan(margin) & trend.levelled & trend.doubles_back))
         # Falling without limit is the surface's doing; rising without limit is the step size's.
         falls = (loss < first) & (surface.facts.f_star is None)
         runaway = np.where(falls, CODES[Outcome.UNBOUNDED], CODES[Outcome.DIVERGED])
@@ -102,8 +107,8 @@ class Judge:
             (ends.broke | unstable, runaway),
             (slides & ~arrived, CODES[Outcome.UNBOUNDED]),
             (trend.escapes & ~(margin >= 0), runaway),
-            (floored, CODES[Outcome.NOISE_FLOOR if self._thorough else Outcome.UNFINISHED]),
             (cycling, CODES[Outcome.CYCLING if self._thorough else Outcome.UNFINISHED]),
+            (floored, CODES[Outcome.NOISE_FLOOR if self._thorough else Outcome.UNFINISHED]),
             (arrived, kinds),
         ]
         codes = np.full(len(loss), CODES[Outcome.UNFINISHED])

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 from descentlab.experiment.names import full_name
 from descentlab.experiment.places import catalogue, shaping_settings
 from descentlab.experiment.settings import MOST_RUNS, PER_RUN, SHARED
-from descentlab.experiment.verdict import verdict
+from descentlab.experiment.verdict import could_go_on, verdict
 from descentlab.mathematics.methods import METHODS
 from descentlab.page.actions.experiment import longer_budget
 from descentlab.page.data_parts import coefficient_parts, data_parts
@@ -76,6 +76,7 @@ def picture_parts(visit: Visit) -> Iterator[float | Parts]:
         "regions/verdict",
         scene=scene,
         verdict=verdict(scene.run, scene.names[scene.selected]),
+        could_go_on=could_go_on(scene.run),
         longer=longer_budget(visit),
     )
     yield {

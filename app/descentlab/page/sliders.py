@@ -63,8 +63,8 @@ def _eta_slider(visit: Visit) -> Slider:
         return Slider(usual / 100, usual * 20, logarithmic=True)
     landmarks = [Landmark("1/L", 1 / L, "1/L")]
     limit = edge.limit(recipe.beta) / L
-    if surface.quadratic and surface.quadratic.eigenvalues[1] >= L * (1 - 1e-9) and recipe.clip is None:
+    if surface.quadratic and surface.quadratic.bounded_below and recipe.clip is None:
         landmarks.append(Landmark("2/L" if not recipe.beta else "edge", limit, limit, is_edge=True))
     elif not recipe.beta:
         landmarks.append(Landmark("2/L", limit, limit))  # descent is sure below it; above, nothing is
-    return Slider(0.01 / L, 12 / L, logarithmic=True, landmarks=tuple(landmarks))
+    return Slider(0.01 / L, 20 / L, logarithmic=True, landmarks=tuple(landmarks))

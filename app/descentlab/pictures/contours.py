@@ -58,7 +58,7 @@ def _trace(surface: Surface, window: Window, covers: Window) -> Work[Contours]:
     if not seen.size:
         return Contours((), (), covers)
     at_minimum = any(window.contains(np.array(minimum)) for minimum in surface.minima)
-    saddle = surface.quadratic and surface.quadratic.saddle
+    saddle = surface.quadratic.saddle if surface.quadratic else None
     if saddle is not None and seen.min() < (level := surface.function.value(saddle)) < seen.max():
         heights = _levels_around(seen, level)
     else:
