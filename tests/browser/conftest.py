@@ -10,7 +10,7 @@ from descentlab.experiment.links import read_link
 expect.set_options(timeout=20_000)
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other modules' tests cannot share
 def browser():
     with sync_playwright() as playwright:
         chromium = launch_chromium(playwright)
@@ -21,7 +21,7 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def address(browser):
+def address():
     port = free_port()
     with serving(panel_serve(port), port):
         yield f"http://localhost:{port}/app"

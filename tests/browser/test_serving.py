@@ -33,6 +33,8 @@ def test_several_processes_open_any_link(visit):
         for start in range(1, 5):
             tab = visit(f"?formula=x^2+y^2&start={start},0", url=f"http://localhost:{port}/app")
             expect(tab.readout).to_contain_text(f"f = {start**2:#.4g}")
+            expect(tab.type("Learning rate η", "0.5").verdict).to_contain_text("in 1 step")
+            assert tab.settings["start"] == f"{start},0"
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx on PATH")

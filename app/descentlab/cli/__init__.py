@@ -38,7 +38,7 @@ def main() -> None:
         sys.exit(2)
     except click.ClickException as problem:
         if isinstance(problem, click.NoSuchOption) and (meant := usual_name(problem.option_name)):
-            problem = click.NoSuchOption(problem.option_name, possibilities=[f"--{meant}"])
+            problem = click.UsageError(f"No such option '{problem.option_name}'. Did you mean '--{meant}'?")
         click.echo(" ".join(problem.format_message().split()), err=True)
         sys.exit(2)
     except click.Abort:

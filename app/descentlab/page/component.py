@@ -27,6 +27,12 @@ class Line(JSComponent):
         super().__init__(margin=0, **params)  # type: ignore[no-untyped-call]
         self._on_request = on_request
 
+    def get_root(self, *arguments: Any, **options: Any) -> Any:
+        """Without Panel's stylesheets, which a session that wrote no page would ask a CDN for."""
+        root: Any = super().get_root(*arguments, **options)
+        root.stylesheets = []
+        return root
+
     def send(self, parts: Parts) -> None:
         self._send_msg(pack(parts))
 
