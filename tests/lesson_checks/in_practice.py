@@ -1,10 +1,13 @@
 """Backtracking, stopping and conditioning."""
 
+import re
+
 import numpy as np
 from lesson_checks.claims import checks
 from lesson_checks.measures import accepted, always_falls, arrives, close, distances, statuses, step_lengths
 
 from descentlab.experiment.fitted import best_fit
+from descentlab.experiment.lessons import lessons
 from descentlab.mathematics.arrays import finish
 
 
@@ -110,7 +113,12 @@ def _(s):
         (s.run.gap <= certificates * (1 + 1e-9)).all(),
     )
     s.says("takes # steps, and # is left", s.run.steps, s.run.gap[-1], s.run.stopped_by == "certificate")
-    s.says("which is still #", distances(s.run)[-1])
+    radii = s.run.gradient_norm / s.facts.mu
+    s.says(
+        "distance only by |∇f|/μ, which is large when μ is small: here #",
+        radii[-1],
+        (distances(s.run) <= radii * (1 + 1e-9)).all(),
+    )
     fooled = s.after(stop="gap").run
     s.says(
         "gap instead. That needs f*, and a huge first fall fools it after # steps",
@@ -130,7 +138,9 @@ def _(s):
     s.says("at # hours drops from #%", hours, 100 * chance[int(s.given("at step #"))])
     s.says("to #% at the end", 100 * chance[-1])
     s.says("sets a *budget* of steps", s.run.stopped_by == "budget", chance.argmax() < s.run.steps)
-    s.says("sharpen into a cliff. The training loss gives no warning", (np.diff(w) > 0).all(), w[-1] > 10)
+    data = lessons()["stopping"].step[4].settings["data"]
+    s.says("read the curve at # hours", hours)
+    s.says("not drawn: the dot there is one who failed", re.findall(rf"~{hours:g},(\w+)", data) == ["fail"])
 
 
 @checks("conditioning", 1)

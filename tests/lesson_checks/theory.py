@@ -104,6 +104,7 @@ def _(s):
 def _(s):
     bound = promise(s).bound.values
     s.says("a straight line: the loss loses the same share at every step. This is called", steady(s.run.loss[1:]) < 1)
+    s.says("marked “PL rate”", promise(s).bound.name == "PL rate")
     s.says("(1 − 1/κ)ᵏ with κ = L/μ", close(steady(bound), 1 - 1 / s.facts.kappa), (bound[1:] > s.run.loss[1:]).all())
     s.says("assumption. This surface has them all", {*statuses(s.after(view="holds")).values()} == {"known"})
 
@@ -263,7 +264,14 @@ def _(s):
         slopes["Momentum"],
         slopes["Nesterov"] < 0.5 < slopes["Momentum"],
     )
-    s.says("the more acceleration is worth", (np.diff(steps["GD"] / steps["Nesterov"])[1:] > 0).all())
+    earlier, tuned = s.at_part(2), s.findings.curves[0].growth.trials[-1]
+    s.says("now needs # steps, not #", tuned.steps, earlier.counts[0], tuned.kappa == round(earlier.facts.kappa))
+    on_the_floor = earlier.after(start=(1, 0), steps=80_000, vs=[f"gd,eta={tuned.settings['eta']}"])
+    s.says(
+        "tuned for the worst start, and η = 1/L suited this one",
+        on_the_floor.counts[1] <= tuned.steps < on_the_floor.counts[0],
+        earlier.runs[0].loss[1] < earlier.runs[0].loss[0] / 1000,
+    )
     searching = s.after(method="armijo").findings.curves[0].growth
     s.says(
         "length. It saves steps, but its slope is still #",
