@@ -126,3 +126,41 @@ def yields_a_pair(f, x, etas):
 def test_a_mistake_is_named_with_its_mend(rule, words):
     with pytest.raises(BadInput, match=words):
         descentlab.run(method=rule, **WHERE)
+
+
+def unit_steps(f, x, etas):
+    for eta in etas:
+        g = f.grad(x)
+        yield (x := x - eta * g / np.linalg.norm(g))
+
+
+def unit_steps_by_column(f, x, etas):
+    for eta in etas:
+        g = f.grad(x)
+        yield (x := x - eta * g / np.linalg.norm(g, axis=0))
+
+
+def branches(f, x, etas):
+    for eta in etas:
+        yield (x := x - (eta if f.value(x) > 1 else eta / 2) * f.grad(x))
+
+
+@pytest.mark.parametrize("kind", ["settings", "starts"])
+@pytest.mark.parametrize("rule", [unit_steps, branches])
+def test_a_rule_that_cannot_keep_runs_apart_gets_no_map(rule, kind):
+    with pytest.raises(BadInput, match="axis=0"):
+        descentlab.view("maps", method=rule, map=kind, **WHERE)
+
+
+@pytest.mark.parametrize("kind", ["settings", "starts"])
+@pytest.mark.parametrize("rule", [unit_steps_by_column, heavy_ball, in_place])
+def test_a_rule_that_keeps_runs_apart_gets_a_true_map(rule, kind):
+    cells = descentlab.view("maps", method=rule, map=kind, sigma=0.1, **WHERE).findings.map
+    alone = descentlab.run(method=rule, sigma=0.1, **WHERE | cells.settings(0, 30))
+    assert cells.loss[0, 30] == pytest.approx(alone.loss[-1])
+
+
+def test_each_seed_of_the_noise_view_is_the_rule_run_alone():
+    (study,) = descentlab.view("noise", method=unit_steps, sigma=1, seed=3, seeds=5, **WHERE).findings.studies
+    alone = descentlab.run(method=unit_steps, sigma=1, seed=5, **WHERE)
+    assert np.array_equal(study.ensemble.points[..., 2], alone.path)

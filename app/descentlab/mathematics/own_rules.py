@@ -3,20 +3,30 @@
 import inspect
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import lru_cache, wraps
-from itertools import tee
+from itertools import islice, tee
 from typing import Any
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint
+from descentlab.mathematics.chunking import varied
+from descentlab.mathematics.drivers import launch
 from descentlab.mathematics.method import Method, Rule
 from descentlab.mathematics.methods import METHODS
 from descentlab.mathematics.oracle import Oracle
+from descentlab.mathematics.recipe import Recipe
+from descentlab.mathematics.surface import Surface
 from descentlab.problems import BadInput, quoted
 
 _SETTINGS = ("beta", "beta2", "c", "shrink")
 _REMINDER = "A rule loops with `for eta in etas`, and may call f.grad(x), f.value(x) and f.hess(x)."
+_BATCH_HINT = (
+    "Here many runs step at once, with x of shape (2, n): give sums and norms axis=0, as in "
+    "np.linalg.norm(g, axis=0), and write np.where in place of if."
+)
+_TRIAL_STEPS, _TRIAL_RUNS = 8, 4  # few steps, or chaos would blow rounding up into a difference
 
 
 @lru_cache(maxsize=64)  # so that a rule racing itself is one method, and its runs are told apart by their settings
@@ -44,6 +54,24 @@ def is_own(method: Method) -> bool:
     return METHODS.get(method.name) is not method
 
 
+def check_batch(surface: Surface, recipe: Recipe, starts: Array) -> None:
+    """Refuses a student's rule if a few runs of the batch set off otherwise than they do alone."""
+    if not is_own(recipe.method):
+        return
+
+    def first_steps(part: Recipe, x: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.array([*islice(launch(surface, part, x.copy())[1], _TRIAL_STEPS)])
+
+    arrays = varied(recipe)
+    x = np.array(np.broadcast_arrays(*starts.reshape(2, -1), *arrays.values())[:2], dtype=float)
+    together = first_steps(recipe, x)
+    for cell in np.linspace(0, x.shape[1] - 1, _TRIAL_RUNS, dtype=int):
+        alone = first_steps(replace(recipe, **{name: each[cell] for name, each in arrays.items()}), x[:, cell])
+        if not np.allclose(together[..., cell], alone, rtol=1e-6, atol=1e-9 * surface.window.width, equal_nan=True):
+            raise BadInput("method", f"{recipe.method.name} steps differently in company than alone. {_BATCH_HINT}")
+
+
 def _guarded(rule: Rule, name: str) -> Rule:
     """Exactly one fresh point for each step size, even if the rule updates in place, loops for ever or stops early."""
 
@@ -61,7 +89,8 @@ def _guarded(rule: Rule, name: str) -> Rule:
             except BadInput:
                 raise
             except Exception as error:
-                raise BadInput("method", f"{name} failed at step {step}: {error}. {_REMINDER}") from error
+                mend = _BATCH_HINT if x.ndim > 1 else _REMINDER
+                raise BadInput("method", f"{name} failed at step {step}: {error}. {mend}") from error
             yield x
 
     return guarded
