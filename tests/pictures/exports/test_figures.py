@@ -125,8 +125,36 @@ def test_a_comparison_names_every_run_and_one_of_them_can_be_saved_alone(tmp_pat
 def test_every_view_is_drawn_with_its_own_charts(name, tmp_path):
     view = descentlab.view(name, surface="bowl", method="sgd", steps=12, seeds=5)
     shown = texts(view.save(tmp_path / "a.svg"))
-    assert "Bowl" in shown
+    assert ("Bowl" in shown) == (name != "scaling")
     assert all(chart.y.label in shown for chart in view.charts)
+
+
+@pytest.mark.parametrize(
+    ("name", "settings", "said"),
+    [
+        ("loss", {"surface": "bowl"}, "Guarantee (PL rate): fₖ − f* ≤ (1 − 2μη(1 − Lη/2))ᵏ Δ, where Δ is f − f*"),
+        ("loss", {"surface": "bowl", "eta": 0.5}, "by 10⁶: at most 10 promised, 10 measured."),
+        ("loss", {"vs": "momentum"}, "For GD (η = 0.2):"),
+        ("step", {"start": (3, 4), "eta": 0.5}, "a fall of at least 9.38. Here f falls by 9.38."),
+        ("step", {"start": (3, 4), "eta": 3}, "promises no fall. Here f rises by 37.5."),
+        ("scaling", {}, "Fitted slopes: GD 1.00; Momentum 0.55; Nesterov 0.42."),
+        ("holds", {"surface": "trough"}, "strongly convex: refuted"),
+    ],
+)
+def test_the_caption_carries_the_mathematics(name, settings, said, tmp_path):
+    view = descentlab.view(name, **settings)
+    assert said in " ".join(texts(view.save(tmp_path / "a.svg")))
+    assert said not in " ".join(texts(view.save(tmp_path / "a.svg", caption=False)))
+    if name != "step":  # whose replay shows the loss
+        assert said in view.save(tmp_path / "a.html").read_text(encoding="utf-8")
+
+
+def test_scaling_is_exported_without_the_surface_and_run_that_it_does_not_use(tmp_path):
+    view = descentlab.view("scaling", surface="bowl")
+    shown = texts(view.save(tmp_path / "a.svg"))
+    assert "Steps against κ" in shown
+    assert not any("start" in text or "reaches" in text for text in shown)
+    assert "reaches the minimum" not in view.save(tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def test_a_map_has_its_key_and_alone_has_no_legend_of_runs(tmp_path):

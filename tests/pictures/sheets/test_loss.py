@@ -25,7 +25,7 @@ def words(**given):
 
 
 def guarantees(sheet):
-    return [mark for mark in sheet.charts[0].marks if isinstance(mark, Line) and mark.dash]
+    return [mark for mark in sheet.charts[0].marks if isinstance(mark, Line) and (mark.dash or mark.width > 5)]
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_an_exact_tie_with_the_target_breaks_no_promise(eta):
 
 def test_bounds_belong_to_the_selected_run():
     both = {"surface": "ellipse", "vs": [{"method": "momentum"}]}
-    assert [line.label for line in guarantees(descentlab.view("loss", **both))] == ["guarantee for GD"]
+    assert [line.label for line in guarantees(descentlab.view("loss", **both))] == ["PL rate for GD"]
     assert not guarantees(descentlab.view("loss", **both, run=2))
 
 
@@ -88,7 +88,9 @@ def test_a_bound_on_the_mean_is_not_drawn_over_one_run():
         ({"clip": 1}, "No guarantee: the gradient is clipped."),
         ({"surface": "rastrigin"}, "f is not PL; f is not convex. See the one on the squared gradient"),
         ({"surface": "network", "quantity": "distance"}, "not known here, so this is the loss"),
-        ({"surface": "ellipse", "view": "holds"}, "eigenvalues lie in [−L, L]"),
+        ({"surface": "ellipse", "view": "holds"}, "Meaning: the Hessian’s eigenvalues lie in [−L, L]"),
+        ({"surface": "saddle", "view": "holds"}, "Backtracking: no estimate. It learns only from a step that has"),
+        ({"surface": "huber"}, "R is the start’s distance from the minimum."),
         ({"formula": "exp(x) + exp(y)", "view": "holds"}, "L ≥ 20.1, estimated on this window"),
     ],
 )
@@ -115,3 +117,15 @@ def test_nothing_often_said_and_false_is_said(surface):
     said = " ".join(words(surface=surface, method=method, steps=5) for method in METHODS)
     said += words(surface=surface, view="holds", steps=5)
     assert not re.search(r"glide|radius|unstable axis|times faster|overshoot|Hessian is at most|\bnan\b|None", said)
+
+
+def test_the_first_screen_names_its_curves_shows_its_run_and_tells_its_two_counts_apart():
+    sheet, run = descentlab.view("loss"), descentlab.run()
+    strongest, *_ = lines = guarantees(sheet)
+    assert [line.label for line in lines] == ["guarantee: PL rate", "tight 1/k", "1/k"]
+    assert (strongest.dash, strongest.alpha < 0.3) == ((), True)
+    (ring,) = (mark for mark in sheet.charts[0].marks if mark.label == "cut by 10⁶")
+    assert ring.x == [k := np.argmax(run.loss <= run.loss[0] / 1e6)]
+    assert f"{k} measured. The run goes on to step {run.steps}." in words()
+    assert "Δ is f − f* at the start. The run lies on this bound." in words()
+    assert "lies on" not in words(surface="ellipse")

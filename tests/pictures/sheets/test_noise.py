@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import descentlab
+from descentlab.mathematics.theory.noise_floor import unsettled
 from descentlab.page.parts import picture_parts
 from descentlab.page.visit import Visit
 from descentlab.pictures.packing import pack
@@ -69,6 +70,8 @@ def test_every_button_gives_settings_that_are_accepted_and_noisy(query):
         ("surface=bowl", {"bound", "exact floor"}, "not the size of one step’s kick"),
         ("surface=bowl&start=0,0&steps=1&stop=budget", {"bound", "exact floor"}, "may cross it"),
         ("surface=bowl&eta=1.5&vs=gd", {"exact floor"}, "No bound: η = 1.5 is above 1/L = 1"),
+        ("surface=trough", {"exact floor"}, "No bound: f is not strongly convex."),
+        ("surface=ellipse&kappa=10000&eta=1/L", {"bound", "exact floor"}, ", not settled yet"),
         ("surface=bowl&eta=30", set(), "30 seeds broke down"),
         ("surface=line-fit&steps=50", set(), "No exact floor and no bound: the noise comes from drawn rows"),
         ("surface=saddle&steps=3000", set(), "No exact floor"),
@@ -85,3 +88,23 @@ def test_a_bound_or_floor_is_drawn_only_where_it_holds(query, drawn, words, scal
 def test_the_cloud_stays_small_however_many_seeds_and_steps():
     parts = parts_of(opened("method=sgd&seeds=1000&steps=700&vs=sgd,eta=0.1"))
     assert len(pack({"chart": parts["chart:landscape"]})["block"]) < 1_100_000
+
+
+@pytest.mark.parametrize("method", ["sgd", "momentum", "nesterov"])
+def test_unsettled_agrees_with_the_second_moments_stepped_one_by_one(method):
+    (study,) = descentlab.view("noise", surface="ellipse", method=method, eta=0.01, sigma=1, seeds=2).findings.studies
+    beta, means = 0 if method == "sgd" else study.run.recipe.beta, np.zeros(4001)
+    for curvature, x in zip((0.36, 9), study.run.path[0], strict=True):
+        pull = 0.01 * curvature * np.array([1 + beta, -beta] if method == "nesterov" else [1, 0])
+        step, moments = np.array([np.array([1 + beta, -beta]) - pull, [1, 0]]), np.full((2, 2), x * x)
+        for k in range(len(means)):
+            means[k] += curvature / 2 * moments[0, 0]
+            moments = step @ moments @ step.T + np.diag([0.01**2 / 2, 0])
+    expected = {steps: abs(means[steps // 2 : steps].mean() / study.floor - 1) > 0.01 for steps in (30, 120, 800, 4000)}
+    assert {steps: unsettled(study.run, steps) for steps in expected} == expected
+    assert {*expected.values()} == {True, False}
+
+
+def test_a_lone_cloud_is_not_in_the_colour_of_its_runs_own_dots():
+    (cloud,) = descentlab.view("noise", method="sgd", seeds=2, steps=5).marks
+    assert not cloud.color.startswith("run")

@@ -29,10 +29,10 @@ def test_one_run_gets_company_and_the_page_says_so():
 
 def test_a_comparison_shows_its_own_methods_once_each():
     sheet, words = opened("method=gd&vs=sgd&vs=cg")
-    assert list(sheet.findings.slopes) == ["GD", "Conjugate gradients"]
+    assert list(sheet.findings.slopes) == ["GD", "Conjugate gradient"]
     assert "SGD is GD" in words
     assert "Added" not in words
-    assert "Conjugate gradients 0.00" in words
+    assert "Conjugate gradient 0.00" in words
 
 
 def test_a_method_that_scales_each_axis_is_also_shown_on_a_turned_ellipse():

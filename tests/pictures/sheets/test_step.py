@@ -48,7 +48,8 @@ def test_every_method_can_be_shown_at_awkward_steps(method, where):
         ("surface=bowl&start=3,4&eta=0.5", "a fall of at least 9.38. Here f falls by 9.38."),
         ("surface=bowl&start=3,4&eta=3", "promises no fall: f may rise by 37.5. Here f rises by 37.5."),
         ("surface=bowl&eta=2", "promises no fall. Here f does not change."),
-        ("surface=rosenbrock", "No L is known"),
+        ("surface=rosenbrock", "No promise: f is not L-smooth."),
+        ("formula=exp(x)%2Bx^2%2By^2", "No promise: no L is known for the whole plane."),
         ("surface=bowl&eta=1&at=50", "Step 0 → 1, the last"),
         ("surface=bowl&start=0,0&stop=budget", "The gradient is zero"),
         ("formula=sqrt(x)%2By^2&start=0.01,1&eta=1", "Where it lands, f is undefined"),
@@ -90,3 +91,9 @@ def test_tiny_arrows_are_magnified_and_say_so():
     assert f"×{times:,.0f}" in total.label
     assert (velocity.x[1], pull.x[1]) == (pull.x[0], total.x[1])
     np.testing.assert_allclose([total.x[1], total.y[1]], step.start + times * step.vector)
+
+
+def test_the_long_names_of_the_lemmas_landmarks_are_set_apart():
+    chart = descentlab.view("step", surface="ellipse", method="nesterov", at=4).charts[0]
+    first, second = (mark.y[0] for mark in chart.marks if "slope/L" in mark.label)
+    assert abs(first - second) > (chart.y.high - chart.y.low) / 2

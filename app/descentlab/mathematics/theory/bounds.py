@@ -95,7 +95,8 @@ def _untuned(s: Symbols) -> str:
     return "β = {} is not (√κ − 1)/(√κ + 1) = {}".format(*told_apart(float(s.recipe.beta), s.tuned_beta))
 
 
-SMOOTH = Hypothesis("smooth", lambda s: s.facts.L, "no L is known for the whole plane")
+NO_L = "no L is known for the whole plane"
+SMOOTH = Hypothesis("smooth", lambda s: s.facts.L, NO_L)
 CONVEX = Hypothesis("convex", lambda s: s.facts.convex, "f is not known to be convex")
 STRONG = Hypothesis(
     "strongly convex", lambda s: s.facts.strongly_convex and s.facts.mu, "f is not known to be strongly convex"

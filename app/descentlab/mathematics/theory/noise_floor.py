@@ -1,16 +1,17 @@
 """The exact level at which additive noise holds the mean loss on a quadratic."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import apply
 from descentlab.mathematics.methods import METHODS
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.bounds import ADDITIVE, QUADRATIC, UNALTERED, Hypothesis, Symbols
 
 # Along an eigenvector each of these methods is xₖ₊₁ = a·xₖ + b·xₖ₋₁ − η·noise. Here are a and b, from ηλ and β.
-_RECURRENCES: dict[str, Callable[[Array, float], tuple[Array, Array | float]]] = {
+_RECURRENCES: dict[str, Callable[[float, float], tuple[float, float]]] = {
     "gd": lambda h, beta: (1 - h, 0.0),
     "sgd": lambda h, beta: (1 - h, 0.0),
     "momentum": lambda h, beta: (1 + beta - h, -beta),
@@ -49,10 +50,40 @@ def why_no_floor(run: Run) -> str | None:
 
 def exact_floor(run: Run) -> float | None:
     """The limit of E f − f*: the sum of λ/2 times the recurrence's stationary variance. For SGD, Σ ησ²/(4B(2 − ηλ))."""
+    return sum(each.floor for each in _directions(run)) if why_no_floor(run) is None else None
+
+
+def unsettled(run: Run, steps: int) -> bool:
+    """Whether, over the second half of `steps`, the exact mean loss is still more than 1% from the exact floor."""
+    if not (floor := exact_floor(run)):
+        return False
+    late = np.linspace(steps // 2, steps, 9, dtype=int).tolist()
+    with np.errstate(all="ignore"):
+        return not sum(abs(each.excess(k)) for each in _directions(run) for k in late) <= 0.01 * floor * len(late)
+
+
+class _Direction(NamedTuple):
+    """One eigenvector's recurrence, and its shares of the first loss and of the floor."""
+
+    a: float
+    b: float
+    first: float
+    floor: float
+
+    def excess(self, k: int) -> float:
+        """Over the floor. The second moments of (xₖ, xₖ₋₁), less their limits, follow the noise-free recurrence."""
+        correlation = self.a / (1 - self.b)
+        moments = self.first - self.floor * np.array([[1, correlation], [correlation, 1]])
+        row = np.linalg.matrix_power([[self.a, self.b], [1, 0]], k)[0]
+        return float(row @ moments @ row)
+
+
+def _directions(run: Run) -> Iterator[_Direction]:
     recipe, quadratic = run.recipe, run.surface.quadratic
-    if not quadratic or why_no_floor(run):
-        return None
-    curved = quadratic.eigenvalues[quadratic.eigenvalues > 0]  # wandering along a flat direction costs nothing
-    a, b = _RECURRENCES[recipe.method.name](recipe.eta * curved, recipe.beta)
+    assert quadratic
+    slopes = apply(quadratic.directions, run.surface.function.grad(run.path[0]))
     scale = recipe.eta * recipe.sigma * recipe.sigma / (4 * recipe.batch_at(0))
-    return float(scale * np.sum((1 - b) / ((1 + b) * (1 - b + a))))
+    for curvature, slope in zip(quadratic.eigenvalues.tolist(), slopes.tolist(), strict=True):
+        if curvature > 0:  # wandering along a flat direction costs nothing
+            a, b = _RECURRENCES[recipe.method.name](recipe.eta * curvature, recipe.beta)
+            yield _Direction(a, b, slope * slope / (2 * curvature), scale * (1 - b) / ((1 + b) * (1 - b + a)))

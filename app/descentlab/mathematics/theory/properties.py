@@ -12,6 +12,7 @@ from descentlab.mathematics.theory import refutations
 from descentlab.mathematics.theory.refutations import Witness, first_proof
 from descentlab.mathematics.theory.survey import Survey, survey
 from descentlab.mathematics.window import Window
+from descentlab.numerals import numeral
 
 SYMBOLS = {"smooth": "L", "convex": "", "strongly convex": "μ", "PL": "μ", "bounded below": "f*"}
 _IMPLIED = (("bounded below", "PL"), ("convex", "strongly convex"), ("PL", "strongly convex"))  # first by second
@@ -34,9 +35,27 @@ class Property:
         """A bare "not smooth" would say that f has a corner, which x⁴ has not."""
         return "L-smooth" if self.name == "smooth" and self.status != "known" else self.name
 
+    @property
+    def standing(self) -> str:
+        if self.status == "refuted":
+            return "refuted"
+        if self.value is None:
+            return "known" if self.status == "known" else "neither proved nor refuted"
+        if self.status == "known":
+            return f"known, {self.symbol} = {numeral(self.value)}"
+        return f"{self.symbol} {'≥' if self.symbol == 'L' else '≤'} {numeral(self.value)}, estimated on this window"
+
 
 Properties = dict[str, Property]
 _properties: Memo[Properties] = Memo(64)
+
+
+def obstacle(holds: Properties, hypothesis: str, unknown: str) -> str:
+    """Why a hypothesis is not met, as a clause. "Not known" is said only of what has not been refuted."""
+    judged = holds.get(hypothesis)
+    if judged and judged.status == "refuted":
+        return f"f is not {judged.label}"
+    return "f is a plane, with L = 0" if judged and judged.value == 0 and judged.symbol == "L" else unknown
 
 
 def properties(surface: Surface, window: Window | None = None) -> Work[Properties]:

@@ -4,10 +4,14 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple
 
+import numpy as np
+
 from descentlab.mathematics.arrays import PerPoint
 from descentlab.mathematics.method import Edge, Method
+from descentlab.mathematics.outcomes import explored
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.window import Point
 
 
 class Optimum(NamedTuple):
@@ -65,6 +69,8 @@ def stability(surface: Surface, recipe: Recipe) -> Stability | str:
         return "this surface is not a quadratic"
     if not (quadratic.bounded_below and L and mu):
         return "this surface has no valley floor to settle on"
+    if not 1e-100 < L < 1e100:
+        return "it lies beyond the step sizes that a run may have"
     if edge is None:
         return "it is drawn for GD, SGD, Momentum and Nesterov only"
     if recipe.clip is not None:
@@ -74,3 +80,14 @@ def stability(surface: Surface, recipe: Recipe) -> Stability | str:
     if recipe.draws_rows(surface.rows):
         return "each batch of rows has a curvature of its own"
     return Stability(edge, L, None if recipe.sigma else optimum(recipe.method, L, mu))
+
+
+def misses_the_steepest(surface: Surface, recipe: Recipe, start: Point) -> bool:
+    """On a quadratic, whether nothing but rounding can move a run from `start` along the steepest direction."""
+    quadratic = surface.quadratic
+    if quadratic is None or recipe.is_noisy(surface.rows):
+        return False
+    with np.errstate(all="ignore"):
+        g = surface.function.grad(np.array(start, dtype=float))
+        moves = explored(quadratic, g, g)
+    return not moves[np.isclose(quadratic.eigenvalues, quadratic.eigenvalues.max(), rtol=1e-12, atol=0)].any()

@@ -29,7 +29,7 @@ _HEIGHT = 360  # of the landscape
 _MARGIN, _ABOVE, _BELOW, _BETWEEN = 16, 32, 46, 26
 _CHART_WIDTHS = {"beside": 330, "alone": 420}
 _TITLE, _LEADING, _SWATCH = 34, 19, 38
-_HATCHES = {"rising": "////", "falling": "\\" * 4, "upright": "||||", "checks": "xxxxxx"}
+_HATCHES = {"rising": "////", "falling": "\\" * 4, "upright": "||||", "level": "----", "checks": "xxxxxx"}
 _STYLE = {
     "lines.scale_dashes": False,
     "lines.solid_capstyle": "round",
@@ -163,4 +163,5 @@ def _legend(subject: Subject, width: float) -> Iterator[_Line]:
             yield from (_Line(text, 12.5, "muted") for text in wrapped(f"{verdict.cause} {verdict.stop}", width, 12.5))
     yield from (_Line(shortened(patch.words, width, 12.5), 12.5, "ink", patch) for patch in subject.patches)
     if caption:
+        yield from (_Line(text, 12.5, "ink") for line in subject.mathematics for text in wrapped(line, width, 12.5))
         yield from (_Line(text, 11.5, "muted") for text in wrapped(subject.notes, width, 11.5))

@@ -96,9 +96,14 @@ class Subject:
             return self
         return replace(Subject.of(self.comparison, self.viewing, {"view": "loss"}), layout=self.layout)
 
+    @property
+    def _of_other_surfaces(self) -> bool:
+        """The Scaling chart has ellipses of its own, whatever the experiment's surface is."""
+        return bool(self.viewing.view == "scaling" and self.layout.panels != "landscape")
+
     @cached_property
     def landscape(self) -> Chart | None:
-        if self.layout.panels == "charts":
+        if self.layout.panels == "charts" or self._of_other_surfaces:
             return None
         plain, sheet = finish(landscape(self.scene)), self.sheet
         return replace(plain, marks=[*plain.marks, *sheet.marks], ground=sheet.ground or plain.ground)
@@ -107,7 +112,7 @@ class Subject:
     def charts(self) -> list[Chart]:
         if self.layout.panels == "landscape":
             return []
-        fit = finish(fit_picture(self.scene))
+        fit = None if self._of_other_surfaces else finish(fit_picture(self.scene))
         return [*([fit] if fit else []), *(self.sheet.charts or finish(loss.sheet(self.scene)).charts)]
 
     @property
@@ -118,7 +123,7 @@ class Subject:
     @property
     def title(self) -> str:
         experiment = self.experiment
-        if self.viewing.view == "scaling" and not self.shows_runs:  # that chart has surfaces of its own
+        if self._of_other_surfaces:
             return "Steps against κ"
         if "formula" in (shaping := shaping_settings(experiment.surface)):
             return f"f(x, y) = {experiment.formula}"
@@ -136,9 +141,18 @@ class Subject:
         return bool(self.landscape) or any(isinstance(mark, Track) for chart in self.charts for mark in chart.marks)
 
     @property
+    def mathematics(self) -> list[str]:
+        """What the view finds, in lines of plain text. Among several runs, the first line says whose it is."""
+        lines: list[str] = getattr(self.sheet.findings, "caption", []) if self.charts else []
+        if lines and len(self.comparison) > 1 and self.viewing.view in ("loss", "step"):
+            return [f"For {self.keys[self.scene.selected].name}:", *lines]
+        return lines
+
+    @property
     def notes(self) -> str:
         """What a chart shows, if that is more than the loss, and where the data came from."""
-        sample, charts = self.experiment.place.sample, self.sheet.charts if self.charts else ()
+        sample = None if self._of_other_surfaces else self.experiment.place.sample
+        charts = self.sheet.charts if self.charts else ()
         notes = [chart.description for chart in charts if self.viewing.view != "loss"]
         return " ".join([*notes, *([sample.credit, sample.report] if sample else [])]).strip()
 

@@ -21,6 +21,10 @@ class Holdings:
     backtracked: Array  # 1/t for each accepted step from the start
 
     @property
+    def caption(self) -> list[str]:
+        return [f"{each.label}: {each.standing}" for each in self.properties.values()]
+
+    @property
     def by_power(self) -> float | None:
         return _largest(self.power)
 

@@ -1,21 +1,26 @@
 """One quantity along every run, under the guarantees that hold for the selected run."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Work
 from descentlab.mathematics.theory.bounds import Bound, Quantity, Unmet, examine, measured
 from descentlab.mathematics.theory.promises import Promise, promises
-from descentlab.mathematics.theory.properties import Properties, properties
+from descentlab.mathematics.theory.properties import Properties, obstacle, properties
 from descentlab.mathematics.theory.rounding import rounding_level
+from descentlab.numerals import numeral
 from descentlab.pictures.axes import Axis
-from descentlab.pictures.chart import Area, Chart, Line, Mark
+from descentlab.pictures.chart import Area, Chart, Dots, Line, Mark
 from descentlab.pictures.landscape import found_minima
 from descentlab.pictures.progress import decay_axis, effort, effort_axis, loss_axis, tracks
 from descentlab.pictures.scene import Drafting, Scene, Sheet
 
 _LABELS = {"gap": "f − f*", "distance": "|x − x*|²", "gradient": "smallest |∇f|² so far"}
+_NOUNS = {"gap": "f − f*", "distance": "the squared distance", "gradient": "the squared gradient"}
+_CURVE_NAMES = {"convex rate": "1/k", "tight convex rate": "tight 1/k"}  # the others go by their theorems' names
+_LETTERS = {"Δ": "Δ is f − f* at the start", "R": "R is the start’s distance from the minimum"}
 _SHARES = np.linspace(0, 1, 48)
 _DOTTED = (2, 4)
 
@@ -28,6 +33,38 @@ class Guarantees:
     unmet: list[Unmet]
     properties: Properties
     rounding: float | None  # the level where rounding takes over, if the run gets there
+    exact: bool = False  # the run lies on its strongest bound
+    nouns = _NOUNS
+
+    @property
+    def letters(self) -> str:
+        """What the strongest statement's letters stand for."""
+        return ", and ".join(words for letter, words in _LETTERS.items() if letter in self.promises[0].bound.statement)
+
+    @property
+    def tally(self) -> tuple[str, str] | None:
+        """The steps promised and measured for the strongest bound. The second is empty if the run fell short."""
+        best = self.promises[0]
+        if best.promised is None:
+            return None
+        return self.count(best.promised), "" if best.measured is None else self.count(best.measured)
+
+    @staticmethod
+    def count(steps: int) -> str:
+        return f"{steps:,}" if steps < 10**9 else numeral(float(steps))
+
+    @property
+    def caption(self) -> list[str]:
+        if not self.promises:
+            return []
+        best = self.promises[0]
+        lines = [f"Guarantee ({best.bound.name}): {best.bound.statement}, where {self.letters}."]
+        if self.tally:
+            promised, taken = self.tally
+            result = f"{taken} measured" if taken else "not reached in this run"
+            task = f"Steps to cut {_NOUNS[self.quantity]} by {numeral(best.fall)}"
+            lines.append(f"{task}: at most {promised} promised, {result}.")
+        return lines
 
     @property
     def obstacles(self) -> list[str]:
@@ -35,8 +72,7 @@ class Guarantees:
         return list(dict.fromkeys(self.reason(each) for each in self.unmet if each.theorem.quantity == self.quantity))
 
     def reason(self, unmet: Unmet) -> str:
-        judged = self.properties.get(unmet.hypothesis)
-        return f"f is not {judged.label}" if judged and judged.status == "refuted" else unmet.reason
+        return obstacle(self.properties, unmet.hypothesis, unmet.reason)
 
 
 def sheet(scene: Scene) -> Drafting:
@@ -63,16 +99,25 @@ def sheet(scene: Scene) -> Drafting:
 
     rounded = level >= max(np.min(own, where=own > 0, initial=np.inf), axis.value_at(axis.low))
     marks = _rounding_band(across, axis, level) if rounded else []
-    name = "guarantee" if len(scene.runs) == 1 else f"guarantee for {scene.names[scene.selected]}"
+    exact = bool(kept) and run.steps > 1 and np.allclose(own, kept[0].bound.values, rtol=1e-6, atol=level)
     for rank, curve in enumerate(curves):
         heights = np.maximum(curve, level) if rounded else curve
         if axis.zero is not None:  # nothing may seem to pass under the row for zero
             heights = np.where(axis.place(heights) < axis.zero, 0.0, heights)
-        said = name if not rank else "other guarantees" if rank == len(curves) - 1 else ""
-        marks.append(Line(places, heights, "muted", said, 0.45 if rank else 1.0, dash=_DOTTED))
+        name = _CURVE_NAMES.get(kept[rank].bound.name, kept[rank].bound.name)
+        if rank:
+            marks.append(Line(places, heights, "muted", name, 0.45, dash=_DOTTED))
+            continue
+        name = f"guarantee: {name}" if len(scene.runs) == 1 else f"{name} for {scene.names[scene.selected]}"
+        # Dots would hide a run that lies on them, so there the bound is a pale band behind it.
+        look: dict[str, Any] = {"alpha": 0.16, "width": 8} if exact else {"dash": _DOTTED}
+        marks.append(Line(places, heights, "muted", name, **look))
+    if kept and len(scene.runs) == 1 and (k := kept[0].measured) and k < run.steps:
+        said = f"cut by {numeral(kept[0].fall)}"
+        marks.append(Dots([effort(scene, run)[k]], [own[k]], "ink", said, radius=3.5, shape="ring"))
     words = f"{label} along each run{', under the guarantee' if kept else ''}."
     undrawn = [bound for bound in bounds if bound not in drawn]
-    findings = Guarantees(quantity, kept, undrawn, unmet, holds, level if rounded else None)
+    findings = Guarantees(quantity, kept, undrawn, unmet, holds, level if rounded else None, exact)
     return Sheet([Chart(across, axis, [*marks, *tracks(scene, series)], words)], findings)
 
 
@@ -82,7 +127,8 @@ def _charted(scene: Scene) -> Work[tuple[Quantity, str, list[Array] | None]]:
         if series := [each for run in scene.runs if (each := measured(run, quantity)) is not None]:
             return quantity, _LABELS[quantity], series
     if minima := (yield from found_minima(scene.surface, scene.surface.window)):
-        lowest = float(scene.surface.function.value(np.array(minima[0])))
+        with np.errstate(all="ignore"):
+            lowest = float(scene.surface.function.value(np.array(minima[0])))
         gaps = [run.loss - lowest for run in scene.runs]
         if all(gap.min() >= -1e-12 * (abs(lowest) + gap[0]) for gap in gaps):
             return "gap", "f − lowest minimum found", gaps

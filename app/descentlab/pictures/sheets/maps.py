@@ -11,7 +11,7 @@ from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Outcome
 from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.theory.maps import SIDE, Map, Span, settings_spans, start_spans, survey
-from descentlab.mathematics.theory.stability import Stability, stability
+from descentlab.mathematics.theory.stability import Stability, misses_the_steepest, stability
 from descentlab.mathematics.window import Point, Window
 from descentlab.pictures.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
 from descentlab.pictures.chart import Chart, Dots, Line, Mark, Raster
@@ -29,6 +29,7 @@ class Findings:
     exact: Stability | str | None  # on a map of settings: the exact theory, or why there is none
     raster: Raster
     key: Key
+    spared: bool  # the start has no slope in the direction that sets the exact edge
 
     @property
     def of_starts(self) -> bool:
@@ -69,11 +70,12 @@ def _findings(surface: Surface, recipe: Recipe, where: Window | Point, theme: st
         exact, maps = None, survey(surface, recipe, surface.start, start_spans(where))
     else:
         exact, maps = stability(surface, recipe), survey(surface, recipe, where, settings_spans(surface, recipe))
+    spared = not isinstance(where, Window) and misses_the_steepest(surface, recipe, where)
     progress = 0.0
     for item in maps:
         if isinstance(item, Map):
-            raster, key = yield from share(paint(item, theme), int(99 * progress), 100)
-            yield Findings(item, exact, raster, key)
+            raster, key = yield from share(paint(item, theme, recipe.stop != "budget"), int(99 * progress), 100)
+            yield Findings(item, exact, raster, key, spared)
         else:
             yield (progress := float(item))
 

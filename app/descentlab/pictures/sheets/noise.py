@@ -12,7 +12,8 @@ from descentlab.mathematics.arrays import Array, Integers, Work, share
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.bounds import Bound, examine
 from descentlab.mathematics.theory.ensemble import BUDGET, Ensemble, ensemble, frames
-from descentlab.mathematics.theory.noise_floor import exact_floor, why_no_floor
+from descentlab.mathematics.theory.noise_floor import exact_floor, unsettled, why_no_floor
+from descentlab.mathematics.theory.properties import obstacle, properties
 from descentlab.pictures.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
 from descentlab.pictures.chart import Area, Chart, Flipbook, Line, Mark, Track
 from descentlab.pictures.palette import DASHES, run_color
@@ -37,6 +38,7 @@ class Study:
     why_no_bound: str | None
     floor: float | None
     why_no_floor: str | None
+    unsettled: bool  # by exact theory, which sees a drift too slow for the seeds to show
 
     @property
     def kick(self) -> float | None:
@@ -72,10 +74,12 @@ def sheet(scene: Scene) -> Drafting:
 def _study(index: int, run: Run, seeds: int, budget: float) -> Work[Study]:
     bounds, unmet = examine(run)
     bound = next((each for each in bounds if each.on_the_mean), None)
-    reasons = (each.reason for each in unmet if each.theorem.on_the_mean)
+    holds = yield from properties(run.surface)
+    reasons = (obstacle(holds, each.hypothesis, each.reason) for each in unmet if each.theorem.on_the_mean)
     why_no_bound = None if bound else next(reasons, "the theorem is about plain SGD")
     found = yield from ensemble(run, seeds, budget)
-    return Study(index, run, found, bound, why_no_bound, exact_floor(run), why_no_floor(run))
+    early = unsettled(run, int(found.steps[-1]))
+    return Study(index, run, found, bound, why_no_bound, exact_floor(run), why_no_floor(run), early)
 
 
 def _cloud(study: Study, clouds: int) -> Flipbook:
@@ -83,7 +87,8 @@ def _cloud(study: Study, clouds: int) -> Flipbook:
     dots = min(found.members, _MOST_DOTS // clouds)
     rows = frames(len(found.steps) - 1, _MOST_CLOUD_POINTS // (dots * clouds))
     x, y = found.points[rows, :, :dots].swapaxes(0, 1)
-    return Flipbook(x, y, run_color(study.index), alpha=0.8, steps=found.steps[rows], radius=2)
+    color = run_color(study.index) if clouds > 1 else "ink"  # apart from the run's own path, unless clouds must differ
+    return Flipbook(x, y, color, alpha=0.8, steps=found.steps[rows], radius=2)
 
 
 def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:

@@ -28,6 +28,11 @@ class Curve(NamedTuple):
     def name(self) -> str:
         return self.growth.method.label + (", turned" if self.growth.angle else "")
 
+    @property
+    def slope_text(self) -> str:
+        slope = self.growth.slope
+        return "none" if slope is None else f"{slope:z.2f}".replace("-", "−")
+
 
 @dataclass(frozen=True)
 class Findings:
@@ -39,6 +44,14 @@ class Findings:
     @property
     def slopes(self) -> dict[str, float | None]:
         return {curve.name: curve.growth.slope for curve in self.curves}
+
+    @property
+    def caption(self) -> list[str]:
+        slopes = (f"{curve.name} {curve.slope_text}" for curve in self.curves)
+        return [
+            "Steps to cut the loss a millionfold on the ellipse, with each method tuned afresh for each κ.",
+            f"Fitted slopes: {'; '.join(slopes)}.",
+        ]
 
 
 def sheet(scene: Scene) -> Drafting:

@@ -7,8 +7,10 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Work
 from descentlab.mathematics.run import Run
+from descentlab.mathematics.theory.bounds import NO_L
 from descentlab.mathematics.theory.line_slice import Slice, slice_along
 from descentlab.mathematics.theory.one_step import Step, step_at
+from descentlab.mathematics.theory.properties import obstacle, properties
 from descentlab.mathematics.theory.replay import Replay
 from descentlab.mathematics.theory.sharpness import Sharpness, sharpness
 from descentlab.mathematics.window import Window
@@ -33,6 +35,22 @@ class Findings:
     slice: Slice | None = None
     rule: tuple[str, ...] = ()  # LaTeX
     magnification: float = 1.0  # of the arrows on the landscape
+    why_no_lemma: str = ""  # a clause, for a slice that has no L
+
+    @property
+    def caption(self) -> list[str]:
+        step, cut = self.step, self.slice
+        if not (step and cut and cut.actual is not None):
+            return []
+        if cut.promised is None:
+            promise = f"the descent lemma does not apply: {self.why_no_lemma}"
+        elif cut.promised > 0:
+            promise = f"the descent lemma promises a fall of at least {numeral(cut.promised)}"
+        else:
+            promise = "the descent lemma promises no fall"
+        change = f"{'falls' if cut.actual >= 0 else 'rises'} by {numeral(abs(cut.actual))}"
+        result = "is undefined or overflows" if math.isnan(cut.actual) else change
+        return [f"From step {step.k:,} to {step.k + 1:,}, {promise}. Here f {result}."]
 
     @property
     def colors(self) -> dict[str, str]:
@@ -50,10 +68,11 @@ def sheet(scene: Scene) -> Drafting:
         return Sheet(charts, Findings(along_run, _edge_name(run)))
 
     cut, times = slice_along(step), magnification(step, scene.experiment.window)
+    why_no_lemma = "" if run.surface.facts.L else obstacle((yield from properties(run.surface)), "smooth", NO_L)
     why_not = "This step is too extreme to draw." if step.vector.any() else "This step has no length."
     return Sheet(
         [_slice_chart(cut, color) if cut else _no_slice(why_not), curvature_chart],
-        Findings(along_run, _edge_name(run), step, cut, tuple(worked_rule(step)), times),
+        Findings(along_run, _edge_name(run), step, cut, tuple(worked_rule(step)), times, why_no_lemma),
         _arrows(step, times, color),
         follows_playhead=True,
     )
@@ -107,9 +126,11 @@ def _slice_chart(cut: Slice, color: str) -> Chart:
     marks: list[Mark] = [Line([0, across.high], [0, 0], "border", width=1)]
     if cut.safest:
         names = ("1/L", "2/L") if cut.against_gradient else ("slope/L", "2·slope/L")
-        for t, name in zip((cut.safest, 2 * cut.safest), names, strict=True):
+        inset = (up.high - up.low) / 9
+        heights = up.high - inset, up.high - inset if cut.against_gradient else up.low + inset  # long names keep apart
+        for t, name, height in zip((cut.safest, 2 * cut.safest), names, heights, strict=True):
             marks.append(Line([t, t], [up.low, up.high], "muted", width=1, dash=(2, 3)))
-            marks.append(Dots([t], [up.high - (up.high - up.low) / 9], "muted", name, radius=0))
+            marks.append(Dots([t], [height], "muted", name, radius=0))
     if cut.landing is not None:
         marks.append(Dots([cut.landing], [-(cut.actual or 0)], color, "lands", radius=5))
     marks.append(Line(cut.t, cut.change, color, "f", width=2.5))
