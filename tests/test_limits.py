@@ -167,6 +167,16 @@ EXTREMES = [
     "surface=rosenbrock&method=adam&eta=1e-120&start=5e-324,0&window=-1e60,1e60,0,1e-68",
     "surface=line-fit&data=a,b~0,0",
     "surface=logistic&data=a,b~1e50,0~-1e50,1&l2=0",
+    "surface=logistic&l2=5e-324",
+    "formula=1e308*x&start=0,0&window=0,1e-68,0,1e-68",
+    "formula=1e308*sin(xy)",
+    "formula=1e160*x^2",
+    "formula=y/x/y^1e300&method=sgd&start=1,1",
+    "surface=logistic&l2=5e-324&method=adam&start=-1e60,0",
+    "formula=1e-320*x^2&method=nesterov",
+    "formula=max(y+1e308,2)&method=rmsprop",
+    "formula=abs(x/1e300^x)&method=armijo",
+    "formula=y^2-max(1e308,y)&method=momentum&steps=40&eta=1e-30&sigma=5e-324",
 ]
 
 
@@ -181,12 +191,18 @@ def test_extreme_settings_give_every_view(link):
         visit = Visit()
         visit.open(f"?steps=9&{link}&view={view}&relief=true")
         assert visit.problems == []
+        visit.open(visit.link)
+        assert visit.problems == []
         shown = control_parts(visit)
         for parts in picture_parts(visit):
             shown |= parts if isinstance(parts, dict) else {}
             if "html:notes" in shown:
                 break
         assert json.loads(pack(shown)["text"]).keys() >= {"html:verdict", "html:notes"}
+
+
+def test_a_fit_that_no_link_could_hold_is_refused():
+    assert "too large to show" in refusal(Experiment.of, {"data": "a,b~1e-49,1e50~3e-49,0"})
 
 
 if __name__ == "__main__":

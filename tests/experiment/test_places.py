@@ -3,7 +3,7 @@ import pytest
 
 import descentlab
 from descentlab.experiment import places
-from descentlab.experiment.data import built_in_names, read_upload
+from descentlab.experiment.data import built_in_names, choose, read_text, read_upload
 from descentlab.experiment.experiment import Experiment
 from descentlab.mathematics.methods import METHODS
 
@@ -56,3 +56,9 @@ def test_a_visitors_table_stays_out_of_the_shared_cache(data):
     Experiment.of({"surface": "line-fit", "data": data})
     assert places._built_in_fit.cache_info() == before
     assert Experiment.of({"surface": "line-fit"}).place.own == ""
+
+
+def test_prices_settle_what_a_comma_means_and_ja_is_the_positive_class():
+    prices = choose(read_text("area\tprice\n1,200\t$250,000\n900\t$180,000\n"), "line-fit")
+    assert (prices.u.tolist(), prices.v.tolist()) == ([1200, 900], [250_000, 180_000])
+    assert choose(read_text("h;ok\n1;nein\n2;Ja\n"), "logistic").labels == ("nein", "Ja")

@@ -22,6 +22,8 @@ from descentlab.experiment.settings import SETTINGS
             for text in ("-2,1.5", "(−2, 1.5)", "[-2 1.5]", "-2; 1,5", "-2, 1,5", [-2, "1.5"])
         ),
         ("start", np.array([1, 2]), (1, 2)),
+        ("start", ["(1, 2)", "1.8"], (1, 2)),
+        ("start", ["1,5", "2"], (1.5, 2)),
         ("surface", " RosenBrock", "rosenbrock"),
         ("surface", "Line Fit", "line-fit"),
         ("standardize", "FALSE", False),
@@ -62,6 +64,7 @@ def test_values_as_people_type_them(name, typed, meant):
         ({"surface": "huber", "stop": "certificate"}, "^stop: .*μ"),
         ({"schedule": "grow-batch"}, "^schedule: .*noise"),
         ({"formula": "x + sinn(y)"}, "^formula, column 5: .*sin"),
+        ({"formula": "(w-3)^2"}, "column 2: .*variables are x and y"),
         ({"vs": "gd,steps=3"}, "^steps: All runs share"),
         ({"vs": ["gd"] * 8}, "^vs: At most 8"),
     ],

@@ -63,6 +63,8 @@ class Real(Setting):
 
     def check(self, value: float, given: Any) -> float:
         low, high = self.bounds
+        if value <= 0 < low < 1e-6:
+            raise self.refuse(f"{quoted(given)} is out of range. Use a number above 0.")
         if not low <= value <= high:
             raise self.refuse(f"{quoted(given)} is out of range. Use {self.accepts}.")
         return value
@@ -157,6 +159,8 @@ class Coordinates(Setting):
     farthest = 1e60
 
     def read(self, given: Any) -> tuple[float, ...]:
+        if isinstance(given, list) and given and re.fullmatch(r"\s*[(\[].*[,;].*|.*[,;] .*", str(given[0])):
+            given = given[0]  # the whole point, pasted into the first of the page's boxes
         if isinstance(given, str):
             text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", given.strip())
             pieces: list[Any] = text.split(next((mark for mark in (";", ", ", ",") if mark in text), None))

@@ -19,6 +19,7 @@ from descentlab.experiment.data import (
     from_link,
     is_carried,
 )
+from descentlab.experiment.kinds import Coordinates
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.fits import Frame, LineFit, Logistic, Standardization, frame
 from descentlab.mathematics.presets import TYPED, presets, typed_surface, with_exact_facts
@@ -129,6 +130,8 @@ def _fit(data: Source, table: Table | Upload, sample: Sample, standardize: bool,
 
 def _surface(kind: Kind, fit: LineFit | Logistic) -> Surface:
     view = frame(fit)
+    if not max(map(abs, view.window)) <= Coordinates.farthest:  # no link could hold its start
+        raise BadInput("data", "The fit's coefficients are too large to show. Write the columns in other units.")
     named = kind, _FITS[kind].title, fit, fit.tex, Window(*view.window), view.start
     floor = with_exact_facts(Surface(*named)).floor if not fit.mu else None
     return Surface(

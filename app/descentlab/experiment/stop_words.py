@@ -31,7 +31,8 @@ def why_it_stopped(run: Run) -> str:
     else:
         return ""
     if (mu := run.surface.facts.mu) and run.outcome is not Outcome.DIVERGED:
-        promise = _rounded_up(run.gradient_norm[-1] ** 2 / (2 * mu))
+        with np.errstate(over="ignore"):
+            promise = _rounded_up(run.gradient_norm[-1] ** 2 / (2 * mu))
         sentence += f" Certificate: {_CERTIFIED} = {promise}."
     return sentence
 

@@ -101,4 +101,5 @@ def find_minima(function: Function, window: Window) -> Work[tuple[Point, ...]]:
             if np.isfinite(function.value(spot)) and kind_of(function, spot, reach) is Outcome.MINIMUM:
                 found.append(spot)
         yield 1.0
-    return tuple((float(x), float(y)) for x, y in sorted(found, key=function.value))
+    with np.errstate(all="ignore"):
+        return tuple((float(x), float(y)) for x, y in sorted(found, key=function.value))

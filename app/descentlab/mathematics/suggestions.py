@@ -24,12 +24,12 @@ def suggested(surface: Surface, method: Method) -> dict[str, float]:
 def _steepest_curvature(surface: Surface) -> float:
     """L, or a guess at the curvature that a run from the usual start meets: among the points no higher than it."""
     if surface.facts.L:
-        return surface.facts.L
+        return min(max(surface.facts.L, 1e-118), 1e118)  # so that the η it suggests is one that a link may hold
     start = np.array(surface.start)
     x = np.column_stack([start, surface.window.grid(24, 24).reshape(2, -1)])
     with np.errstate(all="ignore"):
         loss, curvature = surface.function.value(x), abs(eigenvalues(surface.function.hess(x))).max(axis=0)
-        slope = np.hypot(*surface.function.grad(start))
+        slope = float(np.hypot(*surface.function.grad(start)))
         met = curvature[(loss <= loss[0]) & np.isfinite(curvature)]
     # The first step should also stay well inside the window, which matters where there is no curvature at all.
     guesses = [np.quantile(met, 0.9) if met.size else 0, curvature[0], 12 * slope / surface.window.width]

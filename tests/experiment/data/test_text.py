@@ -81,7 +81,7 @@ def test_three_digits_after_a_mark_are_settled_by_the_rest(text, u):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("x\ty\n7\t1\n1,234\t2", "Line 3 has “1,234”.*Write 1,2340"),
+        ("x\ty\n7\t1\n1,234\t2", "Line 3 has “1,234”.*write 1,2340"),
         ("x;y\n1.234;1\n2.345;2", "Line 2 has “1.234”.*1234"),
         ('x,y\n"1,234",1\n5,2', "Line 2 has “1,234”"),
         ("x;y\n1,5;1\n2,5;1\n3.5;2", "Line 4 has “3.5”.*one mark"),

@@ -91,7 +91,7 @@ def test_an_ambiguity_offers_two_spellings_that_work(text, one, other):
         ("z =", 1, "Type something"),
         ("x² + ½ + sinn(y)", 10, "Did you mean sin?"),
         ("f(x,y) = np.sqr(x)", 13, "Did you mean sqrt?"),
-        ("x + t", 5, "Choose from x, y"),
+        ("x + t", 5, "variables are x and y"),
         ("x + * y", 5, "missing after “+”"),
         ("x^", 2, "missing after “^”"),
         ("/x", 1, "missing before “/”"),

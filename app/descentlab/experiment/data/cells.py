@@ -118,7 +118,7 @@ def _decimal_mark(table: Table, column: int, parts: dict[str, _Number]) -> str:
     if len(likely) == 1:
         return likely.pop()
     whole = digits.replace(mark, "")
-    mend = f"Write {digits}0 for the decimal, or save the column without thousands separators."
+    mend = f"Save the column without thousands separators or, if it is a decimal, write {digits}0."
     raise fault(table, column, doubtful, f"which could be a decimal or the whole number {whole}. {mend}")
 
 
@@ -137,4 +137,6 @@ def _split(cell: str) -> _Number | None:
         return None
     digits = match[1] + match[3]
     marks = "".join([mark for mark, form in _WRITTEN_WITH.items() if form.fullmatch(digits)])
+    if match[2] in ("$", "£") and marks == ".," and "," in digits:
+        marks = "."  # $250,000
     return _Number(digits, match[2] + match[4].strip(), marks) if marks else None

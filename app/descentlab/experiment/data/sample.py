@@ -23,6 +23,7 @@ MOST_ROWS_TO_FIT: dict[Kind, int] = {"line-fit": MOST_ROWS, "logistic": 10_000}
 _LARGEST = 1e50  # within these, squares and products of squares neither overflow nor vanish
 _LEAST_SPREAD = 1e-50
 _LONGEST_COMPARED = 200  # normalizing a run of accents takes quadratic time
+_YES = ("+", "ja", "j", "da", "evet", "kyllä", "igen", "ano")  # those that sort before their "no"
 _MOST_SPELLINGS = 50  # a column with more different cells than this is not two classes
 
 
@@ -178,7 +179,9 @@ def _signs(table: Table, column: int, u: Array) -> tuple[Array, tuple[str, str]]
         has = {0: "no values", 1: "one value"}.get(len(counts), f"{len(counts):,} values")
         examples = f" ({_listed(common, ', ')}{', …' * (len(counts) > 3)})" if counts else ""
         raise BadInput("columns", f"{quoted(table.names[column])} has {has}{examples}. Choose one with exactly two.")
-    low, high = sorted(counts, key=lambda label: (label == "+", type(_meaning(label)) is str, _meaning(label), label))
+    low, high = sorted(
+        counts, key=lambda label: (label.lower() in _YES, type(_meaning(label)) is str, _meaning(label), label)
+    )
     sign_of = {low: -1.0, high: 1.0}
     return np.array([sign_of.get(label, np.nan) for label in classes]), (low, high)
 

@@ -96,7 +96,10 @@ class _Scanner:
                 if found := self._numbered(spelling.lower(), at, end) or self._plain(spelling, end):
                     break
             else:
-                reason = f"{quoted(letters[0])} is not a name I know. {suggestion(letters[0], self.known)}"
+                is_variable = self.has_variables and len(letters[0]) == 1
+                mend = "The variables are x and y; write any other letter as a number."
+                reason = f"{quoted(letters[0])} is not a name I know. "
+                reason += mend if is_variable else suggestion(letters[0], self.known)
                 raise refusal(reason, self.origins[start])
             words.append(self._word(found[0], at, found[1]))
             at = found[1]

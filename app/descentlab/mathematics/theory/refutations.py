@@ -38,6 +38,7 @@ def _witness(reason: str, x: Array, reach: Array | None = None) -> Witness:
 
 
 def _reach(window: Window, direction: Array) -> Array:
+    direction = direction / abs(direction).max()
     return np.asarray(direction / (6 * abs(direction / [window.width, window.height]).max()))
 
 
