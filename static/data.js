@@ -1,5 +1,6 @@
 // Sends the visitor's own table to Python, keeps it for after a reload, and shows the coefficients at the playhead.
 
+import { numeral } from "descentlab/numerals.js";
 import { TableStore } from "descentlab/table-store.js";
 
 /** @typedef {import("descentlab/lab.js").Lab} Lab */
@@ -154,17 +155,13 @@ function answered(lab, action) {
   });
 }
 
-const USUAL = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
-
 /** @param {Lab} lab */
 function showCoefficients({ root, parts, player }) {
   const run = parts.runInDataUnits ?? parts.run;
   if (!run || !parts["html:data"]) return;
   for (const cell of root.querySelectorAll("[data-coefficient]")) {
     const values = run[cell.getAttribute("data-coefficient") ?? ""];
-    const value = values[Math.min(player.step, values.length - 1)];
-    const isUsual = !value || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e6);
-    const text = (isUsual ? USUAL.format(value) : value.toExponential(3)).replaceAll("-", "−");
+    const text = numeral(values[Math.min(player.step, values.length - 1)], 4);
     if (cell.textContent !== text) cell.textContent = text;
   }
 }

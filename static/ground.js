@@ -1,5 +1,7 @@
 // Hands ranges, ticks, contours and rasters to a Bokeh plot, through its models' public properties.
 
+import { numeral } from "descentlab/numerals.js";
+
 export class BokehGround {
   /** @type {any} */
   plot;
@@ -54,12 +56,21 @@ export class BokehGround {
     const own = Bokeh.require("document").Document.from_json_string(this.blank);
     [this.plot] = own.roots();
     this.named = new Map([...this.plot.references()].map((model) => [model.name, model]));
+    if (this.named.has("contours")) this.#wordTicks();
     const holder = Object.assign(document.createElement("div"), { className: "ground", inert: true });
     this.host.prepend(holder);
     await this.turn; // also, the caller fills the plot first, so that it is laid out and painted only once
     const views = await Bokeh.embed.add_document_standalone(own, holder);
     await views.find_one(this.plot).ready;
     requestAnimationFrame(() => setTimeout(this.#onPainted));
+  }
+
+  /** The landscape's ticks follow a pan before Python answers, so they are worded here. */
+  #wordTicks() {
+    const { CustomJSTickFormatter } = Bokeh.require("models/formatters/customjs_tick_formatter");
+    for (const name of ["x-axis", "y-axis"]) {
+      this.named.get(name).formatter = new CustomJSTickFormatter({ args: { numeral }, code: "return numeral(tick, 13)" });
+    }
   }
 
   /**
@@ -70,7 +81,7 @@ export class BokehGround {
   #pin([across, up], [left, right, bottom, top]) {
     const [width, height] = [right - left, top - bottom];
     across.setv({ fixed_location: bottom, bounds: [left + 0.06 * width, right - 0.02 * width] });
-    up.setv({ fixed_location: left, bounds: [bottom + 0.05 * height, top - 0.02 * height] });
+    up.setv({ fixed_location: left, bounds: [bottom + 0.05 * height, top - 0.08 * height] });
   }
 
   /**

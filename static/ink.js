@@ -37,6 +37,10 @@ export class Ink {
       mark.kind === "Flipbook" ? [] : alongside(trails[tracks.indexOf(mark)]?.points ?? pixels(mark, frame), mark, frame),
     );
     chart.marks.forEach((mark, i) => mark.kind !== "Area" && labels.avoid(outlines[i], mark.color));
+    if (this.isLandscape) {
+      labels.pin(`${chart.x.label} →`, "contour", [size[0] - 16, size[1] - 32 * style.zoom], "right");
+      labels.pin(`↑ ${chart.y.label}`, "contour", [7, 16 * style.zoom], "left");
+    }
     addLabels?.(labels);
     chart.marks.forEach((mark, i) => {
       const gap = mark.kind === "Dots" ? mark.radius + 7 : 7;
@@ -59,6 +63,7 @@ export class Ink {
     if (playhead < this.#reached) {
       clear(still);
       if (!this.isLandscape) drawTitles(still, chart);
+      drawBreak(still, chart.y);
       for (const mark of chart.marks) drawStill(still, mark);
       for (const trail of trails) trail.drawAhead(still);
     }
@@ -139,6 +144,21 @@ function drawTitles(pen, { x, y }) {
   pen.font(12.5, 600).text(y.label, [2, 9 * style.zoom], "muted");
   const width = pen.font(12, 400).context.measureText(x.label).width;
   pen.text(x.label, [frame.left + (frame.width - width) / 2, context.canvas.height / devicePixelRatio - 9 * style.zoom], "muted");
+}
+
+/**
+ * A torn edge above a log axis's row for zero, which is no distance that the scale could measure.
+ * @param {Pen} pen
+ * @param {Axis & {zero?: number | null}} axis
+ */
+function drawBreak(pen, { zero, low }) {
+  if (zero == null) return;
+  const { frame, style } = pen;
+  const [, y] = frame.toPixels(0, zero + 2 * (zero - low));
+  const teeth = Math.round(frame.width / (5 * style.zoom));
+  /** @type {Point[]} */
+  const edge = Array.from({ length: teeth + 1 }, (_, i) => [frame.left + (frame.width * i) / teeth, y + (i % 2 ? 2 : -2) * style.zoom]);
+  pen.use("muted", { width: 1, alpha: 0.45 }).line(edge);
 }
 
 /**

@@ -22,6 +22,7 @@ export class Lab {
   plots = {};
   player = new Player(() => this.#draw());
   #aspect = 1.2;
+  #corner = { width: 0, height: 0 };
   #reportedStep = 0;
   #working = false;
   #noticeTimer = 0;
@@ -46,6 +47,10 @@ export class Lab {
     }
     this.gestures = new Gestures(this.plots.landscape, this.send, () => this.#reframe());
     this.plots.landscape.addLabels = (labels) => this.#labelStart(labels);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#corner = contentRect;
+      this.#reframe();
+    }).observe(this.#find(".corner"));
     this.showTransport = wireTransport(root, this.player);
     wireControls(root, this.send);
     wireKeys(root, this.address.owned ? document : root);
@@ -117,6 +122,7 @@ export class Lab {
       if (kind === "ground") Object.assign(plots[name], { ground: part, stale: true });
     }
     if (parts.looks) this.#restyle(parts.looks);
+    if ("outOfView" in parts) root.classList.toggle("out-of-view", parts.outOfView);
     if (parts.link || settled) this.address.show(this.parts.link);
     if ("steps" in parts || "cue" in parts) this.player.load(this.parts.steps, parts.cue);
     if (settled || !gestures.busy) showValues(root);
@@ -176,10 +182,10 @@ export class Lab {
     const [width, height] = this.plots.landscape.size;
     const zoom = this.style.zoom;
     labels.reserve([x - 13, x + 13, y - 13, y + 13]);
-    labels.reserve([width - 230 * zoom, width, 0, 38 * zoom]); // the corner's buttons
+    labels.reserve([width - this.#corner.width - 12, width, 0, this.#corner.height + 12]);
     labels.reserve([0, 30 * zoom, 0, height]); // the tick labels, and the key
     labels.reserve([0, width, height - 22 * zoom, height]);
-    labels.reserve([width - 170 * zoom, width, height - 64 * zoom, height]);
+    labels.reserve([width - 170 * zoom, width, height - 78 * zoom, height]);
     if (!this.gestures.used) labels.add("start: click anywhere, or drag", "ink", [[x, y]], 22);
   }
 

@@ -22,6 +22,23 @@ export class Labels {
   }
 
   /**
+   * A label whose place is fixed.
+   * @param {string} text
+   * @param {string} role
+   * @param {Point} at halfway up
+   * @param {"left" | "right"} end which end of the text is there
+   */
+  pin(text, role, [x, y], end) {
+    const { style, context } = this.pen.font(13, 600);
+    const width = context.measureText(text).width;
+    const left = end === "left" ? x : x - width;
+    /** @type {Box} */
+    const box = [left, left + width, y - 8 * style.zoom, y + 8 * style.zoom];
+    this.#placed.push({ text, role, box });
+    this.reserve(box);
+  }
+
+  /**
    * @param {Point[]} points
    * @param {string} role their colour
    */

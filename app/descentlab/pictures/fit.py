@@ -103,7 +103,10 @@ def _paper(place: Place) -> Work[tuple[_Paper, list[Mark]]]:
 def _axis_round(label: str, values: Array) -> Axis:
     low, high = float(values.min()), float(values.max())
     pad = (high - low) / 15 or abs(high) / 2
-    return linear_axis(label, low - pad, high + pad, snug=True)
+    axis = linear_axis(label, low - pad, high + pad, snug=True)
+    if max(abs(axis.low), abs(axis.high)) >= 10_000:
+        return axis
+    return replace(axis, ticks=tuple((at, text.replace(",", "")) for at, text in axis.ticks))  # they may be years
 
 
 def _share(axis: Axis, values: ArrayLike) -> Array:

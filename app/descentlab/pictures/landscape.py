@@ -48,8 +48,9 @@ def landscape(scene: Scene) -> Work[Chart]:
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         marks += _mark_run(scene, index)
     x, y = map(numeral, scene.experiment.start)
+    units = " (feature standardized)" if scene.experiment.place.units else ""
     return Chart(
-        linear_axis(surface.axes[0], window.left, window.right, snug=True),
+        linear_axis(surface.axes[0] + units, window.left, window.right, snug=True),
         linear_axis(surface.axes[1], window.bottom, window.top, snug=True),
         marks,
         f"Contours of {surface.title}, with runs from ({x}, {y}).",

@@ -8,6 +8,7 @@ from descentlab.mathematics.arrays import Work
 from descentlab.page.actions.registry import action
 from descentlab.page.sliders import slider_for
 from descentlab.page.visit import Visit
+from descentlab.pictures.framing import frame_start, round_runs
 from descentlab.problems import BadInput
 
 _GO_ON_FACTOR = 4
@@ -23,7 +24,11 @@ def open_link(visit: Visit, link: str, stay: bool = False) -> None:
 
 @action
 def change(visit: Visit, values: Mapping[str, Any]) -> None:
+    last_start = visit.experiment.start
     visit.change(values)
+    # A typed start arrives as text. A dragged one is numbers, and the ground must hold still under the hand.
+    if isinstance(start := values.get("start"), list) and all(isinstance(part, str) for part in start):
+        frame_start(visit.experiment, visit.aspect, last_start)
 
 
 @action
@@ -50,6 +55,12 @@ def look(visit: Visit, aspect: float | None = None, window: list[float] | None =
 @action
 def restore_view(visit: Visit) -> None:
     visit.experiment.window = visit.experiment.objective.window
+
+
+@action
+def show_runs(visit: Visit) -> None:
+    experiment = visit.experiment
+    visit.change({"window": round_runs(experiment.objective, experiment.start, visit.runs)})
 
 
 @action

@@ -1,0 +1,79 @@
+"""What must be on the screen together, and what must be legible there."""
+
+import pytest
+from playwright.sync_api import expect
+
+from descentlab.numerals import numeral
+
+EIGHT = "?surface=ellipse&vs=momentum&vs=nesterov&vs=adam&vs=armijo&vs=gd,eta=0.23&vs=sgd&vs=newton&at=14"
+
+
+def expect_on_screen(tab, *selectors):
+    for selector in selectors:
+        expect(tab.page.locator(selector)).to_be_in_viewport(ratio=0.99)
+
+
+def is_cut_off(locator):
+    return locator.evaluate("each => each.scrollWidth > each.clientWidth")
+
+
+@pytest.mark.parametrize(("width", "height"), [(1024, 768), (390, 844)])
+def test_a_small_screen_shows_the_data_and_the_verdict_with_the_landscape(visit, width, height):
+    tab = visit("?surface=line-fit", viewport={"width": width, "height": height})
+    expect_on_screen(tab, ".landscape", "[data-slot=fit]", ".verdict b")
+    assert tab.page.locator(".scrubber").bounding_box()["width"] > 200
+
+
+def test_a_race_of_eight_fits_a_laptop(visit):
+    tab = visit(EIGHT)
+    expect_on_screen(tab, ".runs", ".links", ".results", ".verdict")
+    assert tab.page.locator("[data-slot=first]").bounding_box()["height"] > 240
+
+
+@pytest.mark.parametrize(
+    ("lesson", "notes"), [("noise-floor&part=2", ".floors"), ("conditioning&part=3", ".guarantee")]
+)
+def test_presenting_shows_the_numbers_that_a_lesson_cites(visit, lesson, notes):
+    tab = visit(f"?lesson={lesson}&present=true").press("Reveal")
+    expect_on_screen(tab, notes, ".results", ".verdict")
+
+
+def test_one_button_finds_a_run_that_settles_out_of_view(visit):
+    tab = visit("?formula=(x-10)^2+(y-20)^2&vs=gd,eta=1.5").press("Show the run")
+    assert tab.evaluate("lab.plots.landscape.frame.holds(lab.plots.landscape.frame.toPixels(10, 20))")
+    assert tab.evaluate("lab.plots.landscape.frame.box[3]") < 30  # the second run diverges, and is left out
+    expect_on_screen(tab, ".start-handle")
+    expect(tab.button("Show the run")).to_be_hidden()
+
+
+def test_a_far_start_in_a_link_is_framed_unless_the_link_has_a_window(visit):
+    expect_on_screen(visit("?start=10,10"), ".start-handle")
+    tab = visit("?start=10,10&window=-1,1,-1,1")
+    expect(tab.button("Show the run")).to_be_visible()
+    expect(tab.page.locator(".start-handle")).to_be_hidden()
+
+
+def test_a_typed_start_is_framed_unless_the_window_was_chosen(visit):
+    tab = visit()
+    for far in ("10", "-500"):
+        expect_on_screen(tab.type("Start x", far), ".start-handle")
+    tab.landscape.press("+")
+    chosen = tab.settings["window"]
+    assert tab.type("Start x", "9000").settings["window"] == chosen
+
+
+@pytest.mark.parametrize("kappa", ["25", "1e6"])
+def test_long_numbers_and_formulas_are_shown_whole(visit, kappa):
+    tab = visit(f"?surface=ellipse&kappa={kappa}&angle=30&start=-18350000,1")
+    tab.page.locator(".dials summary").click()
+    formula = tab.page.get_by_role("group", name="The loss")
+    assert formula.bounding_box()["height"] > 20
+    assert not any(map(is_cut_off, (formula, tab.box("Condition κ"), tab.box("Start x"))))
+
+
+def test_the_browser_writes_numbers_as_python_does(visit):
+    values = [0, 1e7, *(sign * 1.83649 * 10.0**power for sign in (1, -1) for power in range(-12, 13))]
+    script = (
+        "async values => { const m = await import('descentlab/numerals.js'); return values.map(v => m.numeral(v, 4)) }"
+    )
+    assert visit().page.evaluate(script, values) == [numeral(value, 4) for value in values]
