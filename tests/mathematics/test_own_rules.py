@@ -164,3 +164,14 @@ def test_each_seed_of_the_noise_view_is_the_rule_run_alone():
     (study,) = descentlab.view("noise", method=unit_steps, sigma=1, seed=3, seeds=5, **WHERE).findings.studies
     alone = descentlab.run(method=unit_steps, sigma=1, seed=5, **WHERE)
     assert np.array_equal(study.ensemble.points[..., 2], alone.path)
+
+
+def test_tuning_refuses_a_rule_that_mixes_the_runs_of_a_batch():
+    def normalised(f, x, etas):
+        for eta in etas:
+            g = f.grad(x)
+            x = x - eta * g / np.linalg.norm(g)
+            yield x
+
+    with pytest.raises(descentlab.BadInput, match="axis=0"):
+        descentlab.run(method=normalised, tune=True)

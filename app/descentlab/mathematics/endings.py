@@ -9,6 +9,7 @@ import numpy as np
 from descentlab.mathematics.arrays import Array, Integers, PerPoint, Work
 from descentlab.mathematics.chunking import chunks, varied
 from descentlab.mathematics.drivers import PAUSE_SECONDS, launch
+from descentlab.mathematics.own_rules import check_batch
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import SHORTEST_TREND, Endings, spread_over_second_half
 from descentlab.mathematics.stopping import STOPPING_RULES, Reading
@@ -22,6 +23,7 @@ def endings(surface: Surface, recipe: Recipe, starts: Array, horizon: int | None
 
     A `horizon` cuts the runs short without changing their steps, as a smaller budget would under a cosine schedule.
     """
+    check_batch(surface, recipe, starts)
     (n,) = np.broadcast_shapes(starts.shape[1:], (1,), *map(np.shape, varied(recipe).values()))
     result = Endings.pending(np.broadcast_to(starts.reshape(2, -1).astype(float), (2, n)), _GLIMPSES)
     last = min(recipe.steps, horizon or recipe.steps)

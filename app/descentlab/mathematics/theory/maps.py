@@ -12,7 +12,6 @@ from descentlab.mathematics.arrays import Array, Integers, Mask, Work, share
 from descentlab.mathematics.chunking import chunks, evaluation_cost, step_cost
 from descentlab.mathematics.endings import endings
 from descentlab.mathematics.outcomes import CODES, OUTCOMES, Judge, Spot
-from descentlab.mathematics.own_rules import check_batch
 from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Outcome
@@ -148,7 +147,6 @@ def survey(surface: Surface, recipe: Recipe, start: Point, spans: tuple[Span, ..
             varied = {span.name: span.values[index] for span, index in zip(spans, divmod(at, SIDE)[::-1], strict=False)}
             starts = np.array([varied.pop("x"), varied.pop("y")] if "x" in varied else start)
             batch = replace(recipe, **varied)
-            check_batch(surface, batch, starts)
             ends = yield from share(endings(surface, batch, starts), finished // len(at), cells_at(goal) // len(at))
             judged = yield from share(judge(batch, ends), finished + len(at) - 1, cells_at(goal))
             steps.ravel()[at], fired.ravel()[at], done.ravel()[at] = ends.steps, ends.fired, True
