@@ -19,6 +19,7 @@ from descentlab.page.relief_parts import relief_parts
 from descentlab.page.visit import Visit
 from descentlab.pictures.chart import Chart
 from descentlab.pictures.fit import fit_picture
+from descentlab.pictures.framing import is_out_of_view
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import Scene, Sheet
 from descentlab.pictures.sheets import draft
@@ -83,6 +84,7 @@ def picture_parts(visit: Visit) -> Iterator[float | Parts]:
         "html:verdict": words,
         "html:results": render("regions/results", scene=scene),
         "run": scene.run,
+        "outOfView": is_out_of_view(scene),
         "steps": max(run.steps for run in scene.runs),
         **_chart_parts(visit, "landscape", ground),
         **_chart_parts(visit, "fit", (yield from fit_picture(scene))),

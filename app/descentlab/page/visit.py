@@ -16,6 +16,7 @@ from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.keeper import Keeper
 from descentlab.mathematics.run import Run
 from descentlab.pictures.chart import Chart
+from descentlab.pictures.framing import frame_start
 from descentlab.pictures.scene import Scene
 from descentlab.problems import BadInput
 
@@ -79,6 +80,7 @@ class Visit:
         given, refused = self.viewing.take(given)
         self.problems = [*problems, *unknown, *refused, *self.experiment.update(given)]
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
+        frame_start(self.experiment, self.aspect)
         self.cue = self.playhead = self.viewing.at
         self.revealed = False
 

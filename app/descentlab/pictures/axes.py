@@ -41,6 +41,7 @@ class Axis:
     def value_at(self, position: float) -> float:
         if self.scale == "linear":
             return position
+        position = min(max(position, -323 if self.scale == "log" else -308), 308)  # an axis may outreach the floats
         return float(10**position if self.scale == "log" else math.copysign(10 ** abs(position) - 1, position))
 
 
@@ -56,8 +57,9 @@ def _multiples(low: float, high: float, step: float) -> list[float]:
 
 def linear_axis(label: str, low: float, high: float, *, whole: bool = False, snug: bool = False) -> Axis:
     """Rounded outwards unless `snug`, so that the axis seldom moves during a drag."""
-    if high - low <= 1e-12 * abs(high):
-        pad = abs(high) / 10 or 1
+    low, high = (min(max(end, -1e306), 1e306) for end in (low, high))  # so that rounding them cannot overflow
+    if high - low <= max(1e-12 * abs(high), 1e-306):
+        pad = abs(high) / 10 if abs(high) > 1e-305 else 1
         low, high = low - pad * (not whole), high + pad
     step = max(_round_step(high - low, 5), whole)
     if not snug:
