@@ -37,7 +37,7 @@ export class Ink {
       mark.kind === "Flipbook" ? [] : alongside(trails[tracks.indexOf(mark)]?.points ?? pixels(mark, frame), mark, frame),
     );
     chart.marks.forEach((mark, i) => mark.kind !== "Area" && labels.avoid(outlines[i], mark.color));
-    if (this.isLandscape) {
+    if (this.isLandscape && chart.x.label) {
       labels.pin(`${chart.x.label} →`, "contour", [size[0] - 16, size[1] - 32 * style.zoom], "right");
       labels.pin(`↑ ${chart.y.label}`, "contour", [7, 16 * style.zoom], "left");
     }

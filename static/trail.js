@@ -31,14 +31,18 @@ export class Trail {
       this.points.push((kept = point));
       this.steps.push(mark.steps[i]);
     }
-    const seen = this.points.slice(1).map((point, i) => frame.clip(this.points[i], point)).filter((segment) => !!segment);
-    const length = seen.reduce((sum, segment) => sum + distance(...segment), 0);
-    this.tangled = seen.length > 50 && length > TANGLED * frame.width;
     // Where it leaves the frame for good, if it does.
     const lastIn = this.points.findLastIndex((point) => frame.holds(point));
     const leaving = lastIn >= 0 && lastIn < this.points.length - 1;
     this.exit = leaving ? frame.clip(this.points[lastIn], this.points[lastIn + 1]) : null;
     this.exitStep = this.steps[lastIn + 1];
+    // The later steps of a run that swings ever wider would only scribble across the picture.
+    const reach = (/** @type {Point} */ point) => distance(point, this.points[lastIn]);
+    const runsAway = leaving && reach(kept) > 100 * Math.max(reach(this.points[0]), frame.width);
+    if (runsAway) this.points.length = this.steps.length = lastIn + 2;
+    const seen = this.points.slice(1).map((point, i) => frame.clip(this.points[i], point)).filter((segment) => !!segment);
+    const length = seen.reduce((sum, segment) => sum + distance(...segment), 0);
+    this.tangled = seen.length > 50 && length > TANGLED * frame.width;
   }
 
   /**
