@@ -45,8 +45,8 @@ class Stopwatch:
         self.page = self.context.new_page()
         self.page.add_init_script(path=HERE / "probe.js")
         self.page.goto(url, wait_until="commit")
-        self.page.wait_for_function("window.probe?.firstPlot", polling=200, timeout=120_000)
-        self.first_plot = self.page.evaluate("probe.firstPlot")
+        self.page.wait_for_function("window.probe?.connected", polling=200, timeout=120_000)
+        self.first_plot, self.connected = self.page.evaluate("[probe.firstPlot, probe.connected]")
         self._clicks = 0
 
     def __enter__(self):

@@ -13,13 +13,20 @@ FORMULAS = ["x^4 + y^4 - 3x y", "sin(3x) cos(2y) + (x^2 + y^2)/5", "ln(1 + x^2) 
 
 def measure(browser, url):
     Stopwatch(browser, url).context.close()  # the server's own first visit is not the browser's cold cache
-    firsts = []
-    for _ in range(5):
+    firsts, connections = [], []
+    for _ in range(9):
         with Stopwatch(browser, url) as tab:
             firsts.append(tab.first_plot)
+            connections.append(tab.connected)
     with Stopwatch(browser, url) as tab:
         clicks = [tab.click() for _ in range(20)]
-        return {"first": median(firsts), "click": median(clicks), "play": tab.playback(), "drag": tab.drag()}
+        return {
+            "first": median(firsts),
+            "ready": median(connections),
+            "click": median(clicks),
+            "play": tab.playback(),
+            "drag": tab.drag(),
+        }
 
 
 def formula_times(browser, url):
@@ -57,7 +64,11 @@ table(
     ("", "Descent Lab", "plain Panel", "ratio"),
     *(
         (name, f"{ours[key]:.0f} ms", f"{plain[key]:.0f} ms", f"{plain[key] / ours[key]:.1f}×")
-        for name, key in (("click to painted path", "click"), ("first plot, cold cache", "first"))
+        for name, key in (
+            ("click to painted path", "click"),
+            ("first plot, cold cache", "first"),
+            ("ready for a click", "ready"),
+        )
     ),
     (
         "playback",

@@ -23,5 +23,7 @@ function attach() {
     return [left + view.frame.x_scale.compute(x), top + view.frame.y_scale.compute(y)];
   };
   probe.firstPlot = performance.now();
+  const awaitLine = () => (!ours || ours.lab.channel.model ? (probe.connected = performance.now()) : setTimeout(awaitLine, 5));
+  awaitLine();
 }
 requestAnimationFrame(attach);
