@@ -120,3 +120,24 @@ def test_the_eta_slider_marks_what_is_known(link, marks):
     slider = slider_for(Browser(link).visit, "eta")
     assert [mark.value for mark in slider.landmarks] == pytest.approx(marks)
     assert all(slider.value_at(slider.position_of(mark.value) + 0.003) == mark.exact for mark in slider.landmarks)
+
+
+@in_event_loop
+async def test_an_answer_that_cannot_be_sent_becomes_a_message():
+    browser = Browser()
+
+    def refuse_pictures(parts):
+        if "run" in parts:
+            raise ValueError("not JSON")
+        browser.messages.append(parts)
+
+    browser.conversation = Conversation(browser.visit, refuse_pictures)
+    browser.ask("change", values={"eta": 0.5})
+    assert "went wrong on our side" in (await browser.finished())["html:problems"]
+
+
+def test_opening_a_lesson_keeps_the_visitors_table():
+    visit = Browser("?data=u,v~1,2~2,5~4,7").visit
+    visit.open("?lesson=saddle")
+    visit.change({"surface": "line-fit"})
+    assert visit.experiment.place.sample.u.tolist() == [1, 2, 4]

@@ -125,7 +125,12 @@ class Conversation:
     def _report(self) -> None:
         once, self._once = self._once, {}
         self._due = perf_counter() + _REPORT_SECONDS
-        self._send(self._news() | once)
+        try:
+            self._send(self._news() | once)
+        except Exception as error:  # a picture that cannot be packed must not leave the browser waiting
+            self.visit.problems, self._sent = [_as_problem(error)], {}
+            self._unsent = control_parts(self.visit)
+            self._send(self._news() | once)
 
     def _news(self) -> Parts:
         """The parts that the browser does not have yet. Pictures compare by identity, text by value."""

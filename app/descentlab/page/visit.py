@@ -76,11 +76,14 @@ class Visit:
         except BadInput as problem:
             problems.append(problem)
         given, unknown = with_lesson(given | instead)
+        own = self.experiment.place.own
         self.experiment, self.viewing = Experiment(MOST_STEPS_ON_PAGE), Viewing()
         given, refused = self.viewing.take(given)
         self.problems = [*problems, *unknown, *refused, *self.experiment.update(given)]
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
         frame_start(self.experiment, self.aspect)
+        if not self.experiment.place.own:  # the visitor's table stays in the menu
+            self.experiment.place = replace(self.experiment.place, own=own)
         self.cue = self.playhead = self.viewing.at
         self.revealed = False
 
