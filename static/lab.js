@@ -129,7 +129,6 @@ export class Lab {
     // Until Python has caught up with the hand, its start and window are old news.
     if ((settled || parts.plots) && !gestures.busy) gestures.start = this.parts.start;
     if (settled && parts["chart:landscape"] && !gestures.busy) plots.landscape.window = null;
-    if (parts["ground:landscape"] !== undefined) root.dataset.ground = parts["ground:landscape"]?.kind;
 
     const progress = /** @type {HTMLProgressElement} */ (this.#find(".working"));
     this.#working = parts.progress !== null || parts.waiting;

@@ -67,6 +67,10 @@ class Viewing(Holder):
     lesson = Setting("", "Lesson", "The open lesson.")
     part = Whole(1, "Part", "The lesson's open step, counting from 1.", (1, 100))
 
+    def selected_among(self, runs: int) -> int:
+        """The selected run's index. A link may name a run past the last."""
+        return int(min(self.run, runs)) - 1
+
     def shows(self, part: str) -> bool:
         return part not in self.hide.split()
 

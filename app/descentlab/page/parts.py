@@ -1,7 +1,6 @@
 """A visit as the named parts that the browser shows: stretches of HTML, charts, and what the player needs."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -107,9 +106,8 @@ def _sheet_parts(visit: Visit, scene: Scene, ground: Chart, sheet: Sheet) -> Par
     parts: Parts = {f"html:{block}": render(view, block, **context) for block in ("options", "notes")}
     first, second, *_ = [*sheet.charts, None, None]
     parts |= _chart_parts(visit, "first", first) | _chart_parts(visit, "second", second)
-    if sheet.marks or sheet.ground:
-        marked = replace(ground, marks=[*ground.marks, *sheet.marks], ground=sheet.ground or ground.ground)
-        parts |= _chart_parts(visit, "landscape", marked)
+    if sheet.marks:
+        parts |= _chart_parts(visit, "landscape", sheet.laid_on(ground))
     return parts | {"followsPlayhead": sheet.follows_playhead}
 
 

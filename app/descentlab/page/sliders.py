@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from descentlab.experiment.kinds import Real
 from descentlab.experiment.runs import opening_values
-from descentlab.experiment.settings import PER_RUN, SETTINGS
+from descentlab.experiment.settings import SETTINGS
 from descentlab.numerals import rounded
 from descentlab.page.visit import Visit
 
@@ -59,7 +59,7 @@ def _eta_slider(visit: Visit) -> Slider:
     surface, recipe = visit.experiment.objective, visit.experiment.recipe(visit.selected)
     L, edge = surface.facts.L, recipe.method.edge
     if not (L and edge):
-        usual = opening_values(surface, recipe.method)["eta"] or PER_RUN["eta"].default
+        usual = opening_values(surface, recipe.method)["eta"]
         return Slider(usual / 100, usual * 20, logarithmic=True)
     landmarks = [Landmark("1/L", 1 / L, "1/L")]
     limit = edge.limit(recipe.beta) / L

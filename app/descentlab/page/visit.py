@@ -40,7 +40,7 @@ class Visit:
 
     @property
     def selected(self) -> int:
-        return int(min(self.viewing.run, len(self.experiment.runs))) - 1
+        return self.viewing.selected_among(len(self.experiment.runs))
 
     @property
     def link(self) -> str:

@@ -1,7 +1,7 @@
 """What every picture is drawn from, and what a view gives back."""
 
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, TypeAlias
 
@@ -11,7 +11,7 @@ from descentlab.experiment.viewing import Viewing
 from descentlab.mathematics.keeper import Keeper
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.surface import Surface
-from descentlab.pictures.chart import Chart, Mark, Raster
+from descentlab.pictures.chart import Chart, Mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Scene:
 
     @property
     def selected(self) -> int:
-        return int(min(self.viewing.run, len(self.runs))) - 1
+        return self.viewing.selected_among(len(self.runs))
 
     @property
     def run(self) -> Run:
@@ -47,8 +47,10 @@ class Sheet:
     charts: Sequence[Chart] = ()  # at most two
     findings: Any = None  # the numbers behind it: the page's template words them, and Python hands them over
     marks: Sequence[Mark] = ()  # drawn on the landscape
-    ground: Raster | None = None  # laid on the landscape in place of its contours
     follows_playhead: bool = False
+
+    def laid_on(self, landscape: Chart) -> Chart:
+        return replace(landscape, marks=[*landscape.marks, *self.marks])
 
 
 Drafting: TypeAlias = Generator[float | Sheet, None, Sheet]

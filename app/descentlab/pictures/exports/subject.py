@@ -106,7 +106,7 @@ class Subject:
         if self.layout.panels == "charts" or self._of_other_surfaces:
             return None
         plain, sheet = finish(landscape(self.scene)), self.sheet
-        return replace(plain, marks=[*plain.marks, *sheet.marks], ground=sheet.ground or plain.ground)
+        return sheet.laid_on(plain)
 
     @cached_property
     def charts(self) -> list[Chart]:
