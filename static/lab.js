@@ -2,6 +2,7 @@
 
 import { Address } from "descentlab/address.js";
 import { Channel } from "descentlab/channel.js";
+import { reportSilence } from "descentlab/connection.js";
 import { wireControls, wireKeys } from "descentlab/controls.js";
 import { wireData } from "descentlab/data.js";
 import { wireExports } from "descentlab/exports.js";
@@ -40,7 +41,7 @@ export class Lab {
     this.channel = new Channel({
       show: (parts) => this.#show(parts),
       playhead: () => (this.#reportedStep = this.player.step),
-      silent: () => this.#lose(),
+      silent: () => reportSilence(this),
     });
     for (const host of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-slot]"))) {
       this.#addPlot(host, opening.plots);
@@ -195,10 +196,5 @@ export class Lab {
     const copied = await this.address.copy();
     const caveat = this.parts.linkCaveat;
     this.notify(copied ? `Link copied. ${caveat ?? ""}` : "Copy the link from the address bar.", caveat ? 10 : 3);
-  }
-
-  #lose() {
-    this.notify("The connection to the server is lost. What is here still plays, and the page will come back by itself.", 0);
-    this.address.comeBack(() => this.player.step);
   }
 }

@@ -73,4 +73,4 @@ def test_any_link_opens_a_whole_experiment(pairs):
 
 def test_an_overlong_or_newer_link_is_reported():
     assert "8,000" in str(read_link("?formula=" + "x" * 9000)[1][0])
-    assert "newer" in str(read_link("?v=2&eta=0.1")[1][0])
+    assert "newer" in str(read_link("?v=3&eta=0.1")[1][0])

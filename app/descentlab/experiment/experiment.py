@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from descentlab.experiment.data import TOO_LARGE, to_link
 from descentlab.experiment.links import read_run
 from descentlab.experiment.places import Place, catalogue, make_place, shaping_settings
 from descentlab.experiment.runs import ADD_ONS, check, numbers_of, opening_values, settings_in_use
@@ -137,9 +136,7 @@ class Experiment(Shared):
         )
         text = {name: SHARED[name].write(getattr(self, name)) for name in shared + ending if name != "data"}
         stated: dict[str, Any] = {name: text.get(name) for name in shared} | first | {n: text[n] for n in ending}
-        if self.place.sample:
-            stated["data"] = self.data if isinstance(self.data, str) else to_link(self.place.sample) or TOO_LARGE
-        return stated | ({"vs": rivals} if rivals else {})
+        return stated | self.place.stated() | ({"vs": rivals} if rivals else {})
 
     def _suggested_steps(self) -> int:
         tables = self.objective.suggestions

@@ -1,6 +1,6 @@
 """Settings as the query of an address, and back.
 
-Format 1: `name=value` pairs, and `vs=momentum,eta=0.05` for each run after the first. A written link states every
+Format 2: `name=value` pairs, and `vs=momentum,eta=0.05` for each run after the first. A written link states every
 setting that decides its runs; `schedule`, `warmup` and `clip` are off unless stated.
 """
 
@@ -9,9 +9,10 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, unquote
 
+from descentlab.experiment.migrations import from_format_1
 from descentlab.problems import BadInput, quoted
 
-FORMAT = "1"
+FORMAT = "2"
 LONGEST_LINK = 8_000
 _NOT_OURS = ("utm_", "fbclid", "gclid", "bokeh-", "_")  # added by mailers, course sites and the server
 # Tried only where a row of separators begins, or a long row would take quadratic time.
@@ -33,7 +34,9 @@ def read_link(link: str) -> tuple[dict[str, Any], list[BadInput]]:
             given.setdefault(name, []).append(value)
         elif not name.startswith(_NOT_OURS):
             given[name] = value
-    if (version := given.pop("v", FORMAT)) != FORMAT:
+    if (version := given.pop("v", FORMAT)) == "1":
+        return from_format_1(given), []
+    if version != FORMAT:
         return given, [BadInput("v", f"The link has format {quoted(version)}, which needs a newer Descent Lab.")]
     return given, []
 

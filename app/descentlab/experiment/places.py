@@ -10,6 +10,7 @@ import numpy as np
 
 from descentlab.experiment.data import (
     DEFAULT_SETS,
+    TOO_LARGE,
     Kind,
     Sample,
     Table,
@@ -18,6 +19,7 @@ from descentlab.experiment.data import (
     choose,
     from_link,
     is_carried,
+    to_link,
 )
 from descentlab.experiment.kinds import Coordinates
 from descentlab.mathematics.arrays import Array
@@ -79,6 +81,12 @@ class Place:
     @property
     def shows_own(self) -> bool:
         return self.sample is not None and self.data is self.own
+
+    def stated(self) -> dict[str, str]:
+        """The table, as a link gives it."""
+        if not self.sample:
+            return {}
+        return {"data": self.data if isinstance(self.data, str) else to_link(self.sample) or TOO_LARGE}
 
     def in_data_units(self, x: Array) -> Array:
         """The (w, b) that make the same predictions as the point `x`, from the feature as the table has it."""

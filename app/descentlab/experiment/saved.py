@@ -1,6 +1,6 @@
 """The head of an exported JSON file: all that it takes to make the experiment again.
 
-Format 1: `experiment` holds what a link would, except that a table too large for a link is there in full.
+Format 2: `experiment` holds what a link would, except that a table too large for a link is there in full.
 """
 
 import csv
@@ -12,11 +12,12 @@ from typing import Any
 from descentlab.experiment import data
 from descentlab.experiment.data.cells import spell
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.migrations import from_format_1
 from descentlab.experiment.settings import SETTINGS
 from descentlab.mathematics.own_rules import is_own
 from descentlab.problems import BadInput, quoted
 
-FORMAT = 1
+FORMAT = 2
 LONGEST_SETTINGS = 20_000  # characters, the table aside: eight runs of the longest expressions take half
 
 
@@ -36,7 +37,7 @@ def read_saved(content: str | bytes) -> dict[str, Any]:
         raise BadInput(
             "file", "This is not a JSON file that Descent Lab exported, or it is cut short. Export it again."
         )
-    if saved["format"] != FORMAT:
+    if saved["format"] not in (1, FORMAT):
         raise BadInput("file", f"It has format {quoted(saved['format'])}, which needs a newer Descent Lab.")
     if "own_rules" in saved:
         raise BadInput("file", "It was made with its author's own update rule. Ask for the .py export, which holds it.")
@@ -46,7 +47,7 @@ def read_saved(content: str | bytes) -> dict[str, Any]:
         raise BadInput("file", "It holds settings that Descent Lab did not write. Export it again.")
     if len(str({name: value for name, value in given.items() if name != "data"})) > LONGEST_SETTINGS:
         raise BadInput("file", f"Its settings take more than {LONGEST_SETTINGS:,} characters. Export it again.")
-    return with_table(given)
+    return with_table(from_format_1(given) if saved["format"] == 1 else given)
 
 
 def read_saved_as_upload(content: str, title: str) -> dict[str, Any]:

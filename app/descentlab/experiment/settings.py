@@ -83,7 +83,7 @@ class Where(Holder):
     data = Data("", "Data", "The rows that line-fit or logistic is fitted to.")
     columns = Columns("", "Columns", "The feature and the target; by default the first two that suit.")
     standardize = Switch(False, "Standardize", "Rescale the feature to mean 0 and deviation 1.")
-    l2 = Real(0.01, "L2 weight λ", "The penalty on logistic's coefficients.", (0, 1e6), (1e-4, 10), logarithmic=True)
+    l2 = Real(0.0, "L2 weight λ", "The penalty on logistic's coefficients.", (0, 1e6), (1e-4, 10), logarithmic=True)
 
 
 class Shared(Where):

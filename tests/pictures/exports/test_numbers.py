@@ -92,7 +92,7 @@ def test_files_exported_by_earlier_versions_still_open(path):
         ('{"format": 1, "experiment": {"surface": "bo', "cut short"),
         ("[" * 100_000, "not a JSON file"),
         ('{"format": 1, "experiment": []}', "not a JSON file"),
-        ('{"format": 2, "experiment": {}}', "needs a newer"),
+        ('{"format": 3, "experiment": {}}', "needs a newer"),
         ('{"format": 1, "experiment": {"vs": 3}}', "did not write"),
         ('{"format": 1, "experiment": {"link": "x"}}', "did not write"),
         ('{"format": 1, "experiment": {"eta": [1]}}', "eta: "),
