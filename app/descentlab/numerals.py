@@ -1,6 +1,7 @@
 """Numbers as they are written in sentences and on axes."""
 
 import math
+from decimal import ROUND_CEILING, Context
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -36,3 +37,17 @@ def counted(count: int, noun: str) -> str:
 
 def rounded(value: float, figures: int = 3) -> float:
     return float(f"{value:.{figures}g}")
+
+
+def rounded_up(value: float, figures: int = 3) -> float:
+    """The nearest number of so many figures that is not below `value`, so that an upper bound stays true as shown."""
+    if not math.isfinite(value):
+        return value
+    figures = max(figures, len(str(int(abs(value))))) if abs(value) < 1e6 else figures  # `numeral` shows these whole
+    # From the shortest decimal, since the float 0.1 lies just above a tenth and would become 0.101.
+    return float(Context(figures, ROUND_CEILING).create_decimal(repr(float(value))))
+
+
+def rounded_down(value: float, figures: int = 3) -> float:
+    """Likewise for a lower bound."""
+    return -rounded_up(-value, figures)
