@@ -36,6 +36,7 @@ class Lesson:
     name: str
     title: str
     step: list[Step]
+    format: int = 2
     summary: str = ""
     order: int = 100
     settings: dict[str, Any] = field(default_factory=dict)

@@ -27,6 +27,7 @@ class Preset:
     formula: str
     window: list[float]
     start: list[float]
+    format: int = 2
     teaches: str = ""
     order: int = 100
     tex: str | None = None
