@@ -1,7 +1,9 @@
 """Bad input, as a sentence that names the setting and the mend."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from itertools import islice
+from numbers import Integral, Number, Real
 
 _LONGEST_QUOTE = 40
 
@@ -22,8 +24,24 @@ class BadInput(ValueError):
 
 def quoted(value: object) -> str:
     """Someone's input, cut to one short line, to repeat in a message."""
-    text = " ".join(str(value).split())
+    text = " ".join(_as_typed(value).split())
     return f"“{text[:_LONGEST_QUOTE]}{'…' if len(text) > _LONGEST_QUOTE else ''}”"
+
+
+def _as_typed(value: object, depth: int = 0) -> str:
+    """As a person would write it. Python's own text for a list, a function or an object is full of Python."""
+    if isinstance(value, Real) and not isinstance(value, Integral):
+        return f"{float(value):g}" if depth else str(value)  # in a list, every part should fit on the line
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    if isinstance(value, Collection) and not isinstance(value, str) and getattr(value, "shape", None) != ():
+        if depth > 1:
+            return "…"
+        parts = islice(value.items() if isinstance(value, Mapping) else value, _LONGEST_QUOTE)
+        return f"[{', '.join(_as_typed(part, depth + 1) for part in parts)}]"
+    if not isinstance(value, Number | None) and type(value).__str__ is object.__str__:  # it has only a repr
+        return str(getattr(value, "__name__", type(value).__name__)).strip("<>")
+    return str(value)
 
 
 def suggestion(name: str, known: Collection[str]) -> str:

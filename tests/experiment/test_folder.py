@@ -118,7 +118,7 @@ def test_files_as_windows_and_macos_leave_them(course):
         ('"Again."', '" "', "step 2, notice: It is empty."),
         ('"Again."', "7", "step 2, notice: “7” should be text in quotes."),
         ('"Again."', f'"{"a" * 601}"', "step 2, notice: It has 601 characters"),
-        ('"Again."', '"A"\ntry = ["B"]', "step 2, try: “['B']” should be text"),
+        ('"Again."', '"A"\ntry = ["B"]', "step 2, try: “[B]” should be text"),
         ('"Again."', '"A"\nlink = "http://localhost:5006/app"', "step 2, link: It holds no settings."),
         ('"Again."', '"A"\n[step.settings]\ntry = "B"', "step 2, settings, try: There is no such setting. Move it"),
         ("eta =", "etta =", "step 1, settings, etta: There is no such setting. Did you mean eta?"),
