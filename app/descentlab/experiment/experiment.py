@@ -1,12 +1,13 @@
 """The experiment: a surface, a start and a list of runs. It is the only thing here that changes."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from descentlab.experiment.links import read_run
 from descentlab.experiment.places import Place, catalogue, make_place, shaping_settings
-from descentlab.experiment.runs import ADD_ONS, check, numbers_of, opening_values, settings_in_use
+from descentlab.experiment.runs import carry_over, check, numbers_of, opening_values, reopen, settings_in_use
 from descentlab.experiment.settings import (
     MOST_RUNS,
     MOST_STEPS,
@@ -21,17 +22,31 @@ from descentlab.experiment.settings import (
 from descentlab.mathematics.arrays import Work, share
 from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.presets import TYPED
+from descentlab.mathematics.presets import TYPED, home_of, with_home
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.stopping import STOPPING_RULES
 from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.tuning import tune
-from descentlab.numerals import rounded
 from descentlab.problems import BadInput, quoted, suggestion
 
 Problems = list[BadInput]
 _FACT_NAMES = {"f_star": "the lowest loss f*", "mu": "μ"}
+
+
+class Snapshot(NamedTuple):
+    """An experiment at one moment. It shares the surface and any table, which never change, so it is cheap."""
+
+    place: Place
+    shared: Mapping[str, Any]
+    runs: tuple[Mapping[str, Any], ...]
+    left_formula: "Snapshot | None"
+
+    @property
+    def deciding(self) -> tuple[object, ...]:
+        """What decides the runs. The surface stands for the settings that made it."""
+        shared = [value for name, value in self.shared.items() if name not in WHERE and name != "window"]
+        return self.place.surface, shared, self.runs
 
 
 class Experiment(Shared):
@@ -43,6 +58,7 @@ class Experiment(Shared):
         self.place: Place = make_place({"surface": self.surface})
         self.start, self.window = self.objective.start, self.objective.window
         self.runs: list[RunSettings] = [RunSettings(**opening_values(self.objective, METHODS["gd"]))]
+        self._left_formula: Snapshot | None = None  # as the typed formula was when another surface took its place
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Experiment":
@@ -56,30 +72,49 @@ class Experiment(Shared):
     def objective(self) -> Surface:
         return self.place.surface
 
+    def snapshot(self) -> Snapshot:
+        runs = tuple({name: getattr(run, name) for name in PER_RUN} for run in self.runs)
+        return Snapshot(self.place, {name: getattr(self, name) for name in SHARED}, runs, self._left_formula)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        self.place, self._left_formula = snapshot.place, snapshot.left_formula
+        self.param.update(**snapshot.shared)
+        self.runs = [RunSettings(**run) for run in snapshot.runs]
+
     def copy(self) -> "Experiment":
         twin = Experiment(self.most_steps)
-        twin.param.update(**{name: getattr(self, name) for name in SHARED})
-        twin.place = self.place
-        twin.runs = [RunSettings(**{name: getattr(run, name) for name in PER_RUN}) for run in self.runs]
+        twin.restore(self.snapshot())
         return twin
 
-    def update(self, given: Mapping[str, Any], run: int = 0) -> Problems:
-        """Apply settings as a user gives them. Per-run ones go to `run`, and `vs` replaces all runs but the first."""
+    def inherit(self, last: Snapshot) -> None:
+        """The user's own table and formula outlast the experiment that they were in, to be picked again."""
+        if not self.place.own:
+            self.place = replace(self.place, own=last.place.own)
+        if self.surface != TYPED and (left := _formula_left_by(last)):
+            self._left_formula, self.formula = left, left.shared["formula"]
+
+    def update(self, given: Mapping[str, Any], run: int = 0, is_typed: bool = False) -> Problems:
+        """Apply settings as a user gives them. Per-run ones go to `run`, and `vs` replaces all runs but the first.
+
+        A window or start that comes with a formula, or `is_typed` while one is open, is that formula's own, and
+        suggestions follow it. Any other, as from a pan or a click, changes nothing else.
+        """
         problems: Problems = []
         given = dict(given)
         rivals = given.pop("vs", None)
         values = _read(given, SETTINGS, problems)
-        usual_steps = self.steps == self._suggested_steps()
+        where = {name: values[name] for name in WHERE if name in values}
+        frame: dict[str, Any] = {name: values[name] for name in ("window", "start") if name in values}
+        if is_typed and frame and not where and self.surface == TYPED:
+            where = {"formula": self.formula}
+        self._move(where, frame, problems)
 
-        if where := {name: values[name] for name in WHERE if name in values}:
-            usual_steps |= self._move(where, problems)
+        usual_steps = self.steps == self._suggested_steps()
         self._update_run(self.runs[run], values, problems)
         if rivals is not None:
             self._set_rivals([rivals] if isinstance(rivals, str | Mapping) else list(rivals), problems)
         if usual_steps:
             self.steps = self._suggested_steps()
-        if "window" in values and "start" not in values and where:
-            self.start = values["window"].same_spot(self.start, self.window)
 
         for name in (name for name in SHARED if name in values and name not in WHERE):
             with _noting(problems):
@@ -115,9 +150,9 @@ class Experiment(Shared):
         """Give every run the best η and β that the same search finds. Nothing changes until all are found."""
         if self.objective.quadratic and not self.objective.quadratic.bounded_below:
             raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
-        found = []
+        found, surface = [], with_home(self.objective, home_of(self.objective), self.start)
         for index, recipe in enumerate(self.recipes()):
-            found.append((yield from share(tune(self.objective, recipe, self.start), index, len(self.runs))))
+            found.append((yield from share(tune(surface, recipe, self.start), index, len(self.runs))))
         if not any(found):
             reason = "There is no η here to tune." if not any(run.method.has_eta for run in self.runs) else ""
             raise BadInput("tune", reason or "No step size that was tried goes downhill from this start. Move it.")
@@ -152,8 +187,8 @@ class Experiment(Shared):
                 name, f"{value} needs {_FACT_NAMES[fact]}, which is not known for this surface. Use gradient."
             )
 
-    def _move(self, changes: dict[str, Any], problems: Problems) -> bool:
-        """Change the surface, leaving out whichever change it cannot take. Says whether it is a new landscape."""
+    def _move(self, changes: dict[str, Any], frame: Mapping[str, Any], problems: Problems) -> None:
+        """Change the surface, leaving out whichever change it cannot take. `frame` is a window, a start or both."""
         while changes:
             try:
                 where = self._where_after(changes)
@@ -163,27 +198,60 @@ class Experiment(Shared):
                 problems.append(problem)
                 del changes[next(n for n in (problem.setting, "columns", "data", *changes) if n in changes)]
         else:
-            return False
+            return
 
         if place.sample:
             where |= {"data": place.data, "columns": place.sample.names}
         changed = {name for name, value in where.items() if value != getattr(self, name)}
+        if not changed and not frame:
+            return
+        left, usual_steps = self._left_formula, self.steps == self._suggested_steps()
+        if "surface" in changed:
+            self._left_formula = _formula_left_by(self.snapshot())
         last, self.place = self.objective, place
         self.param.update(**where)
-        if moved := bool(changed & {"surface", "data", "columns", "standardize"}):
-            self.start, self.window = place.surface.start, place.surface.window
-        elif "formula" in changed and not place.surface.is_defined_at(self.start):
-            self.start = place.surface.start
+        # A formula's edit or a dial reshapes the landscape. These replace it.
+        is_new = bool(changed & {"surface", "data", "columns", "standardize"})
+        self._frame(frame, last, is_new)
         for run in self.runs:
-            # A dial leaves the runs alone, so that its effect shows.
-            if moved or "formula" in changed:
-                self._carry_over(run, last, is_edit=not moved)
-            self._drop_misfits(run, [] if moved else problems)
+            if is_new or self.surface == TYPED:  # a dial leaves the runs alone, so that its effect shows
+                races_itself = sum(other.method is run.method for other in self.runs) > 1
+                carry_over(run, last, self.objective, races_itself)
+            self._drop_misfits(run, [] if is_new else problems)
+        if usual_steps or "surface" in changed:
+            self.steps = self._suggested_steps()
+        if left and not frame and changed == {"surface"} and self.surface == TYPED:
+            self._return_to(left)
         try:
             self._check("stop", self.stop)
         except BadInput:
             self.stop = SHARED["stop"].default
-        return moved
+
+    def _frame(self, frame: Mapping[str, Any], last: Surface, is_new: bool) -> None:
+        """Set the window and the start on a surface that has just been made."""
+        surface = self.objective
+        if is_new:
+            self.start, self.window = surface.start, surface.window
+        elif self.surface == TYPED and not surface.is_defined_at(self.start):
+            self.start = surface.start
+        if "window" in frame and self.start == surface.start:  # nobody chose it, so it may move into view
+            self.start = frame["window"].same_spot(self.start, surface.window)
+        self.param.update(**frame)
+        home = frame.get("window", home_of(surface if is_new else last))
+        if (homed := with_home(surface, home, self.start)) is not surface:
+            self.place = replace(self.place, surface=homed)
+
+    def _return_to(self, left: Snapshot) -> None:
+        """The runs are those of now. Each takes back the settings that its method had on the formula."""
+        self.place = replace(self.place, surface=left.place.surface)
+        self.param.update(**{name: left.shared[name] for name in ("start", "window", "steps")})
+        earlier = list(left.runs)
+        for run in self.runs:
+            if own := next((each for each in earlier if each["method"] is run.method), None):
+                earlier.remove(own)
+                run.param.update(**own)
+            else:
+                reopen(run, self.objective)
 
     def _where_after(self, changes: Mapping[str, Any]) -> dict[str, Any]:
         if "formula" in changes and "surface" in changes:
@@ -201,21 +269,6 @@ class Experiment(Shared):
             values = {each: WHERE[each].default if value is None else value for each, value in opening.items()}
         return {**values, **changes, "surface": name}
 
-    def _reopen(self, run: RunSettings, kept: Collection[str] = ()) -> None:
-        values = opening_values(self.objective, run.method)
-        run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *kept)})
-
-    def _carry_over(self, run: RunSettings, last: Surface, is_edit: bool) -> None:
-        """On a new surface a run takes that surface's suggestions, apart from what the visitor would miss."""
-        kept = [name for name in ("eta", "beta") if type(getattr(run, name)) is str]
-        was_suggested = opening_values(last, run.method)
-        races_itself = sum(other.method is run.method for other in self.runs) > 1
-        if is_edit or races_itself:
-            kept += [name for name in PER_RUN if getattr(run, name) != was_suggested[name]]
-        if not is_edit and "eta" in kept and type(run.eta) is not str:  # the same multiple of the new suggestion
-            run.eta = rounded(run.eta * opening_values(self.objective, run.method)["eta"] / was_suggested["eta"])
-        self._reopen(run, kept)
-
     def _drop_misfits(self, run: RunSettings, problems: Problems) -> None:
         for name in PER_RUN:
             try:
@@ -227,7 +280,7 @@ class Experiment(Shared):
     def _update_run(self, run: RunSettings, values: Mapping[str, Any], problems: Problems) -> None:
         if values.get("method", run.method) is not run.method:
             run.method = values["method"]
-            self._reopen(run)
+            reopen(run, self.objective)
             self._drop_misfits(run, [])
         for name in (name for name in PER_RUN if name in values):
             before = getattr(run, name)
@@ -249,6 +302,10 @@ class Experiment(Shared):
             values = _read(given if isinstance(given, Mapping) else {"method": given}, PER_RUN, problems)
             self.runs.append(RunSettings(**opening_values(self.objective, values.get("method", self.runs[0].method))))
             self._update_run(self.runs[-1], values, problems)
+
+
+def _formula_left_by(last: Snapshot) -> Snapshot | None:
+    return last._replace(left_formula=None) if last.shared["surface"] == TYPED else last.left_formula
 
 
 def _read(given: Mapping[str, Any], known: Mapping[str, Any], problems: Problems) -> dict[str, Any]:

@@ -1,13 +1,16 @@
 """Which of a run's settings apply, what they open on, and how they become a recipe."""
 
+from collections.abc import Collection
 from typing import Any
 
 from descentlab.experiment.kinds import Expression
 from descentlab.experiment.settings import PER_RUN, RunSettings
 from descentlab.mathematics.method import Method
+from descentlab.mathematics.presets import TYPED
 from descentlab.mathematics.schedules import SCHEDULES
 from descentlab.mathematics.suggestions import suggested
 from descentlab.mathematics.surface import Surface
+from descentlab.numerals import rounded
 from descentlab.problems import BadInput
 
 ADD_ONS = ("schedule", "period", "warmup", "clip")  # never suggested, so they outlast a change of method or surface
@@ -31,6 +34,28 @@ def plain_values(surface: Surface) -> dict[str, Any]:
 def opening_values(surface: Surface, method: Method) -> dict[str, Any]:
     values: dict[str, Any] = plain_values(surface) | suggested(surface, method) | {"method": method}
     return {name: values[name] for name in PER_RUN} | {"batch": int(values["batch"])}
+
+
+def reopen(run: RunSettings, surface: Surface, kept: Collection[str] = ()) -> None:
+    values = opening_values(surface, run.method)
+    run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *kept)})
+
+
+def carry_over(run: RunSettings, last: Surface, surface: Surface, races_itself: bool) -> None:
+    """Give a run the new surface's suggestions, apart from what its user would miss.
+
+    What they chose stays if this is the same formula or fit, changed, or if it is all that tells two runs apart.
+    """
+    was_suggested, is_same = opening_values(last, run.method), surface.name == last.name
+    chosen = {name for name in PER_RUN if getattr(run, name) != was_suggested[name]}
+    kept = chosen if is_same or races_itself else set()
+    if "eta" in kept and not isinstance(run.eta, str) and not (is_same and surface.name == TYPED):
+        # A step's length means something else here, so at most its multiple of the suggestion stays.
+        run.eta = rounded(run.eta * opening_values(surface, run.method)["eta"] / was_suggested["eta"])
+        kept -= set() if races_itself else {"eta"}
+    if "batch" in kept and last.rows and surface.rows:
+        run.batch = surface.rows if run.batch >= last.rows else min(run.batch, surface.rows)  # all stays all
+    reopen(run, surface, kept | {name for name in ("eta", "beta") if isinstance(getattr(run, name), str)})
 
 
 def is_noisy(run: RunSettings, surface: Surface) -> bool:

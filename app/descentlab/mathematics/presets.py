@@ -12,7 +12,7 @@ import numpy as np
 from descentlab.locations import SURFACES
 from descentlab.mathematics.formula import Formula, evaluate
 from descentlab.mathematics.surface import Facts, Surface
-from descentlab.mathematics.window import Window
+from descentlab.mathematics.window import Point, Window
 
 TYPED = "typed"
 _TYPED_WINDOW = Window(-3, 3, -3, 3)
@@ -76,10 +76,32 @@ def _build(preset: Preset, dial_items: tuple[tuple[str, float], ...]) -> Surface
     return replace(surface, facts=replace(surface.facts, **numbers(preset.facts)))
 
 
+@dataclass(frozen=True, eq=False)
+class TypedSurface(Surface):
+    """A formula has no file to say where it is of interest, so its user does: in `home`, from `start`.
+
+    Suggestions follow those two. `window` stays as it is, so that how a run is judged depends on neither.
+    """
+
+    home: Window = _TYPED_WINDOW
+
+
+def home_of(surface: Surface) -> Window:
+    """The window that a surface opens in, before any pan or zoom."""
+    return surface.home if isinstance(surface, TypedSurface) else surface.window
+
+
+def with_home(surface: Surface, home: Window, start: Point) -> Surface:
+    """Only a typed formula takes them. Any other surface has its own."""
+    if isinstance(surface, TypedSurface) and (home, start) != (surface.home, surface.start):
+        return replace(surface, home=home, start=start)
+    return surface
+
+
 @lru_cache(maxsize=256)
 def typed_surface(text: str) -> Surface:
     function = Formula(text)
-    surface = Surface(TYPED, "Your formula", function, function.tex, _TYPED_WINDOW, _defined_start(function))
+    surface = TypedSurface(TYPED, "Your formula", function, function.tex, _TYPED_WINDOW, _defined_start(function))
     return with_exact_facts(surface)
 
 
