@@ -1,5 +1,6 @@
 """Where the server listens, and whose pages may talk to it."""
 
+import re
 import socket
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,7 +11,12 @@ import ifaddr
 
 from descentlab.problems import BadInput, quoted
 
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "vethernet", "utun", "tun", "tailscale", "wg")
+# Adapters that lead to virtual machines, containers or a VPN: Unix's short names, then words in Windows' descriptions.
+_VIRTUAL = re.compile(
+    r"^(docker|br-|veth|virbr|vbox|vmnet|lx[cd]br|podman|utun|tun|tap|wg|zt)"
+    r"|hyper-v|virtualbox|vmware|vpn|tunnel|wintun|tailscale|zerotier|anyconnect|pangp|fortinet|loopback",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -43,9 +49,9 @@ def plan(port: int, share: bool, address: str | None, prefix: str, origins: Sequ
 
 
 def network_addresses() -> list[str]:
-    """This computer's own IPv4 addresses, those of real adapters first. Nothing is sent to find them."""
+    """This computer's own IPv4 addresses, the likeliest to reach the room first. Nothing is sent to find them."""
     found = [
-        (adapter.nice_name.lower().startswith(_VIRTUAL), address.is_link_local, str(address))
+        (bool(_VIRTUAL.search(adapter.nice_name)), address.is_link_local, str(address))
         for adapter in ifaddr.get_adapters()
         for each in adapter.ips
         if each.is_IPv4 and not (address := ip_address(str(each.ip))).is_loopback
@@ -61,12 +67,12 @@ def _checked(address: str) -> str:
 
 
 def _host_and_port(origin: str) -> str:
-    """Bokeh wants `host:port`, and takes a missing port for 80 even under https."""
+    """As Bokeh will look it up. A browser leaves out the scheme's usual port, and Bokeh then adds 80, even to https."""
     try:
         parts = urlsplit(origin if "//" in origin else f"//{origin}")
-        port = parts.port or (443 if parts.scheme == "https" else 80)
+        host, port = (parts.hostname or "").encode("idna").decode(), parts.port
     except ValueError:
-        parts = None
-    if not (parts and parts.hostname):
-        raise BadInput("origin", f"{quoted(origin)} is not an address. Write one such as https://lab.example.edu.")
-    return f"{parts.hostname}:{port}"
+        host = ""
+    if not host or ":" in host:
+        raise BadInput("origin", f"{quoted(origin)} is not a site's name. Write one such as https://lab.example.edu.")
+    return f"{host}:{80 if port is None or (port == 443 and parts.scheme != 'http') else port}"
