@@ -24,6 +24,10 @@ def panel_serve(port, app="app"):
     return [sys.executable, "-m", "panel", "serve", str(app), "--port", str(port), "--address", "127.0.0.1"]
 
 
+def lab_serve(port, *options):
+    return [sys.executable, "-m", "descentlab", "serve", "--port", str(port), *options]
+
+
 @contextmanager
 def serving(command, port, cwd=ROOT, **options):
     """Run a server until the block ends. Yields its process once the port answers."""

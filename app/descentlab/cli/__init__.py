@@ -29,8 +29,8 @@ for each in (serve, run, export, list_everything):
 
 def main() -> None:
     """Bad input of any kind is one line on standard error, and exit status 2."""
-    for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]  # a Windows pipe would refuse η
+    for stream in (sys.stdout, sys.stderr):  # a Windows pipe would refuse η, and any stream an undecodable file name
+        stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     try:
         command(prog_name="descent-lab", standalone_mode=False)
     except BadInput as problem:
