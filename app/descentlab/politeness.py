@@ -1,23 +1,14 @@
-"""How a worker process stays out of the server's way. It imports nothing heavy, so a worker starts quickly."""
+"""How a worker process stays out of the server's way, and ends with it."""
 
 import os
+import signal
 import sys
 import threading
-from collections.abc import Callable
-from functools import cache
 from multiprocessing import parent_process
-from typing import Any, TypeVar
-
-T = TypeVar("T")
 
 
-def politely(function: Callable[..., T], *arguments: Any) -> T:
-    _settle_in()
-    return function(*arguments)
-
-
-@cache
-def _settle_in() -> None:
+def set_up_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C reaches the workers too, and each would print a traceback
     if sys.platform != "win32":
         os.nice(10)
     threading.Thread(target=_leave_with_parent, daemon=True).start()

@@ -1,6 +1,7 @@
 """`descent-lab serve`."""
 
 import sys
+import webbrowser
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -46,13 +47,13 @@ def serve(
         use_folder(folder)
     listening = plan(port, share, address, prefix, origin)
     try:
-        start(listening, processes, show, lambda: _announce(listening))
+        start(listening, processes, lambda: _announce(listening, show))
     except OSError as error:
         where = f"{listening.interface}:{port}"
         raise BadInput("port", f"Cannot listen on {where}: {error.strerror}. Choose another with --port.") from None
 
 
-def _announce(listening: "Listening") -> None:
+def _announce(listening: "Listening", show: bool) -> None:
     import segno
 
     if listening.shared_urls:
@@ -60,3 +61,5 @@ def _announce(listening: "Listening") -> None:
         segno.make_qr(first).terminal(compact=True)
         click.echo(f"The class can open {first}" + "".join(f"\n  or, on another network, {url}" for url in others))
     click.echo(f"Descent Lab is at {listening.own_url}  (Ctrl+C stops it)")
+    if show:  # Panel would open a tab for each process, and when sharing at 0.0.0.0, which is refused
+        webbrowser.open(listening.own_url, new=2)

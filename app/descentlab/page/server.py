@@ -1,7 +1,10 @@
 """The server behind `descent-lab serve`."""
 
+import asyncio
 import gc
+import signal
 from collections.abc import Callable
+from multiprocessing import Pipe, active_children
 
 from panel.io.server import get_server
 from tornado.process import task_id
@@ -10,17 +13,24 @@ from descentlab.experiment.lessons import lessons
 from descentlab.page.conversation import Conversation
 from descentlab.page.lab import ServedLab
 from descentlab.page.listening import Listening
+from descentlab.page.redirect import keep_settings_on_redirect
 from descentlab.page.visit import Visit
 from descentlab.pictures.bokeh_plots import blank_plots
 
 
-def start(listening: Listening, processes: int, show: bool, announce: Callable[[], None]) -> None:
+def start(listening: Listening, processes: int, announce: Callable[[], None]) -> None:
     # The first visitor need not wait for templates and contours, nor later collections walk what is loaded by now.
     lessons()
     blank_plots()
     Conversation(Visit(), lambda parts: None).opening()
     gc.freeze()
-    server = get_server(
+    keep_settings_on_redirect()
+
+    # Tornado's parent process passes no signal on, so its children watch a pipe that only the parent holds open.
+    watched, held = Pipe(duplex=False)
+    if processes > 1:
+        _on_stop_signal(held.close)
+    server = get_server(  # forks, and returns only in the children
         {"app": lambda: ServedLab(*listening.shared_urls[:1])},
         port=listening.port,
         address=listening.interface,
@@ -29,8 +39,24 @@ def start(listening: Listening, processes: int, show: bool, announce: Callable[[
         num_procs=processes,
         title="Descent Lab",
         location=False,
-        show=show,
+        include_cookies=[],  # Bokeh would copy them all into the page, even HttpOnly ones
+        include_headers=[],
     )
+    loop, stopping = asyncio.get_event_loop(), asyncio.Event()
+    _on_stop_signal(lambda: loop.call_soon_threadsafe(stopping.set))
+    if processes > 1:
+        held.close()
+        loop.add_reader(watched, stopping.set)
+
+    server.start()
     if not task_id():
         announce()
-    server.run_until_shutdown()
+    loop.run_until_complete(stopping.wait())
+    server.stop()
+    for worker in active_children():  # or Python would wait for exports that nobody can receive
+        worker.terminate()
+
+
+def _on_stop_signal(act: Callable[[], object]) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: act())

@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-import site
+import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -12,20 +12,33 @@ from typing import Any
 
 from descentlab.locations import IMPORT_ROOT
 from descentlab.mathematics.arrays import T
-from descentlab.politeness import politely
+from descentlab.politeness import set_up_worker
 
 
 async def in_worker(function: Callable[..., T], *arguments: Any) -> T:
-    """The function should live below the page layer, or the worker has to load Panel to find it."""
+    """The function should live below the page layer, or the worker has to load Panel to find it.
+
+    One worker's death breaks the pool for everyone, so a call that meets a broken pool gets one more try in a new one.
+    """
     try:
-        return await asyncio.wrap_future(_pool().submit(politely, function, *arguments))
+        return await _submit(function, *arguments)
     except BrokenProcessPool:
-        _pool.cache_clear()
+        return await _submit(function, *arguments)
+
+
+async def _submit(function: Callable[..., T], *arguments: Any) -> T:
+    # A new worker copies the path, and `panel serve app` has the package on it only while main.py runs.
+    if str(IMPORT_ROOT) not in sys.path:
+        sys.path.insert(0, str(IMPORT_ROOT))
+    pool = _pool()
+    try:
+        return await asyncio.wrap_future(pool.submit(function, *arguments))
+    except BrokenProcessPool:
+        if pool is _pool():  # unless another call has replaced it already
+            _pool.cache_clear()
         raise
 
 
 @cache
 def _pool() -> ProcessPoolExecutor:
-    # `panel serve app` puts the package on the path only while main.py runs, so a worker must be told where it is.
-    workers = min(4, os.cpu_count() or 1)
-    return ProcessPoolExecutor(workers, get_context("spawn"), site.addsitedir, (str(IMPORT_ROOT),))
+    return ProcessPoolExecutor(min(4, os.cpu_count() or 1), get_context("spawn"), set_up_worker)
