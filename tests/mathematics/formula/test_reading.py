@@ -1,5 +1,25 @@
 import re
-from math import acos, asin, atan, cos, cosh, e, exp, log, log2, log10, pi, sin, sinh, sqrt, tan, tanh
+from math import (
+    acos,
+    asin,
+    asinh,
+    atan,
+    atan2,
+    atanh,
+    cos,
+    cosh,
+    e,
+    exp,
+    log,
+    log2,
+    log10,
+    pi,
+    sin,
+    sinh,
+    sqrt,
+    tan,
+    tanh,
+)
 
 import numpy as np
 import pytest
@@ -7,6 +27,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from descentlab.mathematics.formula import DEEPEST_NESTING, LONGEST_TEXT, MOST_OPERATIONS, Formula
+from descentlab.mathematics.formula.tree import is_same
 from descentlab.problems import BadInput
 
 x, y = 0.3, 1.7
@@ -43,7 +64,30 @@ SPELLINGS = [
     (2 * y - x, ["|x-2|y||", "-|x|+2|y|", "|2|y|-x|"]),
     ((1 - x) * (y - 1), ["|x-1||y-1|", "|x-1|(y-1)"]),
     ((1 - x) * y, ["|x-1|y"]),
+    (x**0.5, ["x⁰·⁵", "x⁰.⁵", "x¹ᐟ²"]),
+    (0.0015 * x, ["1.5*^-3 x"]),
+    (y - x, ["pmax(x,y)-pmin(x,y)", r"\max{x,y} - x"]),
+    (sin(x) * y, [r"\sin{\left(x \right)} y", "sp.sin(x)*y", "tf.math.sin(x)*y", "sin\u2061〖x〗 y"]),
 ]
+PASTED = [
+    "(x(1)-1)^2+(x(2)-3)^2",
+    "f = @(x) (x(1) - 1).^2 + (x(2) - 3).^2;  % a bowl",
+    "@(x, y) (x - 1).*(x - 1) + (y - 3).^2 ./ 1",
+    "(w(1)-1)^2+(w(2)-3)^2",
+    "lambda x: (x[0] - 1)**2 + (x[1] - 3)**2",
+    "def loss(w):\n    return (w[0] - 1) ** 2 + (w[1] - 3) ** 2  # a bowl",
+    "f <- function(x) { (x[1] - 1)^2 + (x[2] - 3)^2 }",
+    "x -> (x[1] - 1)^2 + (x[2] - 3)^2",
+    "f(x) = (x[ 1 ] - 1)^2 + (x[ 2 ] - 3)^2",
+    "(x, y) => (x - 1) ** 2 + (y - 3) ** 2;",
+    "f[x_, y_] := (x - 1)^2 + (y - 3)^2",
+    "(x[[1]] - 1)^2 + (x[[2]] - 3)^2",
+    r"f\left(x,y\right)=\left(x-1\right)^{2}+\left(y-3\right)^{2}",
+    r"$$x^2_1 - 2x_1 + x^{2}_{2} - 6x_2 + 10,$$",
+    "〖(x-1)〗^2+〖(y-3)〗^2",
+    "(\u0445-1)^2+(\u0443-3)^2",
+]
+SPELLINGS.append(((x - 1) ** 2 + (y - 3) ** 2, PASTED))
 
 
 def refusal(text):
@@ -77,6 +121,20 @@ def test_reads_what_people_type(text, expected):
         ("log2x", log2(x), log(2 * x)),
         ("2½", 2.5, 1),
         ("1,250", 1.25, 1250),
+        ("(x-1) 2", (x - 1) ** 2, 2 * (x - 1)),
+        ("x2", x * x, y),
+        ("x^{(1)}", x, x),
+        ("x^2^3", x**8, x**6),
+        ("2.^x.^2", 2 ** (x * x), 4**x),
+        ("x^-1/2", x**-0.5, 0.5 / x),
+        ("e(-x^2)", exp(-x * x), -e * x * x),
+        ("sin pi*x", sin(pi * x), 0),
+        ("cos x/2", cos(x / 2), cos(x) / 2),
+        ("√x²+y²", sqrt(x * x + y * y), x + y * y),
+        (r"\sqrt2x", sqrt(2 * x), sqrt(2) * x),
+        (r"\sin{x}^2", sin(x * x), sin(x) ** 2),
+        (r"\sin{2}x", sin(2 * x), sin(2) * x),
+        (r"2\frac{1}{2}", 2.5, 1),
     ],
 )
 def test_an_ambiguity_offers_two_spellings_that_work(text, one, other):
@@ -111,7 +169,25 @@ def test_an_ambiguity_offers_two_spellings_that_work(text, one, other):
         ("x1 + w2", 6, "mixed"),
         ("x_3", 2, "x_1 and x_2"),
         ("_ = x", 1, "x_1 and x_2"),
-        ("x[0]^2", 2, "x1 and x2"),
+        ("x[1]^2", 1, "first variable in R and the second in Python"),
+        ("y + x(2)", 5, "“x*2”"),
+        ("y(1) + y(2)", 1, "entry of a vector or a product"),
+        ("x(1) + w(2)", 8, "entry of a vector or a product"),
+        ("x(1) + x2", 1, "entry of a vector or a product"),
+        ("x(1) + x(3)", 8, "only two variables"),
+        ("x[0] + x[2]", 8, "only two variables"),
+        ("x[0] + x[-1]", 8, "only two variables"),
+        ("x1 + x2 + x3", 11, "There is no x3"),
+        ("@(x,y) x.^2 + z.^2;", 15, "variables are x and y"),
+        ("||x||^2", 1, "sqrt(x^2 + y^2)"),
+        (r"\|x\|^2", 1, "sqrt(x^2 + y^2)"),
+        (r"2\x", 2, "backslash"),
+        ("x % 2", 3, "“%”"),
+        ("x + 1//2", 6, "rounds down in Python"),
+        ("x^2\ny^2", 5, "new line"),
+        ("exp^(-x^2)", 1, "exp(x) or e^x"),
+        ("log_3(x)", 1, "ln(x)/ln(3)"),
+        ("y + np.arcsinh(x)", 8, "ln(x + sqrt(x^2 + 1))"),
         ("1 000x", 3, "two numbers"),
         ("sin^-1 x", 5, "arcsin"),
         (r"\sqrt[3]{x}", 2, "x^(1/3)"),
@@ -140,6 +216,34 @@ def test_a_fault_is_named_at_its_column(text, column, words):
     assert words in problem.reason
 
 
+@pytest.mark.parametrize(
+    ("text", "understood"),
+    [
+        ("(x(1)-1)^2+(x(2)-3)^2", "(x_1 - 1)^2 + (x_2 - 3)^2"),
+        ("1/2 x^2y - sin 2x", "(1/2)*x^2*y - sin(2*x)"),
+        ("e^-x^2/2", "(e^(-x^2))/2"),
+        ("|x|log y + .5x^2e-1", "abs(x)*ln(y) + 0.5*x^(2e-1)"),
+    ],
+)
+def test_what_was_understood_has_every_product_and_bracket(text, understood):
+    assert Formula(text).understood == understood
+
+
+@pytest.mark.parametrize("text", [text for _, texts in SPELLINGS for text in texts])
+def test_what_was_understood_can_be_typed_back(text):
+    formula = Formula(text)
+    assert is_same(Formula(formula.understood).tree, formula.tree)
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [("sec", 1 / cos(x)), ("asinh", asinh(x)), ("atanh", atanh(x)), ("atan2", atan2(y, x)), ("log1p", log(1 + x))],
+)
+def test_a_missing_function_is_offered_in_other_terms(name, value):
+    offered = re.search("Write (.*) for", refusal(f"{name}(x)").reason)[1]
+    assert Formula(offered).value(np.array([x, y])) == pytest.approx(value)
+
+
 def test_the_limit_on_length():
     longest = "x" + "+x" * (LONGEST_TEXT // 2 - 1) + " "
     assert Formula(longest).grad(np.zeros(2))[0] == LONGEST_TEXT // 2
@@ -160,6 +264,7 @@ def test_the_limit_on_operations():
 PIECES = [
     *"xyxy0129e.,+-*/^()[]{}|| _=²⁻₁½√π\\",
     *["sin", "ln", "max(", "pow(", "log2", "x1", "1e308", "1e-300", "np.", r"\frac", "(x+y)", "^0.5", "^-"],
+    *["x(1)", "x[0]", "w[1]", ".^", ";", "#", "@(x)", r"\sin{", "sqrt", "\n", "·"],
 ]
 
 
@@ -169,7 +274,7 @@ def test_any_text_gives_a_formula_or_a_message(text):
     try:
         with np.errstate(all="ignore"):
             formula = Formula(text)
-            is_sound = formula.tex and formula.hess(np.array([x, y])).shape == (2, 2)
+            is_sound = formula.tex and formula.understood and formula.hess(np.array([x, y])).shape == (2, 2)
     except BadInput as problem:
         is_sound = problem.reason and 1 <= (problem.column or 1) <= max(len(text), 1)
     assert is_sound

@@ -12,19 +12,19 @@ def check_neighbours(text: str, left: Node, right: Node) -> None:
     """Two factors with no sign between them."""
     both, first, second = text[left.start : right.end], text[left.start : left.end], text[right.start : right.end]
     touching = left.end == right.start
-    if _is_bare(_base(right), "number"):
-        if _is_bare(left, "number"):
+    if is_bare(base_of(right), "number"):
+        if is_bare(left, "number"):
             reason = f"{quoted(both)} is two numbers in a row. Join them, or put a sign such as * between them."
             raise refusal(reason, right.start)
         if touching:
             raise ambiguity(both, f"{first}^{second}", f"{first}*{second}", right.start)
-    if _is_bare(left, "power") and touching and _exponent_may_go_on(left, right):
+    if is_bare(left, "power") and touching and _exponent_may_go_on(left, right):
         exponent = left.parts[1].start
         raise ambiguity(
             both, f"{text[left.start : exponent]}({text[exponent : right.end]})", f"{first}*{second}", exponent
         )
-    call = _base(left)
-    if _is_bare(call, "call") and not _is_named_call(right) and (touching or call.text != "sqrt"):
+    call = base_of(left)
+    if is_bare(call, "call") and not is_named_call(right) and (touching or call.text != "sqrt"):
         inside = call.parts[0].start
         name = text[left.start : inside].rstrip()
         raise ambiguity(
@@ -45,7 +45,7 @@ def check_division(text: str, top: Node, below: list[Node], *, is_formula: bool)
     """`top` is the factor before the slash, and `below` the factors side by side after it."""
     first, last = below[0], below[-1]
     typed, divisor = text[top.start : last.end], text[first.start : last.end]
-    if _is_bare(top, "power") and _is_bare(top.parts[1], "number") and top.parts[1].text == "1":
+    if is_bare(top, "power") and is_bare(top.parts[1], "number") and top.parts[1].text == "1":
         exponent = top.parts[1].start
         as_root = f"{text[top.start : exponent]}({text[exponent : first.end]})"
         as_quotient = f"({text[top.start : top.end]})/{text[first.start : first.end]}"
@@ -53,7 +53,7 @@ def check_division(text: str, top: Node, below: list[Node], *, is_formula: bool)
     if len(below) == 1:
         return
     # A formula's 1/2 x^2 is half a square, but a step size's 1/2 L may well be 1/(2L).
-    is_fraction = is_formula and _is_bare(_unsigned(top), "number") and _is_bare(_unsigned(first), "number")
+    is_fraction = is_formula and is_bare(unsigned(top), "number") and is_bare(unsigned(first), "number")
     if not (is_fraction and (first.end < below[1].start or text[below[1].start] in "([{")):
         apart = f"({text[top.start : first.end]})*{text[below[1].start : last.end]}"
         raise ambiguity(typed, f"{text[top.start : top.end]}/({divisor})", apart, first.start)
@@ -67,25 +67,25 @@ def check_power_of_function(name: str, exponent: Node) -> None:
 
 def _exponent_may_go_on(power: Node, following: Node) -> bool:
     """x^2y and e^xsin(y) are products to everyone; e^2x and e^xy are not."""
-    base, exponent = power.parts[0], _unsigned(power.parts[1])
+    base, exponent = power.parts[0], unsigned(power.parts[1])
     if power.parts[1].enclosed or exponent.enclosed:
         return False
     if exponent.kind == "number":
         return base.kind == "number" or base.text == "e"
-    return _is_bare(_base(following), "name")
+    return is_bare(base_of(following), "name")
 
 
-def _is_bare(node: Node, kind: str) -> bool:
+def is_bare(node: Node, kind: str) -> bool:
     return node.kind == kind and not node.enclosed
 
 
-def _is_named_call(node: Node) -> bool:
-    return _base(node).kind == "call" and _base(node).text != "abs"
+def is_named_call(node: Node) -> bool:
+    return base_of(node).kind == "call" and base_of(node).text != "abs"
 
 
-def _base(node: Node) -> Node:
-    return node.parts[0] if _is_bare(node, "power") else node
+def base_of(node: Node) -> Node:
+    return node.parts[0] if is_bare(node, "power") else node
 
 
-def _unsigned(node: Node) -> Node:
-    return _unsigned(node.parts[0]) if _is_bare(node, "negative") else node
+def unsigned(node: Node) -> Node:
+    return unsigned(node.parts[0]) if is_bare(node, "negative") else node

@@ -7,22 +7,27 @@ from descentlab.mathematics.formula.limits import ambiguity
 _KEYBOARD = str.maketrans(
     dict.fromkeys("−–—‐", "-") | dict.fromkeys("·×⋅∙•∗", "*") | dict.fromkeys("÷⁄∕", "/") | {"∣": "|", "ˆ": "^"}
 )
+_WITHIN_SUPERSCRIPTS = dict.fromkeys(".·˙", ".") | dict.fromkeys("/⁄ᐟ", "/")  # neither has a raised form of its own
 
 
 def keyboard_spelling(text: str) -> tuple[str, list[int]]:
     """The respelled text, and for each of its characters the index in `text` that it came from."""
-    pieces = []
+    pieces: list[str] = []
+    raised = [_is("<super>", character) for character in f" {text} "]
+    for index, character in enumerate(text, 1):
+        raised[index] |= character in _WITHIN_SUPERSCRIPTS and raised[index - 1] and raised[index + 1]
     for index, character in enumerate(text):
-        before, after = text[index - 1 : index], text[index + 1 : index + 2]
+        before = text[index - 1 : index]
         piece = unicodedata.normalize("NFKC", character).translate(_KEYBOARD)
         if unicodedata.category(character) == "Cf":  # invisible marks that come along from web pages
             piece = " "
-        elif _is("<super>", character):
-            if not _is("<super>", before):
+        elif raised[index + 1]:
+            piece = _WITHIN_SUPERSCRIPTS.get(character, piece)
+            if not raised[index]:
                 piece = "^(" + piece
-            elif before.isalpha() and piece.isdigit():  # there is no second storey of superscripts for e^(x²)
+            elif pieces[-1][-1].isalpha() and piece.isdigit():  # there is no second storey of superscripts for e^(x²)
                 piece = "^" + piece
-            if not _is("<super>", after):
+            if not raised[index + 2]:
                 piece += ")"
         elif _is("<sub>", character) and not _is("<sub>", before):
             piece = "_" + piece

@@ -11,6 +11,7 @@ from descentlab.mathematics.formula.derivatives import Derivative
 from descentlab.mathematics.formula.dials import with_numbers
 from descentlab.mathematics.formula.grammar import read
 from descentlab.mathematics.formula.limits import refusal
+from descentlab.mathematics.formula.plain_text import text_of
 from descentlab.mathematics.formula.program import Program
 from descentlab.mathematics.formula.rows import Term
 from descentlab.mathematics.formula.translation import TOO_LARGE, Translation
@@ -72,6 +73,11 @@ class Formula:
     @cached_property
     def tex(self) -> str:
         return tex_of(with_numbers(self.tree, self.constants))
+
+    @cached_property
+    def understood(self) -> str:
+        """As plain text, with every product and bracket written out."""
+        return text_of(with_numbers(self.tree, self.constants))
 
     @property
     def cost(self) -> int:

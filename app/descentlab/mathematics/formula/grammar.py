@@ -10,6 +10,7 @@ import lark
 from descentlab.mathematics.formula import ambiguities
 from descentlab.mathematics.formula.brackets import paired
 from descentlab.mathematics.formula.limits import LONGEST_TEXT, refusal
+from descentlab.mathematics.formula.lost_layout import doubts
 from descentlab.mathematics.formula.tokens import Token, tokens_of
 from descentlab.mathematics.formula.tree import Node, joined
 from descentlab.mathematics.formula.vocabulary import TAKE_SEVERAL
@@ -50,9 +51,23 @@ def _parser() -> lark.Lark:
 @lru_cache(maxsize=256)
 def read(text: str, names: tuple[str, ...]) -> Node:
     """`names` are those that may occur besides π, e and the functions."""
+    if "x" not in names:
+        return read_plainly(text, names)
+    tree = _parsed(text, names, is_plain=False)
+    for doubt in doubts(text, tree):
+        raise doubt
+    return tree
+
+
+def read_plainly(text: str, names: tuple[str, ...]) -> Node:
+    """With no thought for where the text came from: x(2) is a product, and so is x 2."""
+    return _parsed(text, names, is_plain=True)
+
+
+def _parsed(text: str, names: tuple[str, ...], *, is_plain: bool) -> Node:
     if len(text) > LONGEST_TEXT:
         raise refusal(f"This has {len(text):,} characters, and the limit is {LONGEST_TEXT}. Shorten it.", LONGEST_TEXT)
-    tokens = paired(tokens_of(text, names))
+    tokens = paired(tokens_of(text, names, is_plain=is_plain))
     if not tokens:
         raise refusal(f"There is nothing to work out. Type something like {'x^2 + y^2' if 'x' in names else '0.1'}.", 0)
     parser = _parser().parse_interactive("")

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from descentlab.mathematics.formula.characters import keyboard_spelling
+from descentlab.mathematics.formula.indices import INDEX, Entry, variables_for
 from descentlab.mathematics.formula.limits import ambiguity, refusal
+from descentlab.mathematics.formula.pasted import unwrapped
 from descentlab.mathematics.formula.vocabulary import FUNCTIONS, NUMBERED_VARIABLES, NUMBERS, SYNONYMS, VARIABLES
 from descentlab.problems import BadInput, quoted, suggestion
 
@@ -38,21 +41,26 @@ _PATTERNS = {
 }
 _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items()))
 _LETTERS = re.compile(r"[^\W\d_]+")
-_INDEX = re.compile(r"_?([0-9]+)|_[{(]([0-9]+)[})]")
+_SUBSCRIPT = re.compile(r"_?([0-9]+)|_[{(]([0-9]+)[})]")
 
 
-def tokens_of(text: str, names: tuple[str, ...]) -> list[Token]:
-    """`names` are those that may occur besides π, e and the functions."""
-    scanner = _Scanner(text, names)
+def tokens_of(text: str, names: tuple[str, ...], *, is_plain: bool) -> list[Token]:
+    """`names` are those that may occur besides π, e and the functions. Plain text has no other system's notation."""
+    scanner = _Scanner(text, names, is_plain)
     tokens = list(scanner.scan())
+    if not is_plain:
+        tokens = _with_entries_numbered(tokens, text)
     _check_one_pair_of_variables(tokens)
     return tokens
 
 
 class _Scanner:
-    def __init__(self, typed: str, names: tuple[str, ...]) -> None:
+    def __init__(self, typed: str, names: tuple[str, ...], is_plain: bool) -> None:
         self.typed = typed
         self.text, self.origins = keyboard_spelling(typed)
+        if not is_plain:
+            self.text, self.origins = unwrapped(self.text, self.origins, names)
+        self.vectors = [] if is_plain else [*VARIABLES, *{"w"} - {name.lower() for name in names}]
         self.has_variables = VARIABLES[0] in names
         self.known = (*names, *NUMBERS, *FUNCTIONS)
         self.standard = {other: name for other, name in SYNONYMS.items() if name in self.known}
@@ -93,7 +101,8 @@ class _Scanner:
         while at < letters.end():
             for end in range(min(letters.end(), at + longest), at, -1):
                 spelling = self.text[at:end]
-                if found := self._numbered(spelling.lower(), at, end) or self._plain(spelling, end):
+                stem = spelling.lower()
+                if found := self._entry(stem, end) or self._numbered(stem, at, end) or self._plain(spelling, end):
                     break
             else:
                 is_variable = self.has_variables and len(letters[0]) == 1
@@ -109,13 +118,18 @@ class _Scanner:
             raise refusal("Write the variables as x and y, or as x1 and x2, without [ ].", self.origins[at])
         return words, at
 
+    def _entry(self, stem: str, end: int) -> tuple[str, int] | None:
+        """x(1) and x[0], both spelled as the latter until all are seen."""
+        index = INDEX.match(self.text, end) if stem in self.vectors else None
+        return (f"{stem}[{index[index.lastindex or 0]}]", index.end()) if index else None
+
     def _plain(self, spelling: str, end: int) -> tuple[str, int] | None:
         name = self.standard.get(spelling) or self.standard.get(spelling.lower())
         return (name, end) if name else None
 
     def _numbered(self, stem: str, start: int, end: int) -> tuple[str, int] | None:
         """x1, x_1, x_{1} and log_2."""
-        if not (index := _INDEX.match(self.text, end)):
+        if not (index := _SUBSCRIPT.match(self.text, end)):
             return None
         digits = index[1] or index[2]
         name = stem + digits
@@ -143,9 +157,23 @@ class _Scanner:
         return refusal(f"{shown} has no meaning here. Remove it, or use one of + - * / ^.", index)
 
 
+def _with_entries_numbered(tokens: list[Token], text: str) -> list[Token]:
+    entries = {
+        token: Entry(token.text[0], int(token.text[2:-1]), text[token.start : token.end], token.start)
+        for token in tokens
+        if token.kind == "NAME" and "[" in token.text
+    }
+    others = [token for token in tokens if token.text in (*VARIABLES, *NUMBERED_VARIABLES)]
+    names = dict(zip(entries, variables_for([*entries.values()], beside_others=bool(others)), strict=True))
+    return [replace(token, text=names.get(token, token.text)) for token in tokens]
+
+
 def _check_one_pair_of_variables(tokens: list[Token]) -> None:
     """Beside x or y, x2 is as likely to be an x² that lost its superscript as the second variable."""
     numbered = [token for token in tokens if token.text in NUMBERED_VARIABLES]
+    for letter, index in pairwise(tokens if numbered else ()):
+        if letter.text == "x" and index.kind == "NUMBER" and letter.end == index.start:
+            raise refusal(f"There is no x{index.text[:9]}. The two numbered variables are x1 and x2.", letter.start)
     for token in numbered:
         if token.text[0] != numbered[0].text[0] or any(other.text in VARIABLES for other in tokens):
             power = " For a power, write x^2." if token.text == "x2" else ""

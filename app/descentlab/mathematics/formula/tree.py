@@ -39,6 +39,15 @@ def joined(kind: Kind, *parts: Node) -> Node:
     return Node(kind, parts, start=parts[0].start, end=parts[-1].end)
 
 
+def is_same(a: Node, b: Node) -> bool:
+    """Whether both stand for the same operations in the same order, however they were spelled."""
+    if a.kind != b.kind or len(a.parts) != len(b.parts):
+        return False
+    if a.kind == "number":
+        return float(a.text) == float(b.text)
+    return (a.kind == "power" or a.text == b.text) and all(map(is_same, a.parts, b.parts))
+
+
 def substituted(node: Node, definitions: Mapping[str, Node]) -> Node:
     if node.names.isdisjoint(definitions):
         return node
