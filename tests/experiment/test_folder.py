@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 import descentlab
 from descentlab.experiment import folder
 from descentlab.experiment.lessons import checked_lesson, lessons
+from descentlab.experiment.migrations import FORMAT
 from descentlab.experiment.surface_files import checked_preset
 from descentlab.experiment.toml_files import Faults, read_table
 from descentlab.locations import LESSONS, SURFACES
@@ -197,6 +198,34 @@ def test_a_faulty_surface_is_named_with_its_key(tmp_path, old, new, said):
 def test_true_facts_are_not_refused(formula, facts, more):
     table = {"title": "True", "formula": formula, "window": [-3, 3, -3, 3], "start": [-2, 1.5], "facts": facts}
     assert checked_preset(table | more, Path("true.toml")).surface().facts.convex == facts.get("convex", False)
+
+
+@pytest.mark.parametrize(("old", "new"), [("mu = 1", "mu = 0"), ("formula", "fomula"), ("true", "True")])
+def test_a_faulty_surface_does_not_blame_the_lessons_that_use_it(course, old, new):
+    (course / "Soft Bowl.toml").write_text(SURFACE.replace(old, new), encoding="utf-8")
+    assert {line.partition(",")[0] for line in faults_of(course)} == {"Soft Bowl.toml"}
+    (course / "week_3.toml").write_text(LESSON.replace("eta =", "etta ="), encoding="utf-8")
+    assert [line for line in faults_of(course) if line.startswith("week_3")] == [
+        "week_3.toml, step 1, settings, etta: There is no such setting. Did you mean eta?"
+    ]
+
+
+@pytest.mark.parametrize("name", ["Soft Bowl.toml", "week_3.toml"])
+@pytest.mark.parametrize(
+    ("top", "bottom", "said"),
+    [
+        ("format = 3\nnew_key = 1\n", "", "The file has format “3”, which needs a newer Descent Lab."),
+        ('format = "two"\n', "", "“two” is not a format. Write format = 2."),
+        ("", "format = 2\n", "It stands under a heading. Move it to the first line of the file."),
+    ],
+)
+def test_a_format_that_cannot_be_read_is_the_only_fault_named(course, name, top, bottom, said):
+    (course / name).write_text(top + (course / name).read_text("utf-8") + bottom, encoding="utf-8")
+    assert faults_of(course) == [f"{name}, format: {said}"]
+
+
+def test_our_files_state_the_current_format():
+    assert {read_table(path)["format"] for path in [*LESSONS.glob("*.toml"), *SURFACES.glob("*.toml")]} == {FORMAT}
 
 
 def test_a_fact_must_hold_at_the_ends_of_a_dial(tmp_path):

@@ -10,7 +10,7 @@ from typing import Any
 from descentlab.experiment.lessons import Lesson, checked_lesson, lessons
 from descentlab.experiment.places import surface_names
 from descentlab.experiment.surface_files import checked_preset
-from descentlab.experiment.toml_files import Faults, keys_of, read_table
+from descentlab.experiment.toml_files import Faults, keys_of, name_in_links, read_table
 from descentlab.mathematics.presets import TYPED, Preset, presets
 from descentlab.problems import BadInput, quoted
 
@@ -36,6 +36,8 @@ def use_named_folder() -> None:
 @cache
 def _load(folder: Path) -> None:
     faults: list[str] = []
+    tables: dict[Path, dict[str, Any]] = {}
+    faulty_surfaces: set[str] = set()
 
     @contextmanager
     def blaming(path: Path) -> Iterator[None]:
@@ -45,8 +47,9 @@ def _load(folder: Path) -> None:
             name, more = path.relative_to(folder).as_posix(), len(found.problems) - _MOST_FAULTS_SHOWN
             faults.extend(f"{name}, {problem}" for problem in found.problems[:_MOST_FAULTS_SHOWN])
             faults.extend([f"{name}: And {more:,} more."] * (more > 0))
+            if path not in tables or _is_surface(tables[path]):  # a file that cannot be read may be either
+                faulty_surfaces.add(name_in_links(path.name))
 
-    tables = {}
     for path in _files_in(folder):
         with blaming(path):
             if path.suffix.lower() != ".toml":
@@ -60,7 +63,7 @@ def _load(folder: Path) -> None:
             if _is_surface(table):
                 _add(checked_preset(table, path), presets(), [*surface_names(), TYPED])
             else:
-                _add(checked_lesson(table, path), lessons(), [*lessons()])
+                _add(checked_lesson(table, path, faulty_surfaces), lessons(), [*lessons()])
     _settle(presets(), surfaces_before, keep=not faults)
     _settle(lessons(), lessons_before, keep=not faults)
     if faults:

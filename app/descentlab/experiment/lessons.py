@@ -1,6 +1,7 @@
 """Lessons: the files in `lessons/`, and the settings that each step stands for."""
 
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -8,8 +9,9 @@ from typing import Any
 
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.links import read_link, write_run
+from descentlab.experiment.migrations import FORMAT, from_format_1
 from descentlab.experiment.settings import MOST_STEPS_ON_PAGE, SETTINGS
-from descentlab.experiment.toml_files import keys_of, raise_any, read_table, shaped
+from descentlab.experiment.toml_files import format_of, keys_of, name_in_links, raise_any, read_table, shaped
 from descentlab.experiment.viewing import VIEWING, Viewing
 from descentlab.locations import LESSONS
 from descentlab.problems import BadInput, quoted, suggestion
@@ -17,6 +19,7 @@ from descentlab.problems import BadInput, quoted, suggestion
 MOST_LESSON_STEPS = 20
 LONGEST = {"title": 80, "summary": 160, "teaches": 160, "ask": 600, "notice": 600, "try": 400}  # characters
 _PLACE = ("lesson", "part")
+_STATES_FORMAT = re.compile(r"(?:^\s*|[?&]|&amp;)v=")
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +39,7 @@ class Lesson:
     name: str
     title: str
     step: list[Step]
-    format: int = 2
+    format: int = FORMAT
     summary: str = ""
     order: int = 100
     settings: dict[str, Any] = field(default_factory=dict)
@@ -45,7 +48,10 @@ class Lesson:
         """All that a step sets, as the text that a link would hold. Parts count from 1."""
         step = self.step[part - 1]
         linked = {name: text for name, text in read_link(step.link)[0].items() if name not in _PLACE}
-        return _laid_over(_laid_over(_as_text(self.settings), linked), _as_text(step.settings))
+        settings = _laid_over(_laid_over(_as_text(self.settings), linked), _as_text(step.settings))
+        # A link that sets up the step was read in its own format, if it states one.
+        is_from_link = _names_surface(linked) and not _names_surface(step.settings) and _STATES_FORMAT.search(step.link)
+        return from_format_1(settings) if self.format == 1 and not is_from_link else settings
 
 
 @cache
@@ -73,7 +79,11 @@ def with_lesson(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput
 
 def _laid_over(base: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
     """Settings that name a surface start afresh. So a copied address, which leaves out what is off, stands alone."""
-    return dict(given) if given.keys() & {"surface", "formula"} else {**base, **given}
+    return dict(given) if _names_surface(given) else {**base, **given}
+
+
+def _names_surface(given: Mapping[str, Any]) -> bool:
+    return bool(given.keys() & {"surface", "formula"})
 
 
 def _as_text(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -88,16 +98,19 @@ def _as_text(settings: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def checked_lesson(table: Mapping[str, Any], path: Path) -> Lesson:
-    """Raises `Faults` unless every step opens on the page without a problem."""
-    lesson = shaped(Lesson, table, path)
+def checked_lesson(table: Mapping[str, Any], path: Path, faulty_surfaces: Collection[str] = ()) -> Lesson:
+    """Raises `Faults` unless every step opens on the page without a problem.
+
+    A step on one of `faulty_surfaces` cannot be opened to find out, and is not to blame for that.
+    """
+    lesson = shaped(Lesson, {**table, "format": format_of(table)}, path)
     if not 1 <= len(lesson.step) <= MOST_LESSON_STEPS:
         raise_any([BadInput("step", f"A lesson has from 1 to {MOST_LESSON_STEPS} steps, not {len(lesson.step)}.")])
-    raise_any({str(fault): fault for fault in _faults(lesson)}.values())
+    raise_any({str(fault): fault for fault in _faults(lesson, faulty_surfaces)}.values())
     return lesson
 
 
-def _faults(lesson: Lesson) -> Iterator[BadInput]:
+def _faults(lesson: Lesson, faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
     yield from text_faults("", {"title": lesson.title, "summary": lesson.summary})
     for part, step in enumerate(lesson.step, 1):
         here = f"step {part}, "
@@ -105,7 +118,7 @@ def _faults(lesson: Lesson) -> Iterator[BadInput]:
         yield from (BadInput(f"{here}link", problem.reason) for problem in read_link(step.link)[1])
         if step.link and not read_link(step.link)[0].keys() - _PLACE:
             yield BadInput(f"{here}link", "It holds no settings. Press Copy link on the page, and paste that here.")
-        for problem in _setting_faults(lesson.settings_at(part)):
+        for problem in _setting_faults(lesson.settings_at(part), faulty_surfaces):
             is_shared = problem.setting in lesson.settings.keys() - step.settings.keys() and not step.link
             key = f"{'' if is_shared else here}settings, {problem.setting}"
             yield BadInput(key, problem.reason, problem.column)
@@ -119,10 +132,12 @@ def text_faults(here: str, texts: Mapping[str, str]) -> Iterator[BadInput]:
             yield BadInput(here + key, "It is empty. Write something between the quotes.")
 
 
-def _setting_faults(given: Mapping[str, Any]) -> Iterator[BadInput]:
+def _setting_faults(given: Mapping[str, Any], faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
     known = [name for name in (*SETTINGS, "vs", *VIEWING) if name not in _PLACE]
     for name in (name for name in given if name not in known):
         misplaced = "Move it above the line that opens the settings." if name in keys_of(Step) else ""
         yield BadInput(name[:40], f"There is no such setting. {misplaced or suggestion(name, known)}")
     rest, refused = Viewing().take({name: value for name, value in given.items() if name in known})
-    yield from refused + Experiment(MOST_STEPS_ON_PAGE).update(rest)
+    yield from refused
+    if name_in_links(given.get("surface", "")) not in faulty_surfaces:
+        yield from Experiment(MOST_STEPS_ON_PAGE).update(rest)

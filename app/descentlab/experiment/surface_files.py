@@ -8,8 +8,9 @@ from typing import Any
 
 from descentlab.experiment.kinds import Real
 from descentlab.experiment.lessons import text_faults
+from descentlab.experiment.migrations import surface_from_format_1
 from descentlab.experiment.settings import MOST_STEPS_ON_PAGE, SETTINGS
-from descentlab.experiment.toml_files import raise_any, shaped
+from descentlab.experiment.toml_files import format_of, raise_any, shaped
 from descentlab.mathematics.formula import Formula, evaluate
 from descentlab.mathematics.formula.vocabulary import VARIABLES
 from descentlab.mathematics.methods import METHODS
@@ -28,7 +29,7 @@ _NEEDS = (("strongly_convex", "convex"), ("strongly_convex", "mu"), ("mu", "f_st
 
 def checked_preset(table: Mapping[str, Any], path: Path) -> Preset:
     """Raises `Faults` for anything that would break the page, or license a guarantee that is false."""
-    preset = shaped(Preset, table, path)
+    preset = shaped(Preset, surface_from_format_1(table) if format_of(table) == 1 else table, path)
     raise_any(_key_faults(preset))
     raise_any(_formula_faults(preset))
     # A fact has to hold wherever a visitor turns the dials.

@@ -8,6 +8,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, get_args
 
+from descentlab.experiment.migrations import FORMAT
+from descentlab.experiment.toml_advice import advice
 from descentlab.mathematics.arrays import T
 from descentlab.problems import BadInput, quoted, suggestion
 
@@ -43,7 +45,8 @@ def read_table(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise Faults([BadInput("size", f"A file may have at most {LARGEST_FILE:,} bytes. Split it.")])
-        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        text = path.read_text(encoding="utf-8-sig")
+        return tomllib.loads(text)
     except OSError as error:
         problem = BadInput("file", f"It cannot be read ({error.strerror}).")
     except UnicodeDecodeError as error:
@@ -52,10 +55,35 @@ def read_table(path: Path) -> dict[str, Any]:
     except RecursionError:
         problem = BadInput("file", "Its brackets are nested too deeply.")
     except ValueError as error:
-        cause, _, where = str(error).removesuffix(")").rpartition(" (at ")
-        mend = "Text needs straight quotes around it, and three of them if it takes several lines."
-        problem = BadInput(where if cause else "file", f"This is not valid TOML: {cause or where}. {mend}")
+        problem = _syntax_problem(str(error), text)
     raise Faults([problem])
+
+
+def _syntax_problem(message: str, text: str) -> BadInput:
+    """Before Python 3.14 the parser gives the place only in its message."""
+    cause, _, where = message.removesuffix(")").rpartition(" (at ")
+    if not cause:  # from Python's limit on the digits of a whole number
+        return BadInput("file", "It holds a number with too many digits.")
+    number = re.match(r"line (\d+)", where)
+    line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
+    return BadInput(where, f"This is not valid TOML. {advice(cause, line)}")
+
+
+def format_of(table: Mapping[str, Any]) -> int:
+    """A file that states no format is from before there was a second."""
+    stated = table.get("format", 1)
+    if type(stated) is not int or stated < 1:
+        raise Faults([BadInput("format", f"{quoted(stated)} is not a format. Write format = {FORMAT}.")])
+    if stated > FORMAT:
+        raise Faults([BadInput("format", f"The file has format {quoted(stated)}, which needs a newer Descent Lab.")])
+    headed = (each for value in table.values() for each in (value if isinstance(value, list) else [value]))
+    if any(isinstance(each, dict) and type(each.get("format")) is int for each in headed):
+        raise Faults([BadInput("format", "It stands under a heading. Move it to the first line of the file.")])
+    return stated
+
+
+def name_in_links(file_name: str) -> str:
+    return re.sub(r"[\s_]+", "-", re.sub(r"\.toml(\.txt)?$", "", file_name.lower()).strip())
 
 
 def keys_of(shape: Any) -> dict[str, Any]:
@@ -66,7 +94,7 @@ def keys_of(shape: Any) -> dict[str, Any]:
 def shaped(shape: type[T], table: Mapping[str, Any], path: Path) -> T:
     from pydantic import ValidationError  # which a run without lessons or a folder need not wait for
 
-    name = re.sub(r"[\s_]+", "-", path.stem.strip().lower())
+    name = name_in_links(path.name)
     if not re.fullmatch(r"[\w-]{1,60}", name):
         raise Faults([BadInput("name", "The file's name goes into links. Use up to 60 letters, digits and hyphens.")])
     problems = [BadInput("name", "The file's name is used. Leave this key out.")] if "name" in table else []
