@@ -26,6 +26,7 @@ export class Lab {
   #corner = { width: 0, height: 0 };
   #reportedStep = 0;
   #working = false;
+  #gesture = 0;
   #noticeTimer = 0;
   /** @type {string | undefined} */
   #focusNext;
@@ -53,10 +54,15 @@ export class Lab {
       this.#reframe();
     }).observe(this.#find(".corner"));
     this.showTransport = wireTransport(root, this.player);
+    // A gesture lasts until the next press, or until a slider is let go.
+    for (const type of ["pointerdown", "keydown", "change"]) {
+      root.addEventListener(type, (event) => (this.#gesture += Number(!(/** @type {KeyboardEvent} */ (event).repeat))), { capture: true });
+    }
     wireControls(root, this.send);
     wireKeys(root, this.address.owned ? document : root);
     root.addEventListener("click", (event) => this.#click(/** @type {Element} */ (event.target)));
     root.classList.toggle("embedded", !this.address.owned);
+    if (!this.address.owned) root.tabIndex = -1; // so that the keys work after a click anywhere in it
 
     const { asked } = this.address;
     if (this.address.owned && opening.address !== asked) this.send({ do: "open_link", link: asked });
@@ -70,10 +76,14 @@ export class Lab {
     this.channel.connect(model, model.opened ? undefined : { do: "open_link", link: this.address.asked, stay: true });
   }
 
-  /** @type {(action: Action, key?: string) => void} */
+  /**
+   * Actions with one key are moves of the same thing. Within a gesture only the latest matters, and they undo as one.
+   * @type {(action: Action, key?: string) => void}
+   */
   send = (action, key) => {
+    const gesture = key && `${key} ${this.#gesture}`;
     this.root.setAttribute("aria-busy", "true");
-    this.channel.send(action, key);
+    this.channel.send({ ...action, gesture }, gesture);
   };
 
   /**
@@ -123,10 +133,14 @@ export class Lab {
       if (kind === "ground") Object.assign(plots[name], { ground: part, stale: true });
     }
     if (parts.looks) this.#restyle(parts.looks);
+    if (parts.notice) this.notify(parts.notice, 6);
+    for (const [name, can] of Object.entries(parts.history ?? {})) {
+      this.#find(`[data-history=${name}]`).setAttribute("aria-disabled", String(!can));
+    }
     if ("outOfView" in parts) root.classList.toggle("out-of-view", parts.outOfView);
     if (parts.link || settled) this.address.show(this.parts.link);
     if ("steps" in parts || "cue" in parts) this.player.load(this.parts.steps, parts.cue);
-    if (settled || !gestures.busy) showValues(root);
+    if (settled || !gestures.busy) showValues(root, settled);
     // Until Python has caught up with the hand, its start and window are old news.
     if ((settled || parts.plots) && !gestures.busy) gestures.start = this.parts.start;
     if (settled && parts["chart:landscape"] && !gestures.busy) plots.landscape.window = null;
@@ -172,6 +186,8 @@ export class Lab {
     this.gestures.drawHandle();
     this.showTransport(parts.run ?? null);
     if (parts.followsPlayhead && player.step !== this.#reportedStep) this.send({ do: "look" }, "playhead");
+    const linkIsBehind = (parts.stepInLink ?? player.step) !== player.step && !player.playing;
+    if (linkIsBehind && this.channel.settled && !this.#working) this.send({ do: "look" }, "playhead");
     if (this.channel.settled && !this.#working) root.setAttribute("aria-busy", "false");
     root.dispatchEvent(new CustomEvent("drawn"));
   }

@@ -13,20 +13,26 @@ export function fill(region, html) {
 /**
  * Makes each control show Python's value, except one that the visitor is in the middle of changing.
  * @param {Element} root
+ * @param {boolean} settled Python has answered everything, so it has heard what was sent
  */
-export function showValues(root) {
+export function showValues(root, settled) {
   for (const control of root.querySelectorAll("[data-setting], [data-slide]")) {
+    if (settled) unanswered.delete(control);
+    if (editing.has(control) || unanswered.has(control)) continue;
     if (control instanceof HTMLSelectElement) {
       control.selectedIndex = [...control.options].findIndex((option) => option.defaultSelected);
-    } else if (control instanceof HTMLInputElement && !editing.has(control)) {
+    } else if (control instanceof HTMLInputElement) {
       if (control.type === "checkbox") control.checked = control.defaultChecked;
       else if (control.value !== control.defaultValue) control.value = control.defaultValue;
     }
   }
 }
 
-/** @type {WeakSet<EventTarget>} */
+/** @type {WeakSet<EventTarget>} boxes with text that has not been sent, and a slider in the hand */
 export const editing = new WeakSet();
+
+/** @type {WeakSet<EventTarget>} controls whose value is on its way to Python */
+export const unanswered = new WeakSet();
 
 /**
  * @param {Node} old
@@ -50,6 +56,7 @@ function patchChildren(old, fresh) {
  * @param {Element} fresh
  */
 function patch(old, fresh) {
+  if (old.id !== fresh.id) editing.delete(old); // it is another setting's box now
   for (const name of old.getAttributeNames()) {
     if (name !== "open" && !fresh.hasAttribute(name)) old.removeAttribute(name); // the visitor opens and closes
   }

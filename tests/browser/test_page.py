@@ -168,7 +168,7 @@ def test_bad_input_is_named_and_the_rest_is_kept(visit):
     assert tab.settings.items() >= {"surface": "ellipse", "eta": "0.2", "start": "1,1"}.items()
     expect(tab.type("Learning rate η", "0.1").problem).to_have_count(0)
     expect(tab.type("Learning rate η", "-3").problem).to_contain_text("eta: “-3” is out of range")
-    expect(tab.box("Learning rate η")).to_have_value("0.1")
+    assert tab.settings["eta"] == "0.1"
 
 
 def test_an_unfinished_run_offers_to_go_on(visit):

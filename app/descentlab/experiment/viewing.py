@@ -66,6 +66,7 @@ class Viewing(Holder):
     hide = Hidden("", "Hide", "Parts of the page to leave out, separated by commas. A minus before one keeps it.")
     lesson = Setting("", "Lesson", "The open lesson.")
     part = Whole(1, "Part", "The lesson's open step, counting from 1.", (1, 100))
+    revealed = Switch(False, "Revealed", "The answer to that step's question is on show.")
 
     def selected_among(self, runs: int) -> int:
         """The selected run's index. A link may name a run past the last."""
@@ -85,7 +86,7 @@ class Viewing(Holder):
         return {name: value for name, value in given.items() if name not in VIEWING}, problems
 
     def stated(self) -> dict[str, str]:
-        """What differs from the plain page. The playhead is left out: a copied address opens at step 0."""
+        """What differs from the plain page. The playhead is left out: `at` is only where it opened."""
         changed = (name for name, setting in VIEWING.items() if getattr(self, name) != setting.default)
         return {name: VIEWING[name].write(getattr(self, name)) for name in changed if name != "at"}
 

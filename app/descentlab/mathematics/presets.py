@@ -94,8 +94,13 @@ def home_of(surface: Surface) -> Window:
 def with_home(surface: Surface, home: Window, start: Point) -> Surface:
     """Only a typed formula takes them. Any other surface has its own."""
     if isinstance(surface, TypedSurface) and (home, start) != (surface.home, surface.start):
-        return replace(surface, home=home, start=start)
+        return _at_home(surface, home, start)
     return surface
+
+
+@lru_cache(maxsize=256)  # results are shared by surface, so a class that opens one link must get one surface
+def _at_home(surface: TypedSurface, home: Window, start: Point) -> Surface:
+    return replace(surface, home=home, start=start)
 
 
 @lru_cache(maxsize=256)

@@ -34,6 +34,7 @@ class Conversation:
         self._task: asyncio.Task[None] | None = None
         self._waits: set[asyncio.Task[Any] | None] = set()  # actions that wait for a worker
         self._errand: Iterator[float] | None = None  # an action's own long work, such as tuning
+        self._errand_inputs: object = None
 
     def opening(self) -> Parts:
         """As much of the page as can be made quickly. If it is not all, the browser's first request goes on."""
@@ -60,35 +61,48 @@ class Conversation:
             self._task = asyncio.ensure_future(self._finish(work))
 
     def _work(self, actions: list[dict[str, Any]]) -> Iterator[float | Parts]:
-        visit = self.visit
+        visit, under_way = self.visit, self._errand
         try:
+            self._record()  # what a worker has just brought in
             for action in actions:
                 self._act(dict(action))
             yield control_parts(visit)
             if self._errand:
+                if self._errand is under_way:  # a pan, another tab or another run is shown without waiting for it
+                    yield from picture_parts(visit)
                 yield from iter(partial(next, self._errand, None), None)  # wrapped, so that it outlives this work
                 self._errand = None
+                self._record()
                 yield control_parts(visit)
             yield from picture_parts(visit)
         except Exception as error:
             visit.problems, self._errand = [_as_problem(error)], None
+            self._record()
             yield control_parts(visit)
 
     def _act(self, action: dict[str, Any]) -> None:
-        name, cue = action.pop("do"), action.pop("cue", None)
-        if name != "look":
-            self._errand = None
+        name, cue, gesture = action.pop("do"), action.pop("cue", None), action.pop("gesture", None)
         if cue is not None:
             self.visit.cue = cue
         try:
             pending = ACTIONS[name](self.visit, **action)
         except BadInput as problem:
-            self.visit.problems = [problem]
-            return
+            self.visit.problems, pending = [problem], None
+        self._record(gesture)
         if isinstance(pending, Coroutine):
             self._waits.add(asyncio.ensure_future(self._await(pending)))
         elif pending:
-            self._errand = pending
+            self._errand, self._errand_inputs = pending, self._inputs()
+
+    def _record(self, gesture: str | None = None) -> None:
+        self.visit.record(gesture)
+        if self._errand and self._errand_inputs != self._inputs():
+            self._errand = None
+            self._once["notice"] = "Tune has stopped, because the experiment changed. Press Tune to start it again."
+
+    def _inputs(self) -> object:
+        """An errand holds on to the experiment that it began with."""
+        return self.visit.experiment, self.visit.experiment.snapshot().deciding
 
     async def _await(self, pending: Coroutine[Any, Any, Parts | None]) -> None:
         once = None

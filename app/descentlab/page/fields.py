@@ -8,6 +8,7 @@ from descentlab.experiment.runs import settings_in_use
 from descentlab.experiment.settings import PER_RUN, SETTINGS
 from descentlab.mathematics.schedules import SCHEDULES
 from descentlab.mathematics.stopping import STOPPING_RULES
+from descentlab.page.drafts import Draft
 from descentlab.page.sliders import Slider, slider_for
 from descentlab.page.visit import Visit
 
@@ -26,8 +27,11 @@ class Field:
 
     @property
     def value(self) -> object:
-        experiment = self.visit.experiment
-        return getattr(experiment.runs[self.visit.selected] if self.name in PER_RUN else experiment, self.name)
+        return getattr(self.visit.holder_of(self.name), self.name)
+
+    @property
+    def draft(self) -> Draft | None:
+        return None if self.ignored else self.visit.drafts.get(self.visit.holder_of(self.name), self.name)
 
     @property
     def text(self) -> str:

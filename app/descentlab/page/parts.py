@@ -9,6 +9,7 @@ from descentlab.experiment.places import catalogue, shaping_settings
 from descentlab.experiment.settings import MOST_RUNS, PER_RUN, SHARED
 from descentlab.experiment.verdict import could_go_on, verdict
 from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.presets import home_of
 from descentlab.page.actions.experiment import longer_budget
 from descentlab.page.data_parts import coefficient_parts, data_parts
 from descentlab.page.fields import Field
@@ -37,6 +38,7 @@ def control_parts(visit: Visit) -> Parts:
             "experiment": experiment,
             "viewing": viewing,
             "surface": experiment.objective,
+            "home": home_of(experiment.objective),
             "method": experiment.runs[visit.selected].method,
             "recipes": experiment.recipes(),
             "field": partial(Field, visit),
@@ -55,6 +57,7 @@ def control_parts(visit: Visit) -> Parts:
         experiment.objective,
         viewing.stated(),
         visit.problems,
+        visit.drafts.all(),
     )
     looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view")}
     return {
@@ -63,6 +66,8 @@ def control_parts(visit: Visit) -> Parts:
         **data_parts(visit),
         **lesson_parts(visit),
         "link": visit.link,
+        "stepInLink": visit.step_in_link,
+        "history": {"undo": bool(visit.history.done), "redo": bool(visit.history.undone)},
         "looks": looks | {"accent": f"run{visit.selected}"},
         "start": experiment.start,
     }

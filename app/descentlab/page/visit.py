@@ -9,12 +9,15 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.folder import use_named_folder
 from descentlab.experiment.lessons import Lesson, Step, lessons, with_lesson
 from descentlab.experiment.links import read_link, write_link
-from descentlab.experiment.settings import MOST_STEPS_ON_PAGE
-from descentlab.experiment.viewing import Viewing
+from descentlab.experiment.settings import MOST_STEPS_ON_PAGE, PER_RUN, SETTINGS, Holder
+from descentlab.experiment.viewing import VIEWING, Viewing
 from descentlab.mathematics.arrays import Work, share
 from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.keeper import Keeper
+from descentlab.mathematics.presets import TYPED
 from descentlab.mathematics.run import Run
+from descentlab.page.drafts import Drafts
+from descentlab.page.history import Change, History, Moment
 from descentlab.pictures.chart import Chart
 from descentlab.pictures.framing import frame_start
 from descentlab.pictures.scene import Scene
@@ -28,7 +31,9 @@ class Visit:
         self.experiment = experiment or Experiment(MOST_STEPS_ON_PAGE)
         self.viewing = Viewing()
         self.problems: list[BadInput] = []
-        self.refused: Mapping[str, Any] = {}  # the text behind the problems, so that what was typed is not lost
+        self.refused: Mapping[str, Any] = {}  # the values behind the problems
+        self.drafts = Drafts()
+        self.history = History()
         self.playhead = 0
         self.aspect = 1.2
         self.cue: Cue | None = None
@@ -36,7 +41,6 @@ class Visit:
         self.charts: dict[str, Chart] = {}  # those on screen, by slot
         self.arriving = bytearray()  # an upload, as its pieces come in
         self.kept = Keeper()
-        self.revealed = False  # the answer to the open lesson step's question
 
     @property
     def selected(self) -> int:
@@ -44,7 +48,13 @@ class Visit:
 
     @property
     def link(self) -> str:
-        return write_link(self.experiment.stated() | self.viewing.stated())
+        at = {"at": str(self.step_in_link)} if self.step_in_link else {}
+        return write_link(self.experiment.stated() | at | self.viewing.stated())
+
+    @property
+    def step_in_link(self) -> int | None:
+        """A lesson's answer speaks of what is on the screen, so it reopens where it was. All else opens at step 0."""
+        return self.playhead if self.lesson and not self.is_asking else None
 
     @property
     def lesson(self) -> Lesson | None:
@@ -56,7 +66,7 @@ class Visit:
 
     @property
     def is_asking(self) -> bool:
-        return bool(self.lesson_step and self.lesson_step.ask and not self.revealed)
+        return bool(self.lesson_step and self.lesson_step.ask and not self.viewing.revealed)
 
     @property
     def has_left_the_step(self) -> bool:
@@ -75,23 +85,60 @@ class Visit:
             use_named_folder()
         except BadInput as problem:
             problems.append(problem)
+        is_revealed = "revealed" in given  # by the address itself, not by one that was pasted into the lesson
         given, unknown = with_lesson(given | instead)
-        own = self.experiment.place.own
+        last, draft = self.experiment.snapshot(), self.drafts.get(self.experiment, "formula")
         self.experiment, self.viewing = Experiment(MOST_STEPS_ON_PAGE), Viewing()
         given, refused = self.viewing.take(given)
+        self.viewing.revealed &= is_revealed and bool(self.lesson)
         self.problems = [*problems, *unknown, *refused, *self.experiment.update(given)]
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
         frame_start(self.experiment, self.aspect)
-        if not self.experiment.place.own:  # the visitor's table stays in the menu
-            self.experiment.place = replace(self.experiment.place, own=own)
+        self.experiment.inherit(last)
+        if draft and self.experiment.surface != TYPED:
+            self.drafts.keep(self.experiment, "formula", draft.text, draft.reason)
+        self._keep_drafts({name: text for name, text in given.items() if name == "formula"})
         self.cue = self.playhead = self.viewing.at
-        self.revealed = False
+        if link and not self.history.done:  # the page is still opening, so there is nothing to go back to
+            self.history.now = None
 
-    def change(self, given: Mapping[str, Any]) -> None:
+    def change(self, given: Mapping[str, Any], is_typed: bool = False) -> None:
         # A lesson and its part are entered only by `open`, which checks them.
         rest, problems = self.viewing.take({name: given[name] for name in given if name not in ("lesson", "part")})
-        self.problems = problems + (self.experiment.update(rest, self.selected) if rest else [])
+        self.problems = problems + (self.experiment.update(rest, self.selected, is_typed) if rest else [])
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
+        for name in rest.keys() & SETTINGS.keys():
+            self.drafts.discard(self.holder_of(name), name)
+        if is_typed:
+            self._keep_drafts(rest)
+
+    def holder_of(self, setting: str) -> Holder:
+        return self.experiment.runs[self.selected] if setting in PER_RUN else self.experiment
+
+    def record(self, gesture: str | None = None, is_undoable: bool = True) -> None:
+        """Take note of whatever has changed since the last call."""
+        if not is_undoable:
+            self.history.now = None
+        self.history.record(self._moment(), gesture)
+        self.drafts.discard_outdated([self.experiment, *self.experiment.runs])
+
+    def apply(self, change: Change) -> None:
+        """One from the history."""
+        now = self._moment()
+        then = change.applied_to(now)
+        self.experiment.restore(then.experiment)
+        self.experiment.inherit(now.experiment)
+        self.viewing.param.update(**then.viewing)
+        self.problems, self.refused = [], {}
+        self.record(is_undoable=False)
+
+    def _moment(self) -> Moment:
+        return Moment(self.experiment.snapshot(), {name: getattr(self.viewing, name) for name in VIEWING})
+
+    def _keep_drafts(self, typed: Mapping[str, Any]) -> None:
+        for problem in self.problems:
+            if (name := problem.setting) in SETTINGS and isinstance(typed.get(name), str | list):
+                self.drafts.keep(self.holder_of(name), name, typed[name], problem.reason)
 
     def scene(self) -> Work[Scene]:
         """Only the runs whose settings have changed are made again."""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from descentlab.mathematics.arrays import Work
+from descentlab.mathematics.presets import home_of
 from descentlab.page.actions.registry import action
 from descentlab.page.sliders import slider_for
 from descentlab.page.visit import Visit
@@ -12,6 +13,7 @@ from descentlab.pictures.framing import frame_start, round_runs
 from descentlab.problems import BadInput
 
 _GO_ON_FACTOR = 4
+_FIRST_FORMULA = "x^2/4 + y^2/2 + sin(2x) cos(y)"
 
 
 @action
@@ -23,12 +25,39 @@ def open_link(visit: Visit, link: str, stay: bool = False) -> None:
 
 
 @action
-def change(visit: Visit, values: Mapping[str, Any]) -> None:
+def change(visit: Visit, values: Mapping[str, Any], typed: bool = False) -> None:
+    """`typed` values come from a text box."""
     last_start = visit.experiment.start
-    visit.change(values)
-    # A typed start arrives as text. A dragged one is numbers, and the ground must hold still under the hand.
-    if isinstance(start := values.get("start"), list) and all(isinstance(part, str) for part in start):
+    visit.change(values, typed)
+    if typed and "start" in values:  # under a dragged one the ground must hold still
         frame_start(visit.experiment, visit.aspect, last_start)
+
+
+@action
+def type_formula(visit: Visit) -> None:
+    """The formula as it was left, with any mistake still in its box."""
+    draft = visit.drafts.get(visit.experiment, "formula")
+    visit.change({"formula": visit.experiment.formula or _FIRST_FORMULA})
+    if draft:
+        visit.change({"formula": draft.text}, is_typed=True)
+
+
+@action
+def discard_draft(visit: Visit, name: str) -> None:
+    visit.drafts.discard(visit.holder_of(name), name)
+    visit.change({})
+
+
+@action
+def undo(visit: Visit) -> None:
+    if step := visit.history.undo():
+        visit.apply(step)
+
+
+@action
+def redo(visit: Visit) -> None:
+    if step := visit.history.redo():
+        visit.apply(step)
 
 
 @action
@@ -50,11 +79,12 @@ def look(visit: Visit, aspect: float | None = None, window: list[float] | None =
         visit.aspect = min(max(aspect, 0.2), 5)
     if window:
         visit.experiment.update({"window": window})
+        visit.record(is_undoable=False)
 
 
 @action
 def restore_view(visit: Visit) -> None:
-    visit.experiment.window = visit.experiment.objective.window
+    visit.experiment.window = home_of(visit.experiment.objective)
 
 
 @action
@@ -87,6 +117,9 @@ def continue_here(visit: Visit) -> None:
     if visit.selected < len(visit.runs):
         run = visit.runs[visit.selected]
         visit.change({"start": tuple(run.path[min(visit.playhead, run.steps)])})
+        if visit.problems:
+            visit.cue = None
+            raise BadInput("start", "The run is too far out at this step to continue from it. Go to an earlier step.")
 
 
 @action

@@ -23,7 +23,7 @@ def reveal(visit: Visit, at: int | None = None) -> None:
     if visit.has_left_the_step:
         _load(visit, visit.viewing.lesson, visit.viewing.part)
     pause = _set_by_step(visit).get("at") if at is None else at
-    visit.revealed, visit.cue = True, "play" if pause is None else VIEWING["at"].read(pause)
+    visit.viewing.revealed, visit.cue = True, "play" if pause is None else VIEWING["at"].read(pause)
 
 
 @action
@@ -45,7 +45,7 @@ def lesson_forward(visit: Visit) -> None:
 def lesson_back(visit: Visit) -> None:
     if not (visit.lesson and visit.lesson_step):
         return
-    if visit.lesson_step.ask and visit.revealed:
+    if visit.lesson_step.ask and visit.viewing.revealed:
         open_lesson(visit, visit.lesson.name, visit.viewing.part)
     elif visit.viewing.part > 1:
         open_lesson(visit, visit.lesson.name, visit.viewing.part - 1, revealed=True)
@@ -54,7 +54,7 @@ def lesson_back(visit: Visit) -> None:
 @action
 def close_lesson(visit: Visit) -> None:
     """The experiment stays, to go on with."""
-    visit.viewing.param.update(lesson="", part=1)
+    visit.viewing.param.update(lesson="", part=1, revealed=False)
 
 
 def lesson_after(name: str) -> str | None:
