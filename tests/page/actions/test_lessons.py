@@ -115,3 +115,10 @@ def test_steps_without_a_question_or_a_cover_or_with_a_link(monkeypatch):
     lesson_forward(visit)
     assert (visit.problems, place(visit), visit.is_covered, visit.viewing.hide) == ([], ("own", 2, True), False, "")
     assert (visit.experiment.surface, visit.experiment.recipe().eta) == ("saddle", 0.3)
+
+
+def test_an_address_pasted_from_a_revealed_part_still_asks_its_question(monkeypatch):
+    source = opened("?lesson=saddle")
+    reveal(source)
+    monkeypatch.setitem(lessons(), "own", Lesson("own", "Own", [Step(notice="So.", ask="Why?", link=source.link)]))
+    assert (opened(source.link).is_asking, opened("?lesson=own").is_asking) == (False, True)
