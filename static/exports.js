@@ -1,9 +1,12 @@
 // The Export menu: asks Python for a file and hands it to the browser, or sends an exported one back.
 
+import { reportAspect } from "descentlab/aspect.js";
+
 const LONGEST_SAVED = 12_000_000; // characters; more than the largest table, and less than a websocket message may hold
 
 /** @param {import("descentlab/lab.js").Lab} lab */
 export function wireExports(lab) {
+  reportAspect(lab);
   const region = /** @type {HTMLElement} */ (lab.root.querySelector("[data-region=exports]"));
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (region.querySelector(`[name=${name}]`));
   const close = () => {

@@ -110,7 +110,6 @@ export class BokehGround {
     }
     this.plot.setv(Object.fromEntries(Object.entries(margins).map(([side, size]) => [`min_border_${side}`, size])));
     this.named.get("grid")?.setv({ grid_line_color: style.color("rule") });
-    this.named.get("contour-renderer")?.glyph.setv({ line_color: { value: style.color("contour") } });
   }
 
   /**
@@ -118,7 +117,11 @@ export class BokehGround {
    * @param {Style} style
    */
   #fill(ground, style) {
-    const { xs = [], ys = [], heights = [] } = ground?.kind === "Contours" ? ground : {};
+    const { xs = [], ys = [], heights = [], line } = /** @type {Partial<Contours>} */ (ground?.kind === "Contours" ? ground : {});
+    if (line && this.#changed("contour line", style)) {
+      const [line_color, line_alpha, line_width] = [style.color(line.color), line.alpha, line.width].map((value) => ({ value }));
+      this.named.get("contour-renderer")?.glyph.setv({ line_color, line_alpha, line_width });
+    }
     const color = heights.map((height) => mix(style.color("low"), style.color("high"), height));
     this.named.get("contours")?.setv({ data: { xs, ys, color } });
 

@@ -1,4 +1,4 @@
-import { distance } from "descentlab/frame.js";
+import { between, distance } from "descentlab/frame.js";
 
 const SEGMENTS_PER_STROKE = 48; // one long tangled path takes far longer to rasterize than its pieces do
 
@@ -23,11 +23,30 @@ export class Pen {
   use(role, { width = 1.5, dash = [], alpha = 1 } = {}) {
     const { context, style } = this;
     context.strokeStyle = context.fillStyle = style.color(role);
-    context.lineWidth = width * style.zoom;
+    context.lineWidth = width * style.zoom || 1; // 0 is a hairline
     context.globalAlpha = alpha;
     context.setLineDash(dash.map((length) => length * style.zoom));
     context.lineDashOffset = 0;
     return this;
+  }
+
+  /**
+   * @param {Brush} brush
+   * @param {Point[]} points
+   * @param {number} travelled the length of a line already drawn
+   * @returns {number} that length now
+   */
+  paint(brush, points, travelled = 0) {
+    const { form, size } = brush;
+    this.use(brush.color, brush);
+    if (form === "line") return this.line(points, travelled);
+    if (form === "area") this.polygon(points);
+    else if (form === "arrow" || form === "arrowhead") {
+      const shaft = points.length > 1 ? this.frame.clip(points[0], points[1]) : null;
+      if (shaft && form === "arrow") this.#arrow(...shaft, size);
+      else if (shaft) this.#arrowhead(...shaft, size * this.style.zoom);
+    } else this.dots(points, size, form);
+    return travelled;
   }
 
   /**
@@ -68,7 +87,7 @@ export class Pen {
   /**
    * @param {Point[]} points
    * @param {number} radius
-   * @param {Mark["shape"]} shape
+   * @param {Brush["form"]} shape
    */
   dots(points, radius, shape = "dot") {
     const { context } = this;
@@ -93,9 +112,21 @@ export class Pen {
    * @param {Point} tip
    * @param {number} size
    */
-  arrowhead(from, tip, size) {
+  #arrow(from, tip, size) {
+    const length = distance(from, tip);
+    if (length < 1) return;
+    const head = Math.min(size * this.style.zoom, length / 1.5);
+    this.line([from, between(tip, from, (0.8 * head) / length)]);
+    this.#arrowhead(from, tip, head);
+  }
+
+  /**
+   * @param {Point} from
+   * @param {Point} tip
+   * @param {number} length in pixels
+   */
+  #arrowhead(from, tip, length) {
     const angle = Math.atan2(tip[1] - from[1], tip[0] - from[0]);
-    const length = size * this.style.zoom;
     this.context.beginPath();
     this.context.moveTo(...tip);
     for (const side of [angle - 0.42, angle + 0.42]) {

@@ -55,7 +55,7 @@ class CanvasGround {
     context.save();
     context.rect(frame.left, frame.top, frame.width, frame.height);
     context.clip();
-    if (ground?.kind === "Contours") fillContours(pen, ground);
+    if (ground?.kind === "Contours") fillContours(pen, /** @type {Contours} */ (ground));
     if (ground?.kind === "Raster") layRaster(pen, ground);
     context.restore();
     drawTicks(pen, chart, left > 0, !ground);
@@ -64,9 +64,9 @@ class CanvasGround {
 
 /**
  * @param {Pen} pen
- * @param {Ground & {kind: "Contours"}} contours
+ * @param {Contours} contours
  */
-function fillContours(pen, { xs, ys, heights }) {
+function fillContours(pen, { xs, ys, heights, line }) {
   const { context, frame, style } = pen;
   heights.forEach((height, level) => {
     const region = new Path2D();
@@ -74,7 +74,7 @@ function fillContours(pen, { xs, ys, heights }) {
       region[Number.isNaN(all[i - 1]) ? "moveTo" : "lineTo"](...frame.toPixels(x, ys[level][i]));
     });
     Object.assign(context, { globalAlpha: 1, fillStyle: mix(style.color("low"), style.color("high"), height) }).fill(region);
-    pen.use("contour", { width: 1, alpha: 0.16 }).context.stroke(region);
+    pen.use(line.color, line).context.stroke(region);
   });
 }
 

@@ -1,30 +1,31 @@
 // The 3D view. It projects Python's heights onto the screen, and the ordinary plot draws the runs from there.
 
 import { mix } from "descentlab/ground.js";
+import { clear, sized } from "descentlab/ink.js";
 import { Pen } from "descentlab/pen.js";
 import { Plot } from "descentlab/plot.js";
 
 /**
- * @typedef {{heights: Numbers, side: number, covers: Box, ticks: [number, string][], caption: string}} Mesh
+ * @typedef {{heights: Numbers, shades: Numbers, side: number, covers: Box, ticks: [number, string][], caption: string,
+ *   tall: number, spin: number, tilt: number, tilts: [number, number], undersideAlpha: number}} Mesh
+ * @typedef {Pick<import("descentlab/lab.js").Lab, "parts" | "player" | "style">} Host
  * @typedef {{chart: Chart, heights: Numbers[], runHeights: Numbers}} Raised
  */
 
-const TALL = 0.9; // the mesh's height, where its longer side is 2
-const UNDERSIDE_ALPHA = 0.3; // a near wall is seen through, since the runs behind it are drawn anyway
-const TILTS = [0.1, Math.PI / 2];
-const RADIANS_PER_PIXEL = 0.008;
+const DEGREES_PER_PIXEL = 0.46;
 const KEY_PIXELS = 16;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** A view from far away, so that equal lengths look equal wherever they are. */
 class Camera {
   /**
-   * @param {Box} covers
+   * @param {Mesh} mesh
    * @param {boolean} equalScales
-   * @param {number} spin about the upright axis
-   * @param {number} tilt above the horizon
+   * @param {Point} angles in degrees: about the upright axis, and above the horizon
    */
-  constructor([left, right, bottom, top], equalScales, spin, tilt) {
+  constructor({ covers: [left, right, bottom, top], tall }, equalScales, angles) {
+    const [spin, tilt] = angles.map((degrees) => (degrees * Math.PI) / 180);
+    this.tall = tall;
     const [width, depth] = [right - left, top - bottom];
     this.centre = [(left + right) / 2, (bottom + top) / 2];
     this.units = (equalScales ? [Math.max(width, depth), Math.max(width, depth)] : [width, depth]).map((side) => side / 2);
@@ -44,7 +45,7 @@ class Camera {
    */
   project(x, y, height) {
     const [u, v] = [(x - this.centre[0]) / this.units[0], (y - this.centre[1]) / this.units[1]];
-    return [u * this.cos - v * this.sin, (u * this.sin + v * this.cos) * this.lean + (height - 0.5) * TALL * this.rise];
+    return [u * this.cos - v * this.sin, (u * this.sin + v * this.cos) * this.lean + (height - 0.5) * this.tall * this.rise];
   }
 
   /**
@@ -52,15 +53,15 @@ class Camera {
    * @param {Numbers} heights
    */
   projectAll(points, heights) {
-    const [x, y] = [new Float64Array(heights.length), new Float64Array(heights.length)];
-    heights.forEach((height, i) => ([x[i], y[i]] = this.project(points.x[i], points.y[i], height)));
+    const [x, y] = [new Float64Array(points.x.length), new Float64Array(points.x.length)];
+    points.x.forEach((across, i) => ([x[i], y[i]] = this.project(across, points.y[i], heights[i])));
     return { x, y };
   }
 }
 
 export class Relief {
-  spin = -0.42;
-  tilt = 0.8;
+  /** @type {Point | null} spin and tilt in degrees, once there is a mesh to say where they start */
+  angles = null;
   #canvas = document.createElement("canvas");
   /** @type {{raised: Raised, mesh: Mesh, camera: Camera, run: Run} | null} */
   #seen = null;
@@ -69,7 +70,7 @@ export class Relief {
 
   /**
    * @param {HTMLElement} host
-   * @param {import("descentlab/lab.js").Lab} lab
+   * @param {Host} lab
    */
   constructor(host, lab) {
     this.lab = lab;
@@ -115,8 +116,9 @@ export class Relief {
    * @param {number} down
    */
   #drag(across, down) {
-    this.spin += across * RADIANS_PER_PIXEL;
-    this.tilt = Math.max(TILTS[0], Math.min(this.tilt + down * RADIANS_PER_PIXEL, TILTS[1]));
+    if (!this.angles) return;
+    const [[spin, tilt], [least, most]] = [this.angles, this.lab.parts.reliefMesh.tilts];
+    this.angles = [(spin + across * DEGREES_PER_PIXEL) % 360, Math.max(least, Math.min(tilt + down * DEGREES_PER_PIXEL, most))];
     this.#seen = null;
     this.lab.player.redraw();
   }
@@ -128,14 +130,14 @@ export class Relief {
    */
   #project(raised, mesh, run) {
     const { chart, heights, runHeights } = raised;
-    const camera = new Camera(mesh.covers, chart.equalScales, this.spin, this.tilt);
+    const camera = new Camera(mesh, chart.equalScales, (this.angles ??= [mesh.spin, mesh.tilt]));
     const span = (/** @type {number} */ half, footer = 0) => ({ label: "", low: -half - footer, high: half, ticks: [] });
     this.#seen = { raised, mesh, camera, run: { ...run, ...camera.projectAll(run, runHeights) } };
     this.plot.show({
       ...chart,
       x: span(camera.reach + 0.16),
-      y: span(camera.reach * camera.lean + (TALL / 2) * camera.rise, 0.2),
-      marks: chart.marks.map((mark, i) => ({ ...mark, ...camera.projectAll(mark, heights[i]) })),
+      y: span(camera.reach * camera.lean + (mesh.tall / 2) * camera.rise, 0.2),
+      shapes: chart.shapes.map((shape, i) => ({ ...shape, ...camera.projectAll(shape, heights[i]) })),
       equalScales: true,
     });
   }
@@ -146,17 +148,14 @@ export class Relief {
     const { mesh, camera, raised } = this.#seen;
     const { frame, size } = this.plot;
     const { style } = this.lab;
-    const view = String([this.spin, this.tilt, size]);
+    const view = String([this.angles, size]);
     const kept = this.#painted?.mesh === mesh && this.#painted.style === style ? this.#painted : null;
     if (kept?.view === view) return;
     this.#painted = { mesh, style, view, colors: kept?.colors ?? cellColors(mesh, style) };
 
-    const [width, height] = size.map((length) => Math.round(length * devicePixelRatio));
-    if (this.#canvas.width !== width || this.#canvas.height !== height) Object.assign(this.#canvas, { width, height });
-    const context = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext("2d"));
-    context.reset();
-    context.scale(devicePixelRatio, devicePixelRatio);
+    const context = sized(this.#canvas, size);
     const pen = new Pen(context, frame, style);
+    clear(pen);
     /** @type {Place} */
     const place = (x, y, z) => frame.toPixels(...camera.project(x, y, z));
     const floor = corners(mesh.covers).map(([x, y]) => place(x, y, 0));
@@ -177,19 +176,12 @@ function corners([left, right, bottom, top]) {
 }
 
 /**
- * By height as on the flat picture, and lit from one side. Each cell goes by its first corner; a blank one has "".
+ * A blank cell has "".
  * @param {Mesh} mesh
  * @param {Style} style
  */
-function cellColors({ heights, side }, style) {
-  return Array.from(heights, (a, i) => {
-    const [b, c, d] = [heights[i + 1], heights[i + side], heights[i + side + 1]];
-    if (Number.isNaN(a + b + c + d)) return "";
-    const [east, north] = [b + d - a - c, c + d - a - b].map((rise) => (rise * side * TALL) / 4);
-    const light = (east - 0.4 * north) / Math.hypot(east, north, 1);
-    const share = 0.12 + 0.7 * Math.max(0, (a + b + c + d) / 4) ** 0.6 + 0.14 * light;
-    return mix(style.color("mesh-low"), style.color("mesh-high"), Math.max(0, Math.min(share, 1)));
-  });
+function cellColors({ shades }, style) {
+  return Array.from(shades, (shade) => (Number.isNaN(shade) ? "" : mix(style.color("mesh-low"), style.color("mesh-high"), shade)));
 }
 
 /**
@@ -200,20 +192,21 @@ function cellColors({ heights, side }, style) {
  * @param {Camera} camera
  * @param {Place} place
  */
-function fillCells(context, { heights, side, covers: [left, right, bottom, top] }, colors, camera, place) {
+function fillCells(context, { heights, side, covers: [left, right, bottom, top], undersideAlpha }, colors, camera, place) {
   const cells = side - 1;
   const points = Array.from(heights, (height, i) =>
     place(left + ((right - left) * (i % side)) / cells, bottom + ((top - bottom) * Math.floor(i / side)) / cells, height),
   );
   for (let row = 0; row < cells; row++) {
     for (let column = 0; column < cells; column++) {
-      const i = (camera.cos > 0 ? cells - 1 - row : row) * side + (camera.sin > 0 ? cells - 1 - column : column);
-      if (!colors[i]) continue;
+      const [north, east] = [camera.cos > 0 ? cells - 1 - row : row, camera.sin > 0 ? cells - 1 - column : column];
+      const [i, color] = [north * side + east, colors[north * cells + east]];
+      if (!color) continue;
       const cell = [points[i], points[i + 1], points[i + side + 1], points[i + side]];
       const [a, b, c, d] = cell;
       const fromBelow = (c[0] - a[0]) * (d[1] - b[1]) > (c[1] - a[1]) * (d[0] - b[0]);
-      context.globalAlpha = fromBelow ? UNDERSIDE_ALPHA : 1;
-      context.fillStyle = colors[i];
+      context.globalAlpha = fromBelow ? undersideAlpha : 1;
+      context.fillStyle = color;
       context.beginPath();
       for (const [x, y] of cell) context.lineTo(x, y);
       context.fill();

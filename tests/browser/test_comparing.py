@@ -29,7 +29,7 @@ def test_a_dial_reshapes_the_ellipse_live(visit):
 def test_a_typed_formula_and_a_slip_in_it(visit):
     tab = visit().press("Type a formula").type("Formula f(x, y)", "z = (x² − 1)² + y^2")
     expect(tab.verdict).to_contain_text("reaches a minimum")
-    rings = "lab.plots.landscape.chart.marks.filter(mark => mark.shape == 'dashed-ring').map(mark => [...mark.x])"
+    rings = "lab.plots.landscape.chart.shapes.filter(it => it.brushes[0].dash.length).map(it => [...it.x])"
     assert sorted(tab.evaluate(rings)[0]) == pytest.approx([-1, 1])
     good = tab.settings["formula"]
     tab.type("Formula f(x, y)", "x^2 + sinn(y)")
@@ -66,4 +66,4 @@ def test_the_readout_of_a_long_run_is_exact_though_its_drawing_is_thinned(visit)
     tab = visit(link)
     tab.page.get_by_role("slider", name="Playhead").fill("77777")
     expect(tab.readout).to_contain_text(f"f = {descentlab.run(link).loss[77_777]:#.4g}")
-    assert tab.evaluate("lab.plots.landscape.chart.marks.at(-1).x.length") < 4000
+    assert tab.evaluate("lab.plots.landscape.chart.shapes.at(-1).x.length") < 4000

@@ -1,6 +1,7 @@
 """A picture as plain data, so that the page and the exported figures draw the same thing.
 
 Coordinates are values in the axes' own units. Sizes are in CSS pixels, and colours are roles from the palette.
+`display` turns the marks into shapes, which is all that a painter sees of them.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -40,7 +41,7 @@ class Area(Mark):
 @dataclass(frozen=True, eq=False)
 class Dots(Mark):
     radius: float = 3.0  # 0 leaves only the label
-    shape: Literal["dot", "ring", "dashed-ring", "cross"] = "dot"
+    shape: Literal["dot", "ring", "dashed-ring", "cross", "handle"] = "dot"
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,6 +59,9 @@ class Track(Mark):
     steps: Integers | None = None
     dash: tuple[float, ...] = ()
     selected: bool = False
+    dotted: bool = False  # each iterate gets a dot
+    exit_words: str = ""  # begin the label where it leaves the picture for good
+    whole: Array | None = None  # every iterate, as positions of shape (n, 2), for the run that the readout follows
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,3 +102,9 @@ class Chart:
     ground: Contours | Raster | None = None
     equal_scales: bool = False
     pick: Callable[[float, float], Mapping[str, Any]] | None = None  # the settings that a click at (x, y) asks for
+    aspect: float | None = None  # of the picture that it will fill, where that is known
+    fade: float = 1.0  # the opacity of the runs and of what lies under them
+
+    @property
+    def window(self) -> Window:
+        return Window(self.x.low, self.x.high, self.y.low, self.y.high)

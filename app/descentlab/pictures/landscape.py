@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,15 +49,21 @@ def landscape(scene: Scene) -> Work[Chart]:
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         marks += _mark_run(scene, index)
     x, y = map(numeral, scene.experiment.start)
-    units = " (feature standardized)" if scene.experiment.place.units else ""
+    across, up = axis_names(scene)
     return Chart(
-        linear_axis(surface.axes[0] + units, window.left, window.right, snug=True),
-        linear_axis(surface.axes[1], window.bottom, window.top, snug=True),
+        linear_axis(across, window.left, window.right, snug=True),
+        linear_axis(up, window.bottom, window.top, snug=True),
         marks,
         f"Contours of {surface.title}, with runs from ({x}, {y}).",
         ground,
         surface.equal_scales,
+        aspect=scene.aspect,
     )
+
+
+def axis_names(scene: Scene) -> list[str]:
+    """Standardizing also centres the feature, so it changes the intercept as well as the slope."""
+    return [f"{name} (standardized)" if scene.experiment.place.units else name for name in scene.surface.axes]
 
 
 def _mark_minima(surface: Surface, shown: Window, covers: Window) -> Work[list[Mark]]:
@@ -78,7 +85,9 @@ def _mark_run(scene: Scene, index: int) -> Sequence[Mark]:
     steps = thinned(*run.path.T)
     x, y = run.path[steps].T
     name = scene.names[index] if len(scene.runs) > 1 else ""
-    track = Track(x, y, color, name, steps=steps, dash=DASHES[index], selected=index == scene.selected)
+    track = Track(x, y, color, name, steps=steps, dash=DASHES[index], dotted=True)
+    if index == scene.selected:
+        track = replace(track, selected=True, exit_words="out of view", whole=run.path)
     return [*_mark_breakdown(run, color), track]
 
 

@@ -2,14 +2,16 @@
 
 import json
 from base64 import b64encode
-from dataclasses import fields
 from typing import Any
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.run import Run
-from descentlab.pictures.chart import Chart, Contours, Flipbook, Mark, Raster
+from descentlab.pictures.chart import Chart, Contours, Raster
+from descentlab.pictures.display import CONTOUR_LINE, depends_on_aspect, display
+from descentlab.pictures.relief import SPIN, TALL, TILT, TILTS, UNDERSIDE_ALPHA, Mesh, Relief
+from descentlab.pictures.shapes import Brush, Label, Shape
 
 
 def pack(message: dict[str, Any]) -> dict[str, Any]:
@@ -48,27 +50,41 @@ def _described(value: object) -> dict[str, Any]:
             return {
                 "x": vars(value.x),
                 "y": vars(value.y),
-                "marks": [_placed(mark, value) for mark in value.marks],
+                "shapes": display(value),
+                "fade": value.fade,
+                "aspect": value.aspect if depends_on_aspect(value) else None,
                 "description": value.description,
                 "equalScales": value.equal_scales,
                 "pickable": value.pick is not None,
             }
+        case Shape():
+            x, y, has_rows = value.x, value.y, value.y.ndim > 1
+            if has_rows:  # by far the largest shapes, and never read for numbers
+                with np.errstate(over="ignore"):
+                    x, y = x.astype(np.float32), y.astype(np.float32)
+            # The browser has the whole of the selected run already.
+            return vars(value) | {"x": x, "y": y, "hasRows": has_rows, "whole": value.whole is not None}
+        case Brush() | Label():
+            return vars(value)
         case Contours():
             xs = [_as_shares(region[0], *value.covers[:2]) for region in value.regions]
             ys = [_as_shares(region[1], *value.covers[2:]) for region in value.regions]
-            return {"kind": "Contours", "xs": xs, "ys": ys, "heights": value.heights, "covers": value.covers}
+            regions = {"xs": xs, "ys": ys, "heights": value.heights, "line": CONTOUR_LINE}
+            return {"kind": "Contours", **regions, "covers": value.covers}
         case Raster():
             return {"kind": "Raster", "pixels": value.pixels, "shape": value.pixels.shape[:2], "covers": value.covers}
+        case Relief():
+            return {"chart": value.chart, "heights": value.heights, "runHeights": value.run_heights}
+        case Mesh():
+            grid = {
+                "heights": value.heights,
+                "shades": value.shades,
+                "side": len(value.heights),
+                "covers": value.covers,
+            }
+            view = {"tall": TALL, "spin": SPIN, "tilt": TILT, "tilts": TILTS, "undersideAlpha": UNDERSIDE_ALPHA}
+            return grid | view | {"ticks": value.scale.ticks, "caption": value.caption}
         case Run():
             x, y = value.path.T
             return {"x": x, "y": y, "loss": value.loss, "gradientNorm": value.gradient_norm}
     raise TypeError(f"{type(value).__name__} cannot be sent to the browser")
-
-
-def _placed(mark: Mark, chart: Chart) -> dict[str, Any]:
-    described = {field.name: getattr(mark, field.name) for field in fields(mark)}
-    x, y = np.atleast_1d(chart.x.place(mark.x)), np.atleast_1d(chart.y.place(mark.y))
-    if isinstance(mark, Flipbook):  # by far the largest marks, and never read for numbers
-        with np.errstate(over="ignore"):
-            x, y = x.astype(np.float32), y.astype(np.float32)
-    return described | {"kind": type(mark).__name__, "x": x, "y": y}

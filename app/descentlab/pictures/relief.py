@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from descentlab.locations import STATIC
 from descentlab.mathematics.arrays import Array, Work
 from descentlab.mathematics.function import values_on
 from descentlab.mathematics.memo import Memo
@@ -22,6 +24,10 @@ from descentlab.pictures.scene import Scene
 SIDE = 49  # points, so 48 cells: the window's centre lines, where minima and kinks tend to lie, are among them
 _FLAT_SHARE = 0.12  # with half of the surface below this share of its height, true heights would show only walls
 _TICK_GAP = 0.15
+TALL = 0.9  # the mesh's height, where its longer side is 2
+SPIN, TILT = -24.0, 46.0  # the opening view, in degrees: about the upright axis, and above the horizon
+TILTS = (6.0, 90.0)
+UNDERSIDE_ALPHA = 0.3  # a near wall is seen through, since the runs behind it are drawn anyway
 
 
 @dataclass(frozen=True)
@@ -86,6 +92,14 @@ class Mesh:
         blank = " It is blank where f is undefined or overflows." if np.isnan(self.heights).any() else ""
         return self.scale.statement + blank
 
+    @property
+    def shades(self) -> Array:
+        """Of each cell, from 0 for the darkest: by height as on the flat picture, and lit from one side."""
+        a, b, c, d = self.heights[:-1, :-1], self.heights[:-1, 1:], self.heights[1:, :-1], self.heights[1:, 1:]
+        east, north = (rise * SIDE * TALL / 4 for rise in (b + d - a - c, c + d - a - b))
+        light = (east - 0.4 * north) / np.sqrt(east**2 + north**2 + 1)
+        return np.asarray(np.clip(0.12 + 0.7 * np.maximum(0, (a + b + c + d) / 4) ** 0.6 + 0.14 * light, 0, 1))
+
 
 @dataclass(frozen=True, eq=False)
 class Relief:
@@ -102,14 +116,19 @@ def relief(scene: Scene) -> Work[Relief]:
     surface, window = scene.surface, scene.experiment.window
     mesh = yield from _meshes.get(surface, window, lambda: _mesh(surface, window))
     flat = yield from landscape(scene)
-    marks = [_on_mesh(mark, window) if isinstance(mark, Line) else mark for mark in flat.marks]
-    marks = [replace(mark, color="ink") if mark.color == "white" else mark for mark in marks]  # the mesh is pale
+    marks = [_on_mesh(mark, window) for mark in flat.marks]
     heights = []
     for mark in marks:
         heights.append(mesh.scale.height((yield from _loss_along(scene, mark))))
     description = f"{surface.title} in three dimensions, with the runs on it. {mesh.caption}"
-    chart = replace(flat, marks=marks, description=description, ground=None)
+    chart = replace(flat, marks=marks, description=description, ground=None, aspect=None)
     return Relief(mesh, chart, heights, mesh.scale.height(scene.run.loss))
+
+
+@cache
+def relief_script() -> str:
+    """It turns and paints the picture, on the page and in a replay."""
+    return (STATIC / "on-demand" / "relief.js").read_text(encoding="utf-8")
 
 
 def _mesh(surface: Surface, window: Window) -> Work[Mesh]:
@@ -121,11 +140,16 @@ def _mesh(surface: Surface, window: Window) -> Work[Mesh]:
     return Mesh(scale.height(np.where(usable, loss, np.nan)), window, scale)
 
 
-def _on_mesh(line: Line, window: Window) -> Line:
-    """A curve of minima reaches past the window on the flat picture, and here would hang in the air."""
-    points = np.array([line.x, line.y], dtype=float)
-    x, y = np.where(window.contains(points), points, np.nan)
-    return replace(line, x=x, y=y)
+def _on_mesh(mark: Mark, window: Window) -> Mark:
+    if mark.color == "white":  # the mesh is pale
+        mark = replace(mark, color="ink")
+    if isinstance(mark, Track) and mark.exit_words:  # it is still in view, in the air
+        return replace(mark, exit_words="off the edge")
+    if isinstance(mark, Line):  # a curve of minima reaches past the window, and here would hang in the air
+        points = np.array([mark.x, mark.y], dtype=float)
+        x, y = np.where(window.contains(points), points, np.nan)
+        return replace(mark, x=x, y=y)
+    return mark
 
 
 def _loss_along(scene: Scene, mark: Mark) -> Work[Array]:

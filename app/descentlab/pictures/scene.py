@@ -11,7 +11,7 @@ from descentlab.experiment.viewing import Viewing
 from descentlab.mathematics.keeper import Keeper
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.surface import Surface
-from descentlab.pictures.chart import Chart, Mark
+from descentlab.pictures.chart import Chart, Flipbook, Mark
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,7 +50,8 @@ class Sheet:
     follows_playhead: bool = False
 
     def laid_on(self, landscape: Chart) -> Chart:
-        return replace(landscape, marks=[*landscape.marks, *self.marks])
+        has_cloud = any(isinstance(mark, Flipbook) for mark in self.marks)  # which the runs would bury
+        return replace(landscape, marks=[*landscape.marks, *self.marks], fade=0.3 if has_cloud else 1.0)
 
 
 Drafting: TypeAlias = Generator[float | Sheet, None, Sheet]

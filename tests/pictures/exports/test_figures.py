@@ -19,8 +19,8 @@ from descentlab.mathematics.window import Window
 from descentlab.pictures.axes import linear_axis, log_axis
 from descentlab.pictures.chart import Area, Arrow, Chart, Contours, Dots, Flipbook, Line, Raster, Track
 from descentlab.pictures.exports.animation import MOST_FRAMES, frame_steps
-from descentlab.pictures.exports.frame import Frame
 from descentlab.pictures.exports.panel import Panel
+from descentlab.pictures.frame import Frame
 from descentlab.pictures.palette import THEMES
 
 LIGHT = THEMES["light"]
@@ -43,7 +43,7 @@ def count(image, color):
 def painted(chart, playhead=0):
     """The colour at a place in a chart, given as shares of its width and height."""
     figure, file = Figure((200 / 72, 200 / 72)), io.BytesIO()
-    Panel(figure.add_axes((0, 0, 1, 1)), Frame(chart, 200, 200), LIGHT, False, playhead).draw_at(playhead)
+    Panel(figure.add_axes((0, 0, 1, 1)), Frame(chart, 200, 200), LIGHT, False).draw_at(playhead)
     figure.savefig(file, dpi=216)
     image = Image.open(file).convert("RGB")
     return lambda across, up: image.getpixel((int(across * image.width), int((1 - up) * image.height)))

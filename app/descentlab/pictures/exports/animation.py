@@ -9,6 +9,7 @@ from matplotlib.colors import to_rgba_array
 from PIL import Image
 
 from descentlab.pictures.exports.figure import Drawing, house_style
+from descentlab.pictures.exports.pen import Z_ORDERS
 from descentlab.pictures.exports.subject import Subject
 from descentlab.pictures.palette import THEMES
 
@@ -46,11 +47,10 @@ def gif(subject: Subject) -> bytes:
 
 def _pictures(subject: Subject, steps: list[int]) -> Iterator[Image.Image]:
     """The ground and the axes are drawn once, and only the rest for each frame."""
-    drawing = Drawing(subject, subject.last_step)
-    drawing.draw_ahead()
+    drawing = Drawing(subject)
     figure = drawing.figure
     figure.set_dpi(_DPI)
-    on_top = [artist for panel in drawing.panels for artist in panel.still if artist.get_zorder() > 4]
+    on_top = [artist for panel in drawing.panels for artist in panel.still if artist.get_zorder() > Z_ORDERS["played"]]
     for artist in on_top:
         artist.set_animated(True)
     canvas = FigureCanvasAgg(figure)

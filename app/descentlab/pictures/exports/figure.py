@@ -16,11 +16,11 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
 from descentlab.pictures.chart import Chart
-from descentlab.pictures.exports.frame import Frame
 from descentlab.pictures.exports.lettering import printable, shortened, width_of, wrapped, write
-from descentlab.pictures.exports.marks import dashes
 from descentlab.pictures.exports.panel import TICK_SIZE, Panel, ticks_of
+from descentlab.pictures.exports.pen import dashes
 from descentlab.pictures.exports.subject import Patch, Subject
+from descentlab.pictures.frame import Frame
 from descentlab.pictures.palette import DASHES, THEMES, run_color
 
 POINTS_PER_INCH = 72
@@ -63,7 +63,7 @@ class _Line(NamedTuple):
 class Drawing:
     """A figure with all that stays put. The playhead's part is added by `draw_at`."""
 
-    def __init__(self, subject: Subject, playhead: int) -> None:
+    def __init__(self, subject: Subject) -> None:
         self._subject, self._colors = subject, THEMES[subject.viewing.theme]
         places = _arrange(subject.landscape, subject.charts)
         width = round(max(place.left + place.frame.width for place in places) + _MARGIN + 14)
@@ -78,7 +78,7 @@ class Drawing:
         for frame, left, top in places:
             bottom = height - head - top - frame.height
             axes = self.figure.add_axes((left / width, bottom / height, frame.width / width, frame.height / height))
-            self.panels.append(Panel(axes, frame, self._colors, frame.chart is subject.landscape, playhead))
+            self.panels.append(Panel(axes, frame, self._colors, frame.chart is subject.landscape))
         self._page: Axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
         self._page.set_axis_off()
         self._write_legend(lines, foot - _LEADING / 2 - 4)
@@ -87,10 +87,6 @@ class Drawing:
         if subject.layout.caption:
             title = shortened(subject.title, width - 2 * _MARGIN - 110, 17, "bold")
             write(self._page, _MARGIN, self._counter[1], title, 17, self._colors["ink"], weight="bold")
-
-    def draw_ahead(self) -> None:
-        for panel in self.panels:
-            panel.draw_ahead()
 
     def draw_at(self, playhead: int) -> list[Artist]:
         return [artist for panel in self.panels for artist in panel.draw_at(playhead)]
@@ -123,10 +119,9 @@ def still(subject: Subject, kind: str) -> bytes:
     about = {"Title": printable(subject.title), "Subject" if kind == "pdf" else "Description": subject.link}
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
     with house_style():
-        drawing = Drawing(subject, playhead)
+        drawing = Drawing(subject)
         drawing.draw_at(playhead)
         if playhead < subject.last_step:
-            drawing.draw_ahead()
             drawing.count(playhead)
         drawing.figure.savefig(file, format=kind, dpi=_PNG_DPI, metadata=about | undated)
     return file.getvalue()

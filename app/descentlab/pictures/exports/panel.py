@@ -1,4 +1,4 @@
-"""One chart in a figure: its axes, its ground, its marks and their labels."""
+"""One chart in a figure: its axes, its ground, its shapes and their labels."""
 
 from collections.abc import Mapping
 
@@ -9,17 +9,17 @@ from matplotlib.colors import to_rgb
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import Array, Integers
 from descentlab.pictures.axes import Tick, linear_axis
-from descentlab.pictures.chart import Area, Contours, Dots, Flipbook, Mark, Raster, Track
-from descentlab.pictures.exports.frame import Frame
+from descentlab.pictures.chart import Contours, Raster
+from descentlab.pictures.display import CONTOUR_LINE, display
 from descentlab.pictures.exports.labels import Labels, spread
 from descentlab.pictures.exports.lettering import printable, shortened, width_of, write
-from descentlab.pictures.exports.marks import Pen, Trail, draw_leaf, draw_still, leaf
+from descentlab.pictures.exports.pen import Pen, moves
+from descentlab.pictures.frame import Frame
+from descentlab.pictures.shapes import Label, Shape
 
 TICK_SIZE, TITLE_SIZE = 12.5, 13.5
-_ALONG_A_TRACK = (0.3, 0.4, 0.2, 0.5, 0.6, 0.1, 0.75, 0.9)
-_ALONG_A_LINE = (1, 0.85, 0.7, 0.55, 0.4, 0.25, 0.1)
 
 
 def ticks_of(frame: Frame, is_landscape: bool) -> tuple[tuple[Tick, ...], tuple[Tick, ...]]:
@@ -31,27 +31,22 @@ def ticks_of(frame: Frame, is_landscape: bool) -> tuple[tuple[Tick, ...], tuple[
 
 
 class Panel:
-    def __init__(self, axes: Axes, frame: Frame, colors: Mapping[str, str], is_landscape: bool, playhead: int) -> None:
-        """Draws all that stays put. Labels keep clear of what is there at `playhead`."""
+    def __init__(self, axes: Axes, frame: Frame, colors: Mapping[str, str], is_landscape: bool) -> None:
+        """Draws all that stays put."""
         self._pen, self._is_landscape = Pen(axes, frame, colors), is_landscape
-        marks = frame.chart.marks
         self._draw_axes()
         self._draw_ground()
-        self._trails = [Trail(self._pen, mark, is_landscape) for mark in marks if isinstance(mark, Track)]
-        self._books = [mark for mark in marks if isinstance(mark, Flipbook)]
-        self.still = [artist for mark in marks for artist in draw_still(self._pen, mark)]
-        start = self._trails[0].points[:1] if is_landscape and self._trails else np.empty((0, 2))
-        rim = {"markeredgecolor": colors["paper"], "markeredgewidth": 1.5}
-        self.still.append(self._pen.dots(start, "ink", 5.5, zorder=5.5, **rim))
-        self.still += self._label(start, playhead).texts
-
-    def draw_ahead(self) -> None:
-        for trail in self._trails:
-            trail.draw_ahead()
+        shapes = self._shapes()
+        strokes = [(shape, brush) for shape in shapes for brush in shape.brushes]
+        self._moving = [stroke for stroke in strokes if moves(*stroke)]
+        self.still = [artist for stroke in strokes if not moves(*stroke) for artist in self._pen.paint(*stroke)]
+        self.still += self._label(shapes).texts
 
     def draw_at(self, playhead: int) -> list[Artist]:
-        drawn = [artist for trail in self._trails for artist in trail.draw_up_to(playhead)]
-        return drawn + [draw_leaf(self._pen, book, playhead) for book in self._books]
+        return [artist for stroke in self._moving for artist in self._pen.paint(*stroke, playhead)]
+
+    def _shapes(self) -> list[Shape]:
+        return display(self._pen.frame.chart)
 
     def _draw_axes(self) -> None:
         axes, frame, colors = self._pen.axes, self._pen.frame, self._pen.colors
@@ -88,40 +83,37 @@ class Panel:
         match ground := frame.chart.ground:
             case Contours():
                 low, high = np.array(to_rgb(colors["low"])), np.array(to_rgb(colors["high"]))
-                edge = (*to_rgb(colors["contour"]), 0.22)
+                edge = (*to_rgb(colors[CONTOUR_LINE.color]), CONTOUR_LINE.alpha)
                 for region, height in zip(ground.regions, ground.heights, strict=True):
                     fill = tuple(low + height * (high - low))
                     outline = _outline(frame.at(*region))
-                    axes.add_artist(PathPatch(outline, facecolor=fill, edgecolor=edge, linewidth=0.7, zorder=0))
+                    axes.add_artist(PathPatch(outline, fc=fill, ec=edge, lw=CONTOUR_LINE.width, zorder=0))
             case Raster():
                 (left, bottom), (right, top) = frame.at(ground.covers[:2], ground.covers[2:])
                 extent = left, right, bottom, top
                 axes.imshow(ground.pixels, origin="lower", extent=extent, aspect="auto", interpolation="none")
 
-    def _label(self, start: Array, playhead: int) -> Labels:
+    def _label(self, shapes: list[Shape]) -> Labels:
         frame, colors = self._pen.frame, self._pen.colors
-        outlines = [(mark, self._outline_of(mark, playhead)) for mark in frame.chart.marks]
-        ink = np.vstack([start, *(outline for mark, outline in outlines if not isinstance(mark, Area))])
-        labels = Labels(self._pen.axes, frame, colors["paper"], ink)
-        labels.add("start", colors["ink"], start[frame.holds(start)], 10)
-        for mark, outline in outlines:
-            if mark.label and len(outline) and not isinstance(mark, Flipbook):
-                shares = np.array(_ALONG_A_TRACK if isinstance(mark, Track) else _ALONG_A_LINE)
-                along = outline[np.rint(shares * (len(outline) - 1)).astype(int)]
-                anchors, gap = (outline[:4], mark.radius + 6) if isinstance(mark, Dots) else (along, 6)
-                labels.add(mark.label, colors["ink" if mark.color == "white" else mark.color], anchors, gap)
-        for trail in self._trails:
-            if self._is_landscape and trail.track.selected:
-                labels.add(trail.exit_words, colors[trail.track.color], trail.exit[1:], 20)
+        ink = [_visible(frame, shape, shape.obstacle == "line") for shape in shapes if shape.obstacle != "none"]
+        labels = Labels(self._pen.axes, frame, colors["paper"], np.vstack([np.empty((0, 2)), *ink]))
+        for shape in shapes:
+            for label in shape.labels:
+                labels.add(label.text, colors[label.color], _anchors(frame, shape, label), label.gap)
         return labels
 
-    def _outline_of(self, mark: Mark, playhead: int) -> Array:
-        """Points spread along the visible part of a mark."""
-        frame = self._pen.frame
-        points = leaf(frame, mark, playhead) if isinstance(mark, Flipbook) else frame.place(mark.x, mark.y)
-        if isinstance(mark, Dots) or (isinstance(mark, Flipbook) and mark.radius):
-            return np.asarray(points[frame.holds(points)][:500])
-        return spread(frame.clip(points))
+
+def _visible(frame: Frame, shape: Shape, joined: bool, only: Integers | None = None) -> Array:
+    """The shape's points in view or, if they are joined, points spread along its line."""
+    points = frame.at(shape.x, shape.y)[slice(None) if only is None else only]
+    return spread(frame.clip(points)) if joined else np.asarray(points[frame.holds(points)][:500])
+
+
+def _anchors(frame: Frame, shape: Shape, label: Label) -> Array:
+    points = _visible(frame, shape, bool(label.along), label.only)
+    if not (label.along and len(points)):
+        return points[:4]
+    return np.asarray(points[np.rint(np.multiply(label.along, len(points) - 1)).astype(int)])
 
 
 def _outline(points: Array) -> Path:

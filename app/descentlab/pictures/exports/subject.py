@@ -16,7 +16,7 @@ from descentlab.experiment.verdict import Verdict, verdict
 from descentlab.experiment.viewing import VIEWING, Viewing
 from descentlab.mathematics.arrays import finish
 from descentlab.numerals import counted, numeral
-from descentlab.pictures.chart import Chart, Track
+from descentlab.pictures.chart import Chart, Dots, Track
 from descentlab.pictures.fit import fit_picture
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import Scene, Sheet
@@ -106,7 +106,9 @@ class Subject:
         if self.layout.panels == "charts" or self._of_other_surfaces:
             return None
         plain, sheet = finish(landscape(self.scene)), self.sheet
-        return sheet.laid_on(plain)
+        x, y = self.experiment.start
+        start = Dots(x, y, "ink", "start", radius=10, shape="handle")  # on the page, a control
+        return sheet.laid_on(replace(plain, marks=[start, *plain.marks]))
 
     @cached_property
     def charts(self) -> list[Chart]:

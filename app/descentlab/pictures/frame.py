@@ -1,6 +1,7 @@
-"""A chart's place in a figure, in points."""
+"""A chart in a rectangle of a given size, and the part of a line that falls inside it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,11 +21,10 @@ class Frame:
     width: float
     height: float
 
-    @property
+    @cached_property
     def box(self) -> Window:
         """The positions on show: with equal scales, more than the chart asks for."""
-        x, y, aspect = self.chart.x, self.chart.y, self.width / self.height
-        box = Window(x.low, x.high, y.low, y.high)
+        box, aspect = self.chart.window, self.width / self.height
         wide = max(box.width, box.height * aspect)
         return box.resized(wide, wide / aspect) if self.chart.equal_scales else box
 
@@ -36,12 +36,9 @@ class Frame:
             up = (np.atleast_1d(y) - box.bottom) * (self.height / box.height)
         return np.asarray(np.column_stack(np.broadcast_arrays(across, up)).clip(-_FARTHEST, _FARTHEST))
 
-    def place(self, x: ArrayLike, y: ArrayLike) -> Array:
-        """From values."""
-        return self.at(self.chart.x.place(x), self.chart.y.place(y))
-
     def holds(self, points: Array) -> Mask:
-        return np.asarray(((points >= -0.5) & (points <= (self.width + 0.5, self.height + 0.5))).all(axis=-1))
+        x, y = points[..., 0], points[..., 1]
+        return np.asarray((x >= -0.5) & (x <= self.width + 0.5) & (y >= -0.5) & (y <= self.height + 0.5))
 
     def clip(self, points: Array) -> Array:
         """The part of a line inside the frame, with NaN between its pieces.

@@ -1,0 +1,40 @@
+// What there is to paint: see pictures/shapes.py.
+
+interface Brush {
+  form: "line" | "area" | "dot" | "ring" | "cross" | "arrow" | "arrowhead";
+  color: string;
+  layer: "under" | "played" | "over" | "head";
+  alpha: number;
+  width: number;
+  dash: number[];
+  size: number;
+  only: Numbers | null;
+}
+
+interface ShapeLabel {
+  text: string;
+  color: string;
+  gap: number;
+  along: number[];
+  only: Numbers | null;
+}
+
+interface Shape {
+  x: Numbers;
+  y: Numbers;
+  brushes: Brush[];
+  labels: ShapeLabel[];
+  obstacle: "line" | "points" | "none";
+  steps: Numbers | null;
+  hasRows: boolean;
+  whole: boolean;
+}
+
+interface Chart {
+  shapes: Shape[];
+  fade: number;
+  /** The picture's shape that Python assumed, if the shapes would differ in another. */
+  aspect: number | null;
+}
+
+type Contours = Ground & { kind: "Contours"; line: Brush };
