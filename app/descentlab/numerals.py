@@ -51,3 +51,19 @@ def rounded_up(value: float, figures: int = 3) -> float:
 def rounded_down(value: float, figures: int = 3) -> float:
     """Likewise for a lower bound."""
     return -rounded_up(-value, figures)
+
+
+def at_most(value: float) -> str:
+    """An upper bound as it is shown. Rounding errors in its last digits must not make 2 into 2.01."""
+    return numeral(rounded_up(rounded(value, 12)))
+
+
+def at_least(value: float) -> str:
+    return numeral(rounded_down(rounded(value, 12)))
+
+
+def with_error(value: float, error: float) -> str:
+    """`1,000.512 ± 0.001`: the value has as many figures as it takes to reach its error."""
+    is_plain = not 0 < error < abs(value) < math.inf
+    figures = 3 if is_plain else math.floor(math.log10(abs(value))) - math.floor(math.log10(rounded(error, 1))) + 1
+    return f"{numeral(value, min(max(figures, 3), 15))} ± {numeral(error, 1)}"

@@ -18,3 +18,10 @@ def test_the_guarantee_follows_the_quantity_and_the_step_size(visit):
     expect(guarantee).to_contain_text("the squared distance")
     tab.type("Learning rate η", "0.15")
     expect(guarantee).to_contain_text("η = 0.15 is above 1/L = 0.1")
+
+
+def test_the_settings_on_offer_switch_on_the_selected_runs_guarantee(visit):
+    tab = visit("?surface=ellipse&vs=nesterov&run=2")
+    tab.page.locator(".guarantee").get_by_role("button", name="Use these settings").click()
+    expect(tab.page.locator(".guarantee")).to_contain_text("promised")
+    assert (tab.settings["eta"], "eta=1/L" in tab.settings["vs"][0]) == ("0.2", True)

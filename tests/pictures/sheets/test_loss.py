@@ -10,6 +10,7 @@ from descentlab.experiment.sources import set_up
 from descentlab.mathematics.arrays import finish
 from descentlab.mathematics.methods import METHODS
 from descentlab.mathematics.presets import presets
+from descentlab.mathematics.theory.bounds import examine
 from descentlab.page.markup import render
 from descentlab.pictures.chart import Line, Track
 from descentlab.pictures.scene import Scene
@@ -91,7 +92,18 @@ def test_a_bound_on_the_mean_is_not_drawn_over_one_run():
         ({"surface": "ellipse", "view": "holds"}, "Meaning: the Hessian’s eigenvalues lie in [−L, L]"),
         ({"surface": "saddle", "view": "holds"}, "Backtracking: no estimate. It learns only from a step that has"),
         ({"surface": "huber"}, "R is the start’s distance from the minimum."),
-        ({"formula": "exp(x) + exp(y)", "view": "holds"}, "L ≥ 20.1, estimated on this window"),
+        ({"formula": "exp(x) + exp(y)", "view": "holds"}, "L ≥ 20, estimated on this window"),  # e³ = 20.09
+        ({"formula": "x exp(x) + y^2", "view": "holds"}, "f* ≤ −0.367,"),  # −1/e = −0.36788
+        ({"formula": "exp(x) + exp(y)", "view": "holds"}, "μ ≤ 0.0498,"),
+        ({"formula": "max(x,0)^2 + min(x,0)^2 + y^2", "view": "holds"}, "strongly convex μ ≤ 2,"),
+        ({"formula": "x^3 - 3x + y^2", "view": "holds"}, "There the two are −12 and 2."),
+        ({"formula": "abs(x) + y^2", "start": (0, 1), "view": "holds"}, "this is not the start’s own"),
+        ({"formula": "abs(x) + abs(y)", "view": "holds"}, "Just beside (0, 0) the curvature along x tends to 0."),
+        ({"formula": "tanh(50x) + y^2", "view": "holds"}, "0 as far as floating point can tell"),
+        ({"surface": "trough", "view": "holds"}, "κ = L/μ = 1 with the μ of PL"),
+        ({"surface": "ellipse", "eta": 1e-9, "steps": 5}, "at most 1.92·10¹⁰ promised"),
+        ({"surface": "ellipse", "method": "nesterov"}, "One holds with η = 1/L and β = (√κ − 1)/(√κ + 1). Use these"),
+        ({"formula": "x + y", "eta": 1, "view": "step"}, "promises a fall of at least 2. Here f falls by 2."),
     ],
 )
 def test_wording(given, said):
@@ -129,3 +141,27 @@ def test_the_first_screen_names_its_curves_shows_its_run_and_tells_its_two_count
     assert f"{k} measured. The run goes on to step {run.steps}." in words()
     assert "Δ is f − f* at the start. The run lies on this bound." in words()
     assert "lies on" not in words(surface="ellipse")
+    assert "lies on" not in words(surface="ellipse", eta=1e-9, steps=5)
+
+
+@settings(max_examples=120, deadline=None)
+@given(
+    st.sampled_from(
+        [{"surface": name} for name in ("bowl", "trough", "huber", "rastrigin", "saddle", "line-fit", "logistic")]
+        + [{"surface": "ellipse", "kappa": kappa, "angle": 20} for kappa in (1, 7, 1e6)]
+        + [{"formula": "x^2 + 1e-14 y^2"}, {"surface": "logistic", "l2": 0.1}]
+    ),
+    st.sampled_from(["gd", "sgd", "nesterov", "nesterov-schedule"]),
+    st.sampled_from(["0.3/L", "1.001/L", "3/L"]),
+    st.fixed_dictionaries({}, optional={"sigma": st.just(0.1), "clip": st.just(1), "warmup": st.just(3)}),
+    st.sampled_from(["constant", "cosine"]),
+)
+def test_the_settings_on_offer_switch_their_theorem_on(where, method, eta, add_ons, schedule):
+    given = {**where, "method": method, "eta": eta, "schedule": schedule, "steps": 3, **add_ons}
+    for unmet in examine(descentlab.run(**given))[1]:
+        if unmet.remedy:
+            assert unmet.theorem.name in [
+                bound.name for bound in descentlab.run(**given | unmet.remedy.settings).bounds
+            ]
+        else:  # the surface itself stands in the way, or a tuned β would round to 1
+            assert where.get("surface") not in ("bowl", "ellipse", "line-fit")

@@ -1,4 +1,5 @@
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -42,9 +43,47 @@ def test_decay_breaks_through_along_the_reference_slopes():
     sheet = set_up("decay", surface="bowl")
     assert [late_slope(study) for study in sheet.findings.studies] == pytest.approx([0, -1, -0.5], abs=0.08)
     assert [study.ensemble.trend for study in sheet.findings.studies] == ["level", "falling", "falling"]
-    lines = {mark.label: mark for mark in sheet.charts[0].marks}
-    for label, slope in (("1/k", -1), ("1/√k", -0.5)):
-        assert np.diff(np.log(lines[label].y)) / np.diff(np.log(lines[label].x)) == pytest.approx(slope)
+
+
+def test_each_reference_slope_is_named_at_its_own_end_in_the_colour_of_its_run():
+    marks = set_up("decay", surface="ellipse").charts[0].marks
+    for label, slope, color in (("1/k", -1, "run1"), ("1/√k", -0.5, "run2")):
+        ((line, name),) = (pair for pair in pairwise(marks) if pair[1].label == label)
+        assert np.diff(np.log(line.y)) / np.diff(np.log(line.x)) == pytest.approx(slope)
+        assert (name.x[0], name.y[0], name.color, line.color) == (line.x[0], line.y[0], color, color)
+
+
+@pytest.mark.parametrize(
+    ("query", "state"),
+    [
+        ("surface=ellipse&eta=2/L", "never settles"),
+        ("surface=bowl&eta=2&sigma=0.01", "never settles"),
+        ("surface=bowl&method=momentum&beta=0.5&eta=3&sigma=0.01", "never settles"),
+        ("formula=0.001x%2By^2", "never settles"),
+        ("surface=huber&eta=0.0001", "still falling"),
+        ("formula=x^2%2By^2%2Bsin(x)%2B1000&eta=0.001", "still falling"),
+        ("surface=huber&start=0,0&steps=1", "too early to tell"),
+    ],
+)
+def test_a_mean_that_is_on_the_move_is_not_given_as_a_level(query, state):
+    assert descentlab.view("noise", f"?method=sgd&{query}", seeds=30).findings.selected.late_mean.endswith(state)
+
+
+def test_a_level_has_the_figures_that_its_error_calls_for():
+    study = descentlab.view("noise", formula="x^2 + y^2 + cos(x) + 1000", method="sgd", eta=0.2).findings.selected
+    value, error = (float(each.replace(",", "")) for each in study.late_mean.split(" ± "))
+    assert abs(value - study.ensemble.late[0]) <= error < 0.01
+
+
+def test_every_dash_has_its_reason():
+    parts = parts_of(opened("method=sgd&vs=sgd,schedule=inverse&vs=momentum,sigma=1&vs=sgd,eta=1.5"))
+    remarks = re.findall(r'aria-label="([^"]*)".*?</span>\s*([^<]*?)\s*</p>', parts["html:notes"], re.DOTALL)
+    assert [remark for _, remark in remarks] == [
+        "No exact floor and no bound: a schedule is on.",
+        "No bound: the theorem is about plain SGD.",
+        "No bound: η = 1.5 is above 1/L = 1.",
+    ]
+    assert remarks[1][0] == "Momentum"
 
 
 def test_a_growing_batch_breaks_through():
@@ -67,7 +106,7 @@ def test_every_button_gives_settings_that_are_accepted_and_noisy(query):
 @pytest.mark.parametrize(
     ("query", "drawn", "words"),
     [
-        ("surface=bowl", {"bound", "exact floor"}, "not the size of one step’s kick"),
+        ("surface=bowl", {"bound", "exact floor"}, "one step’s kick is ησ/√B = 0.2"),
         ("surface=bowl&start=0,0&steps=1&stop=budget", {"bound", "exact floor"}, "may cross it"),
         ("surface=bowl&eta=1.5&vs=gd", {"exact floor"}, "No bound: η = 1.5 is above 1/L = 1"),
         ("surface=trough", {"exact floor"}, "No bound: f is not strongly convex."),

@@ -45,7 +45,7 @@ def test_every_method_can_be_shown_at_awkward_steps(method, where):
 @pytest.mark.parametrize(
     ("query", "words"),
     [
-        ("surface=bowl&start=3,4&eta=0.5", "a fall of at least 9.38. Here f falls by 9.38."),
+        ("surface=bowl&start=3,4&eta=0.5", "a fall of at least 9.37. Here f falls by 9.37."),
         ("surface=bowl&start=3,4&eta=3", "promises no fall: f may rise by 37.5. Here f rises by 37.5."),
         ("surface=bowl&eta=2", "promises no fall. Here f does not change."),
         ("surface=rosenbrock", "No promise: f is not L-smooth."),

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from descentlab.numerals import numeral, told_apart
 
 Quantity: TypeAlias = Literal["gap", "distance", "gradient"]
 _ROUNDING = 1e-12  # so that η written as 1/L counts as 1/L, and 2/L does not count as below 2/L
+_LARGEST_TUNED_KAPPA = 3.99e12  # beyond it the tuned β is nearer to 1 than a setting may be
 
 
 class Geometric(NamedTuple):
@@ -85,14 +86,46 @@ class Symbols:
         return f"η = {eta} is {relation} {multiple}/L = {limit}"
 
 
+class Remedy(NamedTuple):
+    words: str  # such as "η = 1/L"
+    settings: dict[str, Any]  # as a user would give them
+
+
 class Hypothesis(NamedTuple):
     name: str
     holds: Callable[[Symbols], object]
     failure: str | Callable[[Symbols], str]  # a clause that says what is so instead
+    remedy: Callable[[Symbols], Remedy | None] = lambda s: None  # None where no setting can make it hold
+
+    def why_not(self, symbols: Symbols) -> str:
+        return self.failure if isinstance(self.failure, str) else self.failure(symbols)
+
+
+def _short_step(s: Symbols) -> Remedy | None:
+    """An expression, since no rounded number is exactly 1/L."""
+    return Remedy("η = 1/L", {"eta": "1/L"}) if 1e-100 < s.L < 1e100 else None
+
+
+def _tuned_momentum(s: Symbols) -> Remedy | None:
+    beta = "(sqrt(kappa)-1)/(sqrt(kappa)+1)" if s.kappa > 1 else 0
+    return Remedy("β = (√κ − 1)/(√κ + 1)", {"beta": beta}) if s.kappa <= _LARGEST_TUNED_KAPPA else None
+
+
+def _no_noise(s: Symbols) -> Remedy:
+    return Remedy("no noise", {"sigma": 0} | ({"batch": s.surface.rows} if s.surface.rows else {}))
+
+
+def _added_noise(s: Symbols) -> Remedy:
+    sigma = s.recipe.sigma or 1
+    return Remedy(f"every row in each batch, σ = {numeral(sigma)}", {"sigma": sigma, "batch": s.surface.rows})
+
+
+def _switched_off(name: str, is_off: Callable[[Symbols], object], failure: str, **settings: Any) -> Hypothesis:
+    return Hypothesis(name, is_off, failure, lambda s: Remedy(name, settings))
 
 
 def _untuned(s: Symbols) -> str:
-    return "β = {} is not (√κ − 1)/(√κ + 1) = {}".format(*told_apart(float(s.recipe.beta), s.tuned_beta))
+    return "β = {} is not exactly (√κ − 1)/(√κ + 1) = {}".format(*told_apart(float(s.recipe.beta), s.tuned_beta))
 
 
 NO_L = "no L is known for the whole plane"
@@ -105,20 +138,33 @@ PL = Hypothesis("PL", lambda s: s.facts.mu, "f is not known to be PL")
 BOUNDED = Hypothesis("bounded below", lambda s: s.Delta >= 0, "no lowest value f* is known")
 ATTAINED = Hypothesis("has a minimum", lambda s: s.R2 >= 0, "no point is known where f is lowest")
 QUADRATIC = Hypothesis("quadratic", lambda s: s.surface.quadratic, "f is not a quadratic")
-STABLE = Hypothesis("η < 2/L", lambda s: s.eta * s.L < 2 * (1 - _ROUNDING), lambda s: s.step_against(2, "not below"))
-SHORT = Hypothesis("η ≤ 1/L", lambda s: s.eta * s.L <= 1 + _ROUNDING, lambda s: s.step_against(1, "above"))
-MATCHED = Hypothesis("η = 1/L", lambda s: abs(s.eta * s.L - 1) <= _ROUNDING, lambda s: s.step_against(1, "not"))
-TUNED = Hypothesis("β = (√κ − 1)/(√κ + 1)", lambda s: abs(s.recipe.beta - s.tuned_beta) <= _ROUNDING, _untuned)
-NOISELESS = Hypothesis("no noise", lambda s: not s.recipe.is_noisy(s.surface.rows), "the gradients are noisy")
+STABLE = Hypothesis(
+    "η < 2/L", lambda s: s.eta * s.L < 2 * (1 - _ROUNDING), lambda s: s.step_against(2, "not below"), _short_step
+)
+SHORT = Hypothesis("η ≤ 1/L", lambda s: s.eta * s.L <= 1 + _ROUNDING, lambda s: s.step_against(1, "above"), _short_step)
+MATCHED = Hypothesis(
+    "η = 1/L", lambda s: abs(s.eta * s.L - 1) <= _ROUNDING, lambda s: s.step_against(1, "not exactly"), _short_step
+)
+TUNED = Hypothesis(
+    "β = (√κ − 1)/(√κ + 1)", lambda s: abs(s.recipe.beta - s.tuned_beta) <= _ROUNDING, _untuned, _tuned_momentum
+)
+NOISELESS = Hypothesis(
+    "no noise", lambda s: not s.recipe.is_noisy(s.surface.rows), "the gradients are noisy", _no_noise
+)
 ADDITIVE = Hypothesis(
     "additive noise",
     lambda s: not s.recipe.draws_rows(s.surface.rows),
     "the noise comes from drawn rows, so its size has no fixed limit σ",
+    _added_noise,
+)
+UNCLIPPED = _switched_off("no clipping", lambda s: s.recipe.clip is None, "the gradient is clipped", clip="off")
+UNSCHEDULED = _switched_off(
+    "no schedule", lambda s: s.recipe.schedule == "constant", "a schedule is on", schedule="constant"
 )
 UNALTERED = (
-    Hypothesis("no clipping", lambda s: s.recipe.clip is None, "the gradient is clipped"),
-    Hypothesis("no schedule", lambda s: s.recipe.schedule == "constant", "a schedule is on"),
-    Hypothesis("no warm-up", lambda s: not s.recipe.warmup, "warm-up is on"),
+    UNCLIPPED,
+    UNSCHEDULED,
+    _switched_off("no warm-up", lambda s: not s.recipe.warmup, "warm-up is on", warmup=0),
 )
 
 
@@ -273,6 +319,7 @@ class Unmet(NamedTuple):
     theorem: Theorem
     hypothesis: str
     reason: str  # a clause, such as "η = 0.2 is above 1/L = 0.111"
+    remedy: Remedy | None  # the settings under which the whole theorem applies, if there are any
 
 
 def examine(run: Run) -> tuple[list[Bound], list[Unmet]]:
@@ -285,13 +332,23 @@ def examine(run: Run) -> tuple[list[Bound], list[Unmet]]:
     for theorem in (each for each in THEOREMS if each.method == method):
         needs = (*theorem.hypotheses, ADDITIVE if theorem.on_the_mean else NOISELESS, *UNALTERED)
         if failed := next((each for each in needs if not each.holds(symbols)), None):
-            reason = failed.failure if isinstance(failed.failure, str) else failed.failure(symbols)
-            unmet.append(Unmet(theorem, failed.name, reason))
+            unmet.append(Unmet(theorem, failed.name, failed.why_not(symbols), _remedy(needs, symbols)))
             continue
         names, words = tuple(each.name for each in needs), (theorem.statement, theorem.tex)
         rate = theorem.rate(symbols)
         bounds.append(Bound(theorem.name, theorem.quantity, names, *words, theorem.on_the_mean, rate, run.steps))
     return bounds, unmet
+
+
+def _remedy(needs: tuple[Hypothesis, ...], symbols: Symbols) -> Remedy | None:
+    words: list[str] = []
+    settings: dict[str, Any] = {}
+    for need in (each for each in needs if not each.holds(symbols)):
+        if (remedy := need.remedy(symbols)) is None:
+            return None
+        words.append(remedy.words)
+        settings |= remedy.settings
+    return Remedy(" and ".join(filter(None, [", ".join(words[:-1]), words[-1]])), settings)
 
 
 def rate_bounds(run: Run) -> list[Bound]:

@@ -42,6 +42,11 @@ class Ensemble:
         return int(self.losses.shape[1])
 
     @property
+    def in_band(self) -> int:
+        low, high = _band_ranks(self.members)
+        return high - low + 1
+
+    @property
     def lost(self) -> int:
         """The members that overflowed or left the formula's domain."""
         return int(np.isnan(self.losses[-1]).sum())
@@ -58,10 +63,15 @@ class Ensemble:
 
     @cached_property
     def trend(self) -> Literal["falling", "level", "rising"]:
-        """From the third quarter to the last. A change within four standard errors, or 2%, counts as none."""
+        """From the third quarter to the last.
+
+        A change counts as none within four standard errors, or 2% of the spread among the seeds. Against the loss
+        itself, any slow descent would pass for level, and so would any descent on a surface raised by a constant.
+        """
         with np.errstate(all="ignore"):
             change, error = _with_error(self._average(0.75, 1) - self._average(0.5, 0.75))
-        if abs(change) <= max(4 * error, 0.02 * abs(self.late[0])):
+            spread = float(self.losses[-1].std())
+        if abs(change) <= max(4 * error, 0.02 * spread):
             return "level"
         return "falling" if change < 0 else "rising"
 
@@ -76,6 +86,10 @@ class Ensemble:
         first, last = np.searchsorted(self.steps, [begin * self.steps[-1], end * self.steps[-1]])
         with np.errstate(all="ignore"):
             return np.asarray(self.losses[first : last + 1].mean(axis=0))
+
+
+def _band_ranks(members: int) -> list[int]:
+    return [round(quantile * (members - 1)) for quantile in BAND]
 
 
 def _with_error(sample: Array) -> tuple[float, float]:
@@ -108,7 +122,7 @@ def ensemble(run: Run, seeds: int, budget: float = BUDGET) -> Work[Ensemble]:
         yield from share(work, index, len(firsts))
 
     band = np.empty((len(steps), 2))
-    ranks = [round(quantile * (members - 1)) for quantile in BAND]
+    ranks = _band_ranks(members)
     for first in range(0, len(steps), _GROUP):
         band[first : first + _GROUP] = np.sort(losses[first : first + _GROUP])[:, ranks]  # NaN sorts last
         yield 1.0

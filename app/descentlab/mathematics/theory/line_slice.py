@@ -99,7 +99,8 @@ def slice_along(step: Step) -> Slice | None:
         change = _change(step, direction, t)
         if abs(change).max() < _FAINTEST and speed * reach < _FAINTEST**0.25:
             return None
-        return Slice(direction, against_gradient, slope, surface.facts.L, landing, t, change, trials, step.run.recipe.c)
+        L = surface.facts.L or (0.0 if surface.quadratic else None)  # on a plane the lemma is exact
+        return Slice(direction, against_gradient, slope, L, landing, t, change, trials, step.run.recipe.c)
 
 
 def _trials(step: Step, direction: Array, slope: float) -> list[Trial]:

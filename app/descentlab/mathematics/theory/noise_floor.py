@@ -8,7 +8,15 @@ import numpy as np
 from descentlab.mathematics.arrays import apply
 from descentlab.mathematics.methods import METHODS
 from descentlab.mathematics.run import Run
-from descentlab.mathematics.theory.bounds import ADDITIVE, QUADRATIC, UNALTERED, Hypothesis, Symbols
+from descentlab.mathematics.theory.bounds import (
+    ADDITIVE,
+    QUADRATIC,
+    UNALTERED,
+    UNCLIPPED,
+    UNSCHEDULED,
+    Hypothesis,
+    Symbols,
+)
 
 # Along an eigenvector each of these methods is xₖ₊₁ = a·xₖ + b·xₖ₋₁ − η·noise. Here are a and b, from ηλ and β.
 _RECURRENCES: dict[str, Callable[[float, float], tuple[float, float]]] = {
@@ -43,9 +51,17 @@ _NEEDS = (
 def why_no_floor(run: Run) -> str | None:
     """The first hypothesis of the exact floor that fails, as a clause."""
     symbols = Symbols(run)
-    for failure in (need.failure for need in _NEEDS if not need.holds(symbols)):
-        return failure if isinstance(failure, str) else failure(symbols)
-    return None
+    return next((need.why_not(symbols) for need in _NEEDS if not need.holds(symbols)), None)
+
+
+def never_settles(run: Run) -> bool:
+    """Whether the mean loss is known to have no limit. At the very edge of stability it grows too slowly to see."""
+    symbols, quadratic = Symbols(run), run.surface.quadratic
+    if not (
+        quadratic and _is_linear(symbols) and all(need.holds(symbols) for need in (ADDITIVE, UNCLIPPED, UNSCHEDULED))
+    ):
+        return False
+    return not quadratic.bounded_below or (symbols.L > 0 and not _is_stable(symbols))
 
 
 def exact_floor(run: Run) -> float | None:
@@ -74,7 +90,7 @@ class _Direction(NamedTuple):
         """Over the floor. The second moments of (xₖ, xₖ₋₁), less their limits, follow the noise-free recurrence."""
         correlation = self.a / (1 - self.b)
         moments = self.first - self.floor * np.array([[1, correlation], [correlation, 1]])
-        row = np.linalg.matrix_power([[self.a, self.b], [1, 0]], k)[0]
+        row = np.linalg.matrix_power(np.array([[self.a, self.b], [1, 0]]), k)[0]
         return float(row @ moments @ row)
 
 

@@ -7,12 +7,13 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Work
 from descentlab.mathematics.memo import Memo
+from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.theory import refutations
 from descentlab.mathematics.theory.refutations import Witness, first_proof
 from descentlab.mathematics.theory.survey import Survey, survey
 from descentlab.mathematics.window import Window
-from descentlab.numerals import numeral
+from descentlab.numerals import at_least, at_most, numeral
 
 SYMBOLS = {"smooth": "L", "convex": "", "strongly convex": "μ", "PL": "μ", "bounded below": "f*"}
 _IMPLIED = (("bounded below", "PL"), ("convex", "strongly convex"), ("PL", "strongly convex"))  # first by second
@@ -43,7 +44,8 @@ class Property:
             return "known" if self.status == "known" else "neither proved nor refuted"
         if self.status == "known":
             return f"known, {self.symbol} = {numeral(self.value)}"
-        return f"{self.symbol} {'≥' if self.symbol == 'L' else '≤'} {numeral(self.value)}, estimated on this window"
+        limit = f"≥ {at_least(self.value)}" if self.symbol == "L" else f"≤ {at_most(self.value)}"
+        return f"{self.symbol} {limit}, estimated on this window"
 
 
 Properties = dict[str, Property]
@@ -115,8 +117,11 @@ def _judged(surface: Surface, window: Window, earlier: dict[str, Witness]) -> Wo
 def _estimates(grid: Survey, f_star: float | None) -> dict[str, float | None]:
     if not grid.sound.any():
         return {}
-    curvatures = grid.curvatures[:, grid.sound]
     with np.errstate(all="ignore"):
+        curvatures = grid.curvatures[:, grid.sound]
+        if grid.has_kinks:  # round points often lie on one, where the computed Hessian is neither side's
+            nudge = np.array([[1e-12 * grid.window.width], [0.7e-12 * grid.window.height]])
+            curvatures = eigenvalues(grid.function.hess(grid.points[:, grid.sound] + nudge))
         constants = {
             "smooth": abs(curvatures).max(),
             "strongly convex": curvatures.min(),

@@ -28,6 +28,7 @@ class Witness(NamedTuple):
     reason: str
     point: Point
     line: tuple[Point, Point] | None = None  # the chord or the direction that the reason speaks of
+    is_a_zero: bool = False  # it rests on a computed 0, which a tiny number would give too
 
 
 def _witness(reason: str, x: Array, reach: Array | None = None) -> Witness:
@@ -108,7 +109,7 @@ def undefined_points(grid: Survey) -> Search:
 def creases(grid: Survey) -> Search:
     """Halve a step across which the gradient changes by more than the Hessian explains. A jump survives halving."""
     function = grid.function
-    if not (isinstance(function, Formula) and function.has_kinks):
+    if not grid.has_kinks:
         return
     for axis, stride in enumerate((1, grid.side)):
         step = np.roll(grid.points, -stride, axis=1) - grid.points
@@ -157,11 +158,16 @@ def _inside(grid: Survey, margin: int) -> Mask:
 def straight_spots(grid: Survey) -> Search:
     """Zero curvature along an axis. It must also tend to zero nearby: |x|² has a computed Hessian of 0 at x = 0."""
     nudge = reach_in(grid.window) * [1, 0.7]
+    words = (
+        "Just beside {{}} the curvature along {} tends to 0."
+        if grid.has_kinks
+        else "At {{}} the curvature along {} is 0."
+    )
     for axis, name in enumerate("xy"):
         for index in grid.best(np.where(grid.hessians[axis, axis] == 0, 0.0, np.inf), 8):
             x = grid.points[:, index]
             near, far = (abs(grid.function.hess(x + share * nudge)[axis, axis]) for share in (1e-9, 1e-2))
-            yield _witness(f"At {{}} the curvature along {name} is 0.", x) if near <= 1e-3 * far else None
+            yield _witness(words.format(name), x)._replace(is_a_zero=True) if near <= 1e-3 * far else None
 
 
 def high_level_spots(grid: Survey, f_star: float | None) -> Search:
@@ -176,7 +182,8 @@ def high_level_spots(grid: Survey, f_star: float | None) -> Search:
             height = function.value(spot)
             if height - lowest > _SAFETY * value_error(function, spot) + 1e-9 * np.ptp(grid.values[grid.sound]):
                 here, lower = told_apart(height, lowest)
-                yield _witness(f"At {{}} the gradient is 0, yet f = {here} there and {lower} elsewhere.", spot)
+                reason = f"At {{}} the gradient is 0, yet f = {here} there and {lower} elsewhere."
+                yield _witness(reason, spot)._replace(is_a_zero=True)
         yield None
 
 

@@ -41,6 +41,10 @@ class Growth:
     trials: tuple[Trial, ...]
 
     @property
+    def unfinished(self) -> list[float]:
+        return [trial.kappa for trial in self.trials if trial.steps is None]
+
+    @property
     def slope(self) -> float | None:
         """Of the least-squares line through log steps against log κ."""
         points = [(trial.kappa, trial.steps) for trial in self.trials if trial.steps and trial.kappa >= FITTED_FROM]

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, Work, dot
+from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.function import Function
 from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.window import Window
@@ -32,6 +33,10 @@ class Survey:
     @cached_property
     def sound(self) -> Mask:
         return np.asarray(np.isfinite(np.vstack([self.values, self.gradients, self.curvatures])).all(axis=0))
+
+    @property
+    def has_kinks(self) -> bool:
+        return isinstance(self.function, Formula) and self.function.has_kinks
 
     @cached_property
     def lowest(self) -> float:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Work
+from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.theory.estimates import ROUNDS, backtracking, power_method
 from descentlab.mathematics.theory.properties import Properties, properties
 from descentlab.mathematics.window import Point
@@ -19,14 +20,24 @@ class Holdings:
     properties: Properties
     power: Array  # the power method's estimate after each round, at the start
     backtracked: Array  # 1/t for each accepted step from the start
+    curvatures: Array  # the Hessian's two eigenvalues at the start
 
     @property
     def caption(self) -> list[str]:
         return [f"{each.label}: {each.standing}" for each in self.properties.values()]
 
     @property
+    def finds_a_zero(self) -> bool:
+        return any(each.witness and each.witness.is_a_zero for each in self.properties.values())
+
+    @property
     def by_power(self) -> float | None:
         return _largest(self.power)
+
+    @property
+    def power_is_a_curvature(self) -> bool:
+        """It cannot exceed the larger in size, unless its two gradients lie either side of a crease."""
+        return bool((self.by_power or 0) <= 1.01 * abs(self.curvatures).max())
 
     @property
     def by_backtracking(self) -> float | None:
@@ -45,7 +56,9 @@ def sheet(scene: Scene) -> Drafting:
     def estimate() -> Work[tuple[Array, Array]]:
         return (yield from power_method(surface, start)), (yield from backtracking(surface, start))
 
-    findings = Holdings(holds, *(yield from scene.kept.result("estimates of L", (surface, start), estimate)))
+    power, backtracked = yield from scene.kept.result("estimates of L", (surface, start), estimate)
+    with np.errstate(all="ignore"):
+        findings = Holdings(holds, power, backtracked, eigenvalues(surface.function.hess(np.array(start))))
     return Sheet(_charts(findings, surface.facts.L), findings, _witnesses(holds))
 
 

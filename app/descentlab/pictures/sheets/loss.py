@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Work
-from descentlab.mathematics.theory.bounds import Bound, Quantity, Unmet, examine, measured
+from descentlab.mathematics.theory.bounds import Bound, Quantity, Remedy, Unmet, examine, measured
 from descentlab.mathematics.theory.promises import Promise, promises
 from descentlab.mathematics.theory.properties import Properties, obstacle, properties
 from descentlab.mathematics.theory.rounding import rounding_level
-from descentlab.numerals import numeral
+from descentlab.numerals import at_most, numeral
 from descentlab.pictures.axes import Axis
 from descentlab.pictures.chart import Area, Chart, Dots, Line, Mark
 from descentlab.pictures.landscape import found_minima
@@ -51,7 +51,7 @@ class Guarantees:
 
     @staticmethod
     def count(steps: int) -> str:
-        return f"{steps:,}" if steps < 10**9 else numeral(float(steps))
+        return f"{steps:,}" if steps < 10**9 else at_most(float(steps))
 
     @property
     def caption(self) -> list[str]:
@@ -70,6 +70,13 @@ class Guarantees:
     def obstacles(self) -> list[str]:
         """Why the theorems about this quantity do not apply, each reason once."""
         return list(dict.fromkeys(self.reason(each) for each in self.unmet if each.theorem.quantity == self.quantity))
+
+    @property
+    def remedy(self) -> Remedy | None:
+        """The settings for the first theorem about this quantity that settings alone stand in the way of."""
+        return next(
+            (each.remedy for each in self.unmet if each.remedy and each.theorem.quantity == self.quantity), None
+        )
 
     def reason(self, unmet: Unmet) -> str:
         return obstacle(self.properties, unmet.hypothesis, unmet.reason)
@@ -99,7 +106,7 @@ def sheet(scene: Scene) -> Drafting:
 
     rounded = level >= max(np.min(own, where=own > 0, initial=np.inf), axis.value_at(axis.low))
     marks = _rounding_band(across, axis, level) if rounded else []
-    exact = bool(kept) and run.steps > 1 and np.allclose(own, kept[0].bound.values, rtol=1e-6, atol=level)
+    exact = bool(kept) and run.steps > 1 and _lies_on(own, kept[0].bound.values, level)
     for rank, curve in enumerate(curves):
         heights = np.maximum(curve, level) if rounded else curve
         if axis.zero is not None:  # nothing may seem to pass under the row for zero
@@ -115,10 +122,17 @@ def sheet(scene: Scene) -> Drafting:
     if kept and len(scene.runs) == 1 and (k := kept[0].measured) and k < run.steps:
         said = f"cut by {numeral(kept[0].fall)}"
         marks.append(Dots([effort(scene, run)[k]], [own[k]], "ink", said, radius=3.5, shape="ring"))
-    words = f"{label} along each run{', under the guarantee' if kept else ''}."
+    words = f"{label} along each run{', the selected one under its guarantee' if kept else ''}."
     undrawn = [bound for bound in bounds if bound not in drawn]
     findings = Guarantees(quantity, kept, undrawn, unmet, holds, level if rounded else None, exact)
     return Sheet([Chart(across, axis, [*marks, *tracks(scene, series)], words)], findings)
+
+
+def _lies_on(series: Array, bound: Array, rounding: float) -> bool:
+    """Judged against the fall as well, since a run that has hardly moved is near any bound with its start."""
+    fall = series[0] - series
+    is_close = abs(series - bound) <= 1e-6 * np.minimum(series, abs(fall)) + rounding + 1e-15 * series
+    return bool(is_close.all() and fall.max() > 1000 * (rounding + 1e-15 * series[0]))
 
 
 def _charted(scene: Scene) -> Work[tuple[Quantity, str, list[Array] | None]]:

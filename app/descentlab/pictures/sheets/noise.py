@@ -10,12 +10,13 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Work, share
 from descentlab.mathematics.run import Run
-from descentlab.mathematics.theory.bounds import Bound, examine
+from descentlab.mathematics.theory.bounds import Bound, Geometric, Remedy, examine
 from descentlab.mathematics.theory.ensemble import BUDGET, Ensemble, ensemble, frames
-from descentlab.mathematics.theory.noise_floor import exact_floor, unsettled, why_no_floor
+from descentlab.mathematics.theory.noise_floor import exact_floor, never_settles, unsettled, why_no_floor
 from descentlab.mathematics.theory.properties import obstacle, properties
+from descentlab.numerals import at_most, counted, numeral, with_error
 from descentlab.pictures.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
-from descentlab.pictures.chart import Area, Chart, Flipbook, Line, Mark, Track
+from descentlab.pictures.chart import Area, Chart, Dots, Flipbook, Line, Mark, Track
 from descentlab.pictures.palette import DASHES, run_color
 from descentlab.pictures.scene import Drafting, Scene, Sheet
 from descentlab.pictures.sheets._noise_setups import add_noise, setups
@@ -24,6 +25,7 @@ from descentlab.pictures.thinning import thinned
 _MOST_DOTS, _MOST_CLOUD_POINTS = 1000, 120_000  # at one step and over all steps, for all runs together; 8 bytes each
 _DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first loss: how far the axis may stretch
 _BELOW_FLOOR = 1e-4
+_FEWEST_STEPS = 8  # with fewer, the last two quarters of a run are too short to compare
 _SLOPES = (("1/k", 1.0, "inverse"), ("1/√k", 0.5, "inverse-sqrt"))  # each with the schedule that it belongs beside
 
 
@@ -36,9 +38,49 @@ class Study:
     ensemble: Ensemble
     bound: Bound | None
     why_no_bound: str | None
+    remedy: Remedy | None  # the settings that would give it a bound
     floor: float | None
     why_no_floor: str | None
     unsettled: bool  # by exact theory, which sees a drift too slow for the seeds to show
+    never_settles: bool  # likewise
+
+    @property
+    def is_level(self) -> bool:
+        found = self.ensemble
+        is_in_doubt = found.lost or self.unsettled or self.never_settles or found.steps[-1] < _FEWEST_STEPS
+        return found.trend == "level" and not is_in_doubt
+
+    @property
+    def late_mean(self) -> str:
+        """Only a mean that nothing shows to be moving is given as a level, with its error."""
+        found = self.ensemble
+        if found.lost:
+            return f"none: {counted(found.lost, 'seed')} broke down"
+        if self.is_level:
+            return with_error(*found.late)
+        if self.never_settles:
+            state = "never settles"
+        elif found.trend != "level":
+            state = f"still {found.trend}"
+        else:
+            state = "not settled yet" if self.unsettled else "too early to tell"
+        return f"{numeral(found.late[0])}, {state}"
+
+    @property
+    def bound_level(self) -> str | None:
+        """What the bound comes down to."""
+        return at_most(self.bound.rate.floor) if self.bound and isinstance(self.bound.rate, Geometric) else None
+
+    def remarks(self, seeds: int) -> list[str]:
+        """All that its row in the table needs explained, when so many seeds were asked for."""
+        found, floor, bound = self.ensemble, self.why_no_floor, self.why_no_bound
+        last, said = int(found.steps[-1]), []
+        if found.members < seeds or last < self.run.recipe.steps:
+            said.append(f"To stay quick, this uses {counted(found.members, 'seed')} of {counted(last, 'step')} each.")
+        if self.unsettled:
+            said.append(f"The late mean starts at step {last // 2:,}, before the slowest direction has settled.")
+        reasons = {"exact floor and no bound": floor} if floor == bound else {"exact floor": floor, "bound": bound}
+        return said + [f"No {what}: {reason}." for what, reason in reasons.items() if reason]
 
     @property
     def kick(self) -> float | None:
@@ -55,6 +97,16 @@ class Findings:
     selected: Study | None  # None if the selected run has no noise
     add_noise: dict[str, Any]  # settings
     setups: dict[str, dict[str, Any]]
+    seeds: int  # as many as were asked for
+
+    @property
+    def remarks(self) -> dict[str, list[int]]:
+        """Each sentence once, with the runs that it is about."""
+        runs: dict[str, list[int]] = {}
+        for study in self.studies:
+            for remark in study.remarks(self.seeds):
+                runs.setdefault(remark, []).append(study.index)
+        return runs
 
 
 def sheet(scene: Scene) -> Drafting:
@@ -65,7 +117,9 @@ def sheet(scene: Scene) -> Drafting:
         work = scene.kept.result(f"noise {position}", inputs, partial(_study, *inputs))
         studies.append((yield from share(work, position, len(noisy))))
     selected = next((study for study in studies if study.index == scene.selected), None)
-    findings = Findings(studies, selected, add_noise(scene.run), setups(scene.experiment, scene.run))
+    findings = Findings(
+        studies, selected, add_noise(scene.run), setups(scene.experiment, scene.run), scene.viewing.seeds
+    )
     if not studies:
         return Sheet(findings=findings)
     return Sheet([_chart(scene, studies)], findings, [_cloud(study, len(studies)) for study in studies])
@@ -79,7 +133,10 @@ def _study(index: int, run: Run, seeds: int, budget: float) -> Work[Study]:
     why_no_bound = None if bound else next(reasons, "the theorem is about plain SGD")
     found = yield from ensemble(run, seeds, budget)
     early = unsettled(run, int(found.steps[-1]))
-    return Study(index, run, found, bound, why_no_bound, exact_floor(run), why_no_floor(run), early)
+    remedy = next((each.remedy for each in unmet if each.theorem.on_the_mean), None)
+    return Study(
+        index, run, found, bound, why_no_bound, remedy, exact_floor(run), why_no_floor(run), early, never_settles(run)
+    )
 
 
 def _cloud(study: Study, clouds: int) -> Flipbook:
@@ -105,14 +162,14 @@ def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:
     marks: list[Mark] = []
     for study in studies:
         marks += _theory_and_band(study, along(study.ensemble.steps), named=study is studies[0])
-    if logarithmic and up.scale == "log" and any(study.run.recipe.schedule != "constant" for study in studies):
+    if logarithmic and up.scale == "log":
         marks += _reference_slopes(studies)
     means = {study.index: (study.ensemble.steps, study.ensemble.mean) for study in studies}
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         steps, values = means.get(index) or _own_loss(scene.runs[index])
         color, selected = run_color(index), index == scene.selected
         marks.append(Track(along(steps), values, color, steps=steps, dash=DASHES[index], selected=selected))
-    return Chart(across, up, marks, f"The {up.label} over many seeds, with a band that holds 80% of them.")
+    return Chart(across, up, marks, f"The {up.label} over many seeds, with a band that holds the middle ones.")
 
 
 def _own_loss(run: Run) -> tuple[Integers, Array]:
@@ -151,13 +208,19 @@ def _theory_and_band(study: Study, k: Array, named: bool) -> list[Mark]:
     return marks
 
 
-def _reference_slopes(studies: Sequence[Study]) -> list[Line]:
-    """Each ends just under the run whose schedule it describes, or else under the lowest. Only its slope matters."""
-    ends = {study: end for study in studies if 0 < (end := study.ensemble.mean[-1]) < math.inf}
-    lines = []
-    for label, power, schedule in _SLOPES if ends else ():
-        beside = min(ends, key=lambda study: (study.run.recipe.schedule != schedule, ends[study]))
-        last = int(beside.ensemble.steps[-1])
-        k = np.array([last, max(1, last / 30)])
-        lines.append(Line(k, ends[beside] / 1.7 * (last / k) ** power, "muted", label, width=2))
-    return lines
+def _reference_slopes(studies: Sequence[Study]) -> list[Mark]:
+    """Each ends just under a run with the schedule that it describes. Only its slope matters.
+
+    The two may meet or cross, so each wears its run's colour, and its name stays at its end.
+    """
+    marks: list[Mark] = []
+    for label, power, schedule in _SLOPES:
+        runs = (
+            each for each in studies if each.run.recipe.schedule == schedule and 0 < each.ensemble.mean[-1] < np.inf
+        )
+        if beside := next(runs, None):
+            last, color = int(beside.ensemble.steps[-1]), run_color(beside.index)
+            k = np.array([last, max(1, last / 10)])
+            heights = beside.ensemble.mean[-1] / 1.7 * (last / k) ** power
+            marks += [Line(k, heights, color, width=1.5), Dots(k[:1], heights[:1], color, label, radius=0)]
+    return marks

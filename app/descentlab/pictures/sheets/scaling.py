@@ -49,7 +49,7 @@ class Findings:
     def caption(self) -> list[str]:
         slopes = (f"{curve.name} {curve.slope_text}" for curve in self.curves)
         return [
-            "Steps to cut the loss a millionfold on the ellipse, with each method tuned afresh for each κ.",
+            "Steps to cut the loss a millionfold on the ellipse, with settings chosen afresh for each κ.",
             f"Fitted slopes: {'; '.join(slopes)}.",
         ]
 

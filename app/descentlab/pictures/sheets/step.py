@@ -14,7 +14,7 @@ from descentlab.mathematics.theory.properties import obstacle, properties
 from descentlab.mathematics.theory.replay import Replay
 from descentlab.mathematics.theory.sharpness import Sharpness, sharpness
 from descentlab.mathematics.window import Window
-from descentlab.numerals import numeral
+from descentlab.numerals import at_least, at_most, numeral, told_apart
 from descentlab.pictures.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
 from descentlab.pictures.chart import Area, Arrow, Chart, Dots, Line, Mark, Track
 from descentlab.pictures.palette import run_color
@@ -43,14 +43,32 @@ class Findings:
         if not (step and cut and cut.actual is not None):
             return []
         if cut.promised is None:
-            promise = f"the descent lemma does not apply: {self.why_no_lemma}"
+            promise = f"the descent lemma gives no promise: {self.why_no_lemma}"
         elif cut.promised > 0:
-            promise = f"the descent lemma promises a fall of at least {numeral(cut.promised)}"
+            promise = f"the descent lemma promises a fall of at least {self.promise}"
         else:
             promise = "the descent lemma promises no fall"
-        change = f"{'falls' if cut.actual >= 0 else 'rises'} by {numeral(abs(cut.actual))}"
+        change = f"{'falls' if cut.actual >= 0 else 'rises'} by {self.change}"
         result = "is undefined or overflows" if math.isnan(cut.actual) else change
         return [f"From step {step.k:,} to {step.k + 1:,}, {promise}. Here f {result}."]
+
+    @property
+    def promise(self) -> str:
+        """The least fall or else the greatest rise, rounded so that it stays true."""
+        assert self.slice
+        assert self.slice.promised is not None
+        return at_least(fall) if (fall := self.slice.promised) > 0 else at_most(-fall)
+
+    @property
+    def change(self) -> str:
+        """The size of the change in f. Where the lemma is exact, it is rounded as the promise is."""
+        assert self.slice
+        actual, promised = self.slice.actual or 0.0, self.slice.promised
+        return self.promise if promised and math.isclose(actual, promised) else numeral(abs(actual))
+
+    @property
+    def kept_by_clipping(self) -> str:
+        return told_apart(self.step.kept_by_clipping if self.step else 1, 1)[0]
 
     @property
     def colors(self) -> dict[str, str]:
