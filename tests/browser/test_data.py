@@ -46,7 +46,7 @@ def test_an_upload_comes_back_for_its_own_link_only(visit):
     settings = tab.settings
     assert settings["data"] == "upload"
     tab.button("Copy link").click()
-    expect(tab.page.locator(".notice")).to_contain_text("too large")
+    expect(tab.page.locator(".notice")).to_contain_text("not in it")
 
     tab.page.reload()
     expect_rows(tab, "600 rows")
@@ -68,7 +68,7 @@ def test_cells_are_pasted_or_a_file_is_dropped(visit):
     tab.page.locator("#pasted").fill("größe\tb\n1\t2\n2\t5\n3\t4\n")
     tab.button("Use this table").click()
     expect_rows(tab, "3 rows")
-    assert tab.settings["data"] == "größe,b~1,2~2,5~3,4"
+    assert tab.settings["data"] == "upload"
 
     tab.press("Bowl")
     dropped = tab.page.evaluate_handle(

@@ -10,7 +10,7 @@ import numpy as np
 
 from descentlab.experiment.data import (
     DEFAULT_SETS,
-    TOO_LARGE,
+    LEFT_BEHIND,
     Kind,
     Sample,
     Table,
@@ -83,10 +83,15 @@ class Place:
         return self.sample is not None and self.data is self.own
 
     def stated(self) -> dict[str, str]:
-        """The table, as a link gives it."""
+        """The table, as a link gives it: without a user's rows, unless they came in the page's own address."""
         if not self.sample:
             return {}
-        return {"data": self.data if isinstance(self.data, str) else to_link(self.sample) or TOO_LARGE}
+        return {"data": self.data if isinstance(self.data, str) else LEFT_BEHIND}
+
+    def stated_with_rows(self) -> dict[str, str]:
+        """The same with a user's rows, if a link has room for them."""
+        rows = self.sample and self.shows_own and to_link(self.sample)
+        return {"data": rows} if rows else self.stated()
 
     def in_data_units(self, x: Array) -> Array:
         """The (w, b) that make the same predictions as the point `x`, from the feature as the table has it."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, overload
 
+from descentlab.experiment.data import LEFT_BEHIND
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.kinds import Coordinates, Real
 from descentlab.experiment.links import write_link
@@ -15,6 +16,7 @@ from descentlab.experiment.verdict import verdict
 from descentlab.mathematics.arrays import Work
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.bounds import Bound, rate_bounds
+from descentlab.problems import BadInput
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -26,7 +28,8 @@ class Result(Run):
     @property
     def settings(self) -> dict[str, Any]:
         """Every setting that decided this run, with suggestions filled in and expressions worked out."""
-        experiment, stated = self.experiment, self.experiment.stated()
+        experiment = self.experiment
+        stated = experiment.stated() | experiment.place.stated_with_rows()
         shared = {name: getattr(experiment, name) for name in stated if name in SHARED}
         shared |= {"data": stated["data"]} if "data" in stated else {}
         own = numbers_of(experiment.runs[self.index], self.surface) | {"method": self.recipe.method.name}
@@ -47,8 +50,16 @@ class Result(Run):
 
     @property
     def link(self) -> str:
-        """The query that opens the experiment on the page."""
+        """The query that opens the experiment on the page. It never holds the rows of a table of your own."""
         return write_link(self.experiment.stated())
+
+    @property
+    def link_with_rows(self) -> str:
+        """The same with the two columns that are fitted, for anyone who gets the link to read."""
+        stated = self.experiment.stated() | self.experiment.place.stated_with_rows()
+        if stated.get("data") == LEFT_BEHIND:
+            raise BadInput("data", "The table is too large for a link. Send its file as well, or a .json export.")
+        return write_link(stated)
 
     def __repr__(self) -> str:
         return f"<{self.verdict}>"
@@ -77,6 +88,10 @@ class Comparison(Sequence[Result]):
     @property
     def link(self) -> str:
         return self.results[0].link
+
+    @property
+    def link_with_rows(self) -> str:
+        return self.results[0].link_with_rows
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.results))

@@ -1,6 +1,6 @@
 """The head of an exported JSON file: all that it takes to make the experiment again.
 
-Format 2: `experiment` holds what a link would, except that a table too large for a link is there in full.
+Format 2: `experiment` holds what a link would, except that a user's table is there in full.
 """
 
 import csv
@@ -70,13 +70,16 @@ def read_saved_as_upload(content: str, title: str) -> dict[str, Any]:
 
 
 def with_table(stated: dict[str, Any]) -> dict[str, Any]:
-    """Undoes `with_rows`."""
-    return stated | {"data": data.read(stated["data"])} if isinstance(stated.get("data"), Mapping) else stated
+    """With any rows among the settings as a table, which keeps them out of the links that are written from it."""
+    rows = stated.get("data")
+    if isinstance(rows, str) and data.is_carried(rows):
+        return stated | {"data": data.from_link(rows.strip())}
+    return stated | {"data": data.read(rows)} if isinstance(rows, Mapping) else stated
 
 
 def with_rows(stated: dict[str, Any], sample: data.Sample | None) -> dict[str, Any]:
     """Rows that were left out are kept as empty ones, so that whoever opens the file is told of them too."""
-    if not sample or stated["data"] != data.TOO_LARGE:
+    if not sample or stated["data"] != data.LEFT_BEHIND:
         return stated
     targets = [sample.labels[v > 0] if sample.labels else spell(v) for v in sample.v.tolist()]
     blanks = [""] * sample.left_out

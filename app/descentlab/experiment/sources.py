@@ -10,7 +10,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.folder import use_named_folder
 from descentlab.experiment.lessons import with_lesson
 from descentlab.experiment.links import read_link
-from descentlab.experiment.saved import read_saved
+from descentlab.experiment.saved import read_saved, with_table
 from descentlab.experiment.viewing import Viewing
 from descentlab.problems import BadInput, quoted
 
@@ -30,14 +30,14 @@ def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> t
     given = {name: value for name, value in settings.items() if value is not None}
     if "data" in given:
         given["data"] = _table_or_name(given["data"])
-        if opened.get("data") == data.TOO_LARGE:
+        if opened.get("data") == data.LEFT_BEHIND:
             opened["data"] = given.pop("data")
     if "lesson" in given or "part" in given:
         given, refused = with_lesson({"lesson": opened.get("lesson", "")} | given)
         problems += refused
     viewing = Viewing()
     for layer in (opened, given):
-        rest, refused = viewing.take(layer)
+        rest, refused = viewing.take(with_table(layer))
         problems += refused + experiment.update(rest)
     for problem in problems:
         raise problem

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from descentlab.experiment.data import MOST_BYTES, TOO_LARGE, TOO_MANY_BYTES, Upload, built_in, built_in_names
+from descentlab.experiment.data import MOST_BYTES, TOO_MANY_BYTES, Upload, built_in, built_in_names
 from descentlab.experiment.fitted import best_fit, model
 from descentlab.mathematics.arrays import Work
 from descentlab.mathematics.run import Run
@@ -15,12 +15,12 @@ from descentlab.pictures.fit import MOST_LIT
 from descentlab.pictures.scene import Scene
 
 _BATCH_SIZES = (1, 4, 16, 64)
-_CAVEAT = "Your table is too large to travel in it, so send the file as well."
+_CAVEAT = "Your table's rows are not in it, so send the file as well."
 
 
 def data_parts(visit: Visit) -> dict[str, Any]:
     place = visit.experiment.place
-    is_left_behind = place.sample and visit.experiment.stated()["data"] == TOO_LARGE
+    is_left_behind = not isinstance(place.data, str)
     return {
         "html:data": _controls(visit) if place.sample else "",
         "linkCaveat": _CAVEAT if is_left_behind else "",

@@ -33,7 +33,7 @@ def test_columns_are_picked_and_missing_rows_reported_with_names_as_text():
     assert "1 of 901 rows was left out" in parts["html:data"]
     assert "<i>" not in parts["html:data"]
     assert "<b>mine" not in parts["html:data"]
-    assert "too large" in parts["linkCaveat"]
+    assert "not in it" in parts["linkCaveat"]
 
 
 def test_a_link_reopens_with_its_table_and_columns():
@@ -49,11 +49,11 @@ def test_a_link_reopens_with_its_table_and_columns():
     assert second.experiment.place.sample == first.experiment.place.sample
 
 
-def test_a_small_table_travels_in_the_link():
+def test_even_a_small_table_stays_out_of_the_link():
     visit = send(b"hours,result\n1,no\n2,yes\n3,no\n")
     assert visit.experiment.surface == "logistic"
-    assert "data=hours,result~1,no" in visit.link
-    assert not data_parts(visit)["linkCaveat"]
+    assert "data=upload" in visit.link
+    assert data_parts(visit)["linkCaveat"]
 
 
 def test_taking_the_other_menus_column_swaps_them():

@@ -10,7 +10,7 @@ from descentlab.experiment.data.table import Table, make_table
 from descentlab.problems import BadInput
 
 LONGEST_LINK_VALUE = 2_500
-TOO_LARGE = "upload"  # stands in a link for a table that could not travel in it
+LEFT_BEHIND = "upload"  # stands in a link for a user's table, whose rows travel only if they ask
 _RESERVED = re.compile(r"[,~%+\x00-\x1f]")
 
 
@@ -37,8 +37,8 @@ def from_link(value: str) -> Table:
     """Safe for anyone's text: it never leads to a file other than the built-in sets."""
     if len(value) > LONGEST_LINK_VALUE:
         raise BadInput("data", f"A link carries at most {LONGEST_LINK_VALUE:,} characters of data. Upload a file.")
-    if value == TOO_LARGE:
-        raise BadInput("data", "This link's table was too large to travel in it. Get the file, and load it yourself.")
+    if value == LEFT_BEHIND:
+        raise BadInput("data", "This link does not hold its table. Get the sender's file, and load it yourself.")
     if not is_carried(value):
         return built_in(value)
     names, *rows = ([unquote(cell).strip() for cell in row.split(",")] for row in value.split("~"))

@@ -4,7 +4,7 @@ from base64 import b64decode
 from dataclasses import replace
 
 from descentlab.experiment.data import (
-    TOO_LARGE,
+    LEFT_BEHIND,
     Kind,
     Sample,
     Upload,
@@ -40,7 +40,7 @@ async def upload(visit: Visit, title: str, size: int, ticket: float, link: str |
     if len(content) != size:
         raise BadInput("data", "Only part of the table arrived. Send it again.")
     linked, _ = read_link(link or "")
-    is_linked = linked.get("data") == TOO_LARGE or is_carried(linked.get("data", ""))
+    is_linked = linked.get("data") == LEFT_BEHIND or is_carried(linked.get("data", ""))
     columns = {linked.get("surface", ""): linked.get("columns", "")} if is_linked else {}
     table = replace(await in_worker(read_upload, title[:_LONGEST_TITLE], content, columns), ticket=ticket)
     if link and is_linked:
