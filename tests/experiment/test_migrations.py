@@ -55,6 +55,12 @@ def test_only_what_is_now_read_differently_is_rewritten(stored, opened):
     assert from_format_1({"formula": stored}) == {"formula": opened}
 
 
+@pytest.mark.parametrize(("surface", "columns"), [("line-fit", ("id", "hours")), ("logistic", ("id", "passed"))])
+def test_a_table_without_named_columns_keeps_the_first_two_though_they_number_the_rows(surface, columns):
+    link = f"?v=1&surface={surface}&data=name,id,hours,passed~a,1,2.5,no~b,2,1,yes~c,3,4,no~d,4,3,yes&steps=1"
+    assert descentlab.run(link).experiment.place.sample.names == columns
+
+
 def test_a_new_link_reads_entries_and_has_no_penalty():
     query = "formula=(x(1)-1)^2+(x(2)-3)^2&method=newton"
     assert descentlab.run(f"?{query}").path[-1] == pytest.approx([1, 3])
@@ -70,6 +76,7 @@ def test_a_new_link_reads_entries_and_has_no_penalty():
         ({}, {"settings": {"surface": "bowl"}}, "l2", None),
         ({}, {"link": "?v=2&eta=0.1"}, "l2", "0.01"),
         ({}, {"link": "?v=2&surface=logistic"}, "l2", None),
+        ({}, {"link": "?v=1&data=a,b,c~1,5,y~2,6,n~3,9,y"}, "columns", "a,c"),
         ({"format": 2}, {}, "l2", None),
         ({"format": 2}, {"link": "?v=1&surface=logistic"}, "l2", "0.01"),
         ({}, {"link": "?formula=x(1)+x(2)"}, "formula", "x*1+x*2"),

@@ -19,7 +19,7 @@ from descentlab.problems import BadInput, quoted, suggestion
 MOST_LESSON_STEPS = 20
 LONGEST = {"title": 80, "summary": 160, "teaches": 160, "ask": 600, "notice": 600, "try": 400}  # characters
 _PLACE = ("lesson", "part")
-_STATES_FORMAT = re.compile(r"(?:^\s*|[?&]|&amp;)v=")
+_FORMAT_IN_LINK = re.compile(r"(?<![^?&;\s])v=([0-9])(?![^&#\s])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,11 +47,12 @@ class Lesson:
     def settings_at(self, part: int) -> dict[str, Any]:
         """All that a step sets, as the text that a link would hold. Parts count from 1."""
         step = self.step[part - 1]
-        linked = {name: text for name, text in read_link(step.link)[0].items() if name not in _PLACE}
+        # The layers are migrated together, in the format of the one that names the surface, so the link is read bare.
+        bare = read_link(_FORMAT_IN_LINK.sub("", step.link))[0]
+        linked = {name: text for name, text in bare.items() if name not in _PLACE}
         settings = _laid_over(_laid_over(_as_text(self.settings), linked), _as_text(step.settings))
-        # A link that sets up the step was read in its own format, if it states one.
-        is_from_link = _names_surface(linked) and not _names_surface(step.settings) and _STATES_FORMAT.search(step.link)
-        return from_format_1(settings) if self.format == 1 and not is_from_link else settings
+        stated = _names_surface(linked) and not _names_surface(step.settings) and _FORMAT_IN_LINK.search(step.link)
+        return from_format_1(settings) if (int(stated[1]) if stated else self.format) == 1 else settings
 
 
 @cache
