@@ -4,6 +4,7 @@ import numpy as np
 from lesson_checks.claims import checks
 from lesson_checks.measures import (
     STARTS,
+    always_falls,
     arrives,
     close,
     crossings,
@@ -39,9 +40,9 @@ def _(s):
     s.says("grows by #% at every step", 100 * (-steady(s.after(start=(-2, 1e-9)).run.path[:, 1]) - 1))
     inside = s.after(eta=f"{s.given('`#/L`')}/L")
     s.says(
-        "small but positive, and the run converges",
+        "small but positive, and the loss falls at every step",
         0 < inside.findings.slice.promised < s.run.loss[0] / 5,
-        arrives(inside.run),
+        always_falls(inside.run),
     )
 
 

@@ -12,8 +12,6 @@ from descentlab.mathematics.methods import METHODS
 from descentlab.mathematics.outcomes import OUTCOMES, Judge
 from descentlab.mathematics.run import Breakdown, Outcome
 
-UNSETTLED = (Outcome.CYCLING, Outcome.NOISE_FLOOR)
-
 
 def compare(settings, count=10, spread=1.3):
     """Random starts and step sizes in one batch, each against its own single run. Returns the outcomes met."""
@@ -32,7 +30,7 @@ def compare(settings, count=10, spread=1.3):
         assert ends.steps[cell] == run.steps
         assert ends.broke[cell] == isinstance(run.stopped_by, Breakdown)
         assert ends.fired[cell] == (run.stopped_by == recipe.stop != "budget")
-        assert OUTCOMES[judged.codes[cell]] == (Outcome.UNFINISHED if run.outcome in UNSETTLED else run.outcome)
+        assert OUTCOMES[judged.codes[cell]] == run.outcome
         outcomes.add(run.outcome)
     return outcomes
 
@@ -66,10 +64,11 @@ def test_with_every_stopping_rule_and_add_on(settings):
         ({"formula": "x - ln(x) + y^2/100", "window": "0.1,3,-3,3", "eta": 1}, Outcome.UNDEFINED),
         ({"formula": "sqrt(x) + y^2"}, Outcome.UNDEFINED),
         ({"formula": "x^3 + y^2"}, Outcome.UNBOUNDED),
-        ({"formula": "x + sin(y)/20", "eta": 1}, Outcome.UNBOUNDED),
+        ({"formula": "-x^2 + sin(y)/20", "eta": 1}, Outcome.UNBOUNDED),
         ({"surface": "rosenbrock"}, Outcome.DIVERGED),
         ({"surface": "himmelblau", "method": "newton"}, Outcome.SADDLE),
-        ({"surface": "himmelblau", "method": "rmsprop", "steps": 600}, Outcome.CYCLING),
+        ({"formula": "|x| + 2|y|", "steps": 600}, Outcome.CYCLING),
+        ({"formula": "(x^2 + y^2)^2 - 2x^2 - 2y^2", "steps": 600}, Outcome.LEVEL_SPOT),
         ({"surface": "bowl", "method": "sgd", "steps": 300}, Outcome.NOISE_FLOOR),
         ({"surface": "ellipse", "L": 1e-6, "kappa": 1e6, "eta": 1e12}, Outcome.DIVERGED),
         ({"formula": "(x^2 + y^2)/10^12", "eta": 1e16, "tol": 0}, Outcome.DIVERGED),  # f overflows before ∇f

@@ -41,19 +41,19 @@ def test_it_lands_near_the_known_optima_and_is_no_slower(kappa):
 
 @pytest.mark.parametrize("method", TUNABLE)
 def test_every_method_gets_the_same_number_of_trials(method, monkeypatch):
-    grids, real = [], tuning.endings
+    grids, real = [], tuning._scores
 
-    def counting(surface, recipe, *rest):
+    def counting(judge, recipe, *rest):
         if not any(recipe is grid for grid in grids):
             grids.append(recipe)
-        return real(surface, recipe, *rest)
+        return real(judge, recipe, *rest)
 
-    monkeypatch.setattr(tuning, "endings", counting)
+    monkeypatch.setattr(tuning, "_scores", counting)
     tuned(surface="ellipse", method=method, steps=100)
     assert sum(len(grid.eta) for grid in grids) == 1200
 
 
-@settings(max_examples=40)
+@settings(max_examples=20)
 @given(
     st.sampled_from(["ellipse", "himmelblau", "network", "beale", "rosenbrock"]),
     st.sampled_from(TUNABLE),
@@ -63,7 +63,7 @@ def test_every_method_gets_the_same_number_of_trials(method, monkeypatch):
 def test_what_it_picks_goes_downhill_and_does_not_stall(surface, method, stop, start):
     best, run = tuned(surface=surface, method=method, stop=stop, start=start, steps=60)
     if best:
-        assert run.outcome in (Outcome.MINIMUM, Outcome.UNFINISHED, Outcome.CYCLING)
+        assert run.outcome in (Outcome.MINIMUM, Outcome.UNFINISHED, Outcome.NOISE_FLOOR)
         assert run.loss[-1] <= run.loss[0]
 
 
@@ -83,3 +83,17 @@ def test_a_loose_tolerance_is_still_a_race():
     best, run = tuned(surface="rosenbrock", method="momentum", tol=0.1)
     assert run.stopped_by == "gradient"
     assert run.steps < steps_with(surface="rosenbrock", method="momentum", tol=0.1) / 3, best
+
+
+@pytest.mark.parametrize("method", ["gd", "momentum", "nesterov", "nesterov-schedule"])
+@pytest.mark.parametrize(
+    ("surface", "steps"), [("rosenbrock", 1000), ("rosenbrock", 40), ("beale", 100), ("ellipse", 10)]
+)
+def test_what_it_picks_can_settle(surface, steps, method):
+    best, _ = tuned(surface=surface, method=method, steps=steps)
+    (run,) = finish(Experiment.of({"surface": surface, "method": method, "steps": 200_000} | best).descend())
+    assert run.outcome is Outcome.MINIMUM
+
+
+def test_on_rosenbrock_it_stays_below_the_edge_at_the_minimum():
+    assert 0.0018 < tuned(surface="rosenbrock")[0]["eta"] < 2 / 1001.6

@@ -1,18 +1,17 @@
-"""Sentences on what in a run's settings made it go as it did. Each is empty where nothing sure can be said."""
+"""Sentences on what in a run's settings made it go as it did. Each is empty unless its claim has been checked."""
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array
-from descentlab.mathematics.outcomes import explored
+from descentlab.mathematics.linear_runs import ON_EDGE, explored, is_linear
 from descentlab.mathematics.run import Run
+from descentlab.mathematics.stationary import level_spot_near, reach_in, trusted_curvatures
 from descentlab.numerals import counted, numeral, told_apart
 
 
 def _is_plain(run: Run) -> bool:
-    """The exact theory of quadratics applies: a linear method, a constant step, no noise and no clipping."""
-    recipe = run.recipe
-    untouched = not (recipe.decays or recipe.warmup or recipe.clip or recipe.is_noisy(run.surface.rows))
-    return bool(run.surface.quadratic and recipe.method.edge and untouched and run.steps)
+    """The exact theory of quadratics describes every step."""
+    return bool(is_linear(run.surface, run.recipe) and run.steps and not (run.recipe.warmup or run.recipe.sigma))
 
 
 def _curvatures_met(run: Run) -> Array:
@@ -25,21 +24,21 @@ def _curvatures_met(run: Run) -> Array:
 
 def manner(run: Run) -> str:
     """What shapes the path of a stable run."""
-    recipe, quadratic, L = run.recipe, run.surface.quadratic, run.surface.facts.L
+    recipe, edge, L = run.recipe, run.recipe.method.edge, run.surface.facts.L
     if recipe.method.searches:
         return f"Its line searches took {counted(run.trials, 'trial')}."
-    if not (quadratic and L and _is_plain(run)):
+    if not (edge and L and _is_plain(run)):
         return ""
     curvatures = _curvatures_met(run)
     if not curvatures.size or curvatures.min() <= 0:
         return ""
     if recipe.beta:
-        # The step's characteristic roots are complex exactly when the flattest direction swings.
-        damping = 1 - recipe.eta * curvatures.min() * (recipe.method.name == "nesterov")
-        trace = (1 + recipe.beta) * damping - recipe.eta * curvatures.min() * (recipe.method.name != "nesterov")
-        if trace > 0 and 4 * recipe.beta * damping - trace * trace > 0.1 * (1 - recipe.beta) ** 2:
-            return f"It swings past and comes back: β = {numeral(recipe.beta, 6)} is more momentum than this η needs."
-        return ""
+        a, b = edge.recurrence(recipe.eta * curvatures.min(), recipe.beta)
+        slopes = run.surface.function.grad(run.path[:: 1 + run.steps // 1000].T)
+        turned_back = (run.surface.function.grad(run.path[0]) @ slopes < 0).any()
+        # The roots are complex exactly when the flattest direction swings.
+        swings = a > 0 and -4 * b - a * a > 0.1 * (1 - recipe.beta) ** 2 and turned_back
+        return f"Its momentum, β = {numeral(recipe.beta, 6)}, swings it past the bottom and back." * bool(swings)
     if not np.isclose(curvatures.max(), L, rtol=1e-9):
         return "It starts on the valley floor, so the steep direction never comes into play."
     eta, ideal = told_apart(recipe.eta, 1 / L)
@@ -58,10 +57,11 @@ def against_edge(run: Run, relation: str) -> str:
     edge, L = run.recipe.method.edge, run.surface.facts.L
     if not (edge and L and run.surface.quadratic) or run.recipe.clip is not None:
         return ""
-    steepest = _curvatures_met(run).max(initial=0) or L
+    if not (steepest := _curvatures_met(run).max(initial=0)):
+        return ""
     limit = edge.limit(run.recipe.beta) / steepest
-    on_edge = abs(run.recipe.eta / limit - 1) < 1e-14
-    if on_edge != (relation == "exactly") or run.recipe.eta < limit * (1 - 1e-14):
+    on_edge = abs(run.recipe.eta / limit - 1) <= ON_EDGE
+    if on_edge != (relation == "exactly") or run.recipe.eta < limit * (1 - ON_EDGE):
         return ""
     eta, shown = (numeral(limit),) * 2 if on_edge else told_apart(run.recipe.eta, limit)
     if np.isclose(steepest, L, rtol=1e-9):
@@ -70,27 +70,62 @@ def against_edge(run: Run, relation: str) -> str:
     return f"It meets only the curvature λ = {numeral(steepest)}, and η = {eta} is {relation} {own_edge} = {shown}"
 
 
-def why_slow(run: Run) -> str:
-    recipe, facts = run.recipe, run.surface.facts
-    if recipe.decays and _has_withered(run):
-        return (
-            f"The {recipe.schedule} schedule shrank η to {numeral(recipe.eta_at(run.steps - 1), 2)} before it arrived."
-        )
-    if (run.path[-1] == run.path[-2]).all():
-        return "It cannot move: " + (
-            "there is no curvature to use." if recipe.method.name == "newton" else "its step rounds to 0."
-        )
-    if run.ends_noisy and recipe.schedule != "constant":
-        return "It is still noisy, but the schedule keeps lowering the noise floor."
-    held_back = recipe.method.edge and not recipe.beta and recipe.eta * (facts.L or 0) > 0.1
-    if held_back and (facts.kappa or 0) > max(run.steps, 1000):
-        why = f"With κ = {numeral(facts.kappa or 0)}, a step that is safe across the valley hardly moves along it."
-        return why + " Standardize the feature." * bool(run.surface.rows)
-    return manner(run)
+def too_long_at_first(run: Run) -> str:
+    """A schedule that begins past the edge of a quadratic."""
+    recipe, edge = run.recipe, run.recipe.method.edge
+    if not (edge and recipe.decays and not recipe.warmup and (above := against_edge(run, "above"))):
+        return ""
+    limit = edge.limit(recipe.beta) / _curvatures_met(run).max()
+    steps = next((k for k in range(run.steps) if recipe.eta_at(k) <= limit), run.steps)
+    how_long = "so far" if steps == run.steps else f"for the first {counted(steps, 'step')}"
+    return f"{above} at the start, and the schedule keeps it above {how_long}."
 
 
-def _has_withered(run: Run) -> bool:
-    """In its second half the run stood nearly still, far from anywhere level."""
-    late, slope = run.path[run.steps // 2 :], run.gradient_norm[run.steps // 2 :]
-    stands = np.ptp(late, axis=0).max() < 0.1 * np.ptp(run.path, axis=0).max()
-    return bool(stands and slope.min() > 0.7 * slope.max() and run.recipe.eta_at(run.steps - 1) < run.recipe.eta / 10)
+def hops_a_crease(run: Run) -> str:
+    """Along the last step, nearly all of the slope's change comes at a few points, however finely it is cut."""
+    function, ends = run.surface.function, run.path[-2:]
+    jumps = []
+    for _ in range(6):
+        along = np.linspace(ends[0], ends[1], 33)
+        changes = np.linalg.norm(np.diff(function.grad(along.T), axis=1), axis=0)
+        widest = int(changes.argmax())
+        ends = along[widest : widest + 2]
+        jumps.append(changes[widest])
+    is_crease = jumps[-1] > jumps[1] / 3 and jumps[-1] > run.gradient_norm[-2:].max() / 3
+    return "It hops across a crease, where the slope does not fade." * bool(is_crease)
+
+
+def too_long_to_settle(run: Run) -> str:
+    """The run keeps near a minimum whose curvature is too high for its η."""
+    recipe, edge, function = run.recipe, run.recipe.method.edge, run.surface.function
+    if not edge or recipe.decays or run.steps < max(2, recipe.warmup) or run.ends_noisy:
+        return ""
+    reach = reach_in(run.surface.window)
+    spot = level_spot_near(function, run.path[-2:].mean(axis=0), 10 * reach)
+    if spot is None or (signs := trusted_curvatures(function, spot, reach)) is None or signs.min() <= 0:
+        return ""
+    curvatures, directions = np.linalg.eigh(function.hess(spot))
+    steepest, moves_that_way = curvatures[-1], abs(function.grad(run.path[-1]) @ directions[:, -1])
+    if not (
+        recipe.eta * steepest > edge.limit(recipe.beta) * (1 + 1e-6) and moves_that_way > 1e-3 * run.gradient_norm[-1]
+    ):
+        return ""
+    eta, limit = told_apart(recipe.eta, edge.limit(recipe.beta) / steepest)
+    return (
+        f"It cannot settle at the bottom beside it: the curvature there is λ = {numeral(steepest, 4)}, "
+        f"and η = {eta} is above {edge.text.replace('L', 'λ')} = {limit}."
+    )
+
+
+def ill_conditioned(run: Run) -> str:
+    """On a quadratic, η is near the longest that is safe, and the slope that is left lies along the valley."""
+    recipe, facts, quadratic = run.recipe, run.surface.facts, run.surface.quadratic
+    if not (quadratic and facts.L and facts.kappa and recipe.method.edge) or recipe.beta or recipe.decays:
+        return ""
+    if not (0.1 < recipe.eta * facts.L < 2 and facts.kappa > max(run.steps, 1000) and run.gap is not None):
+        return ""
+    along = quadratic.directions[0] @ run.surface.function.grad(run.path[-1])
+    if not along * along / quadratic.eigenvalues[0] > run.gap[-1]:
+        return ""
+    why = f"With κ = {numeral(facts.kappa)}, a step that is safe across the valley hardly moves along it."
+    return why + " Standardize the feature to make κ = 1." * bool(run.surface.rows)

@@ -1,175 +1,242 @@
-"""How a run ends and why, in words that a first-year student can act on."""
+"""How a run ends and why, in words that a first-year student can act on.
 
+The headline says what was seen, or what `outcomes.py` has shown. Causes are checked, and advice has been tried.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.experiment.causes import against_edge, manner, why_slow
+from descentlab.experiment.advice import Advice, advise, measured
+from descentlab.experiment.causes import (
+    against_edge,
+    hops_a_crease,
+    ill_conditioned,
+    manner,
+    too_long_at_first,
+    too_long_to_settle,
+)
 from descentlab.experiment.stop_words import why_it_stopped
-from descentlab.mathematics.outcomes import ARRIVED, LEVEL
-from descentlab.mathematics.quadratic import eigenvalues
-from descentlab.mathematics.run import Breakdown, Outcome, Run
+from descentlab.mathematics.arrays import finish
+from descentlab.mathematics.linear_runs import is_linear
+from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Breakdown, Outcome, Run
 from descentlab.mathematics.stationary import kind_of, level_spot_near, reach_in
+from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.theory.rounding import value_error
+from descentlab.mathematics.trends import period_of
 from descentlab.numerals import counted, numeral, told_apart
 
 
 class Verdict(NamedTuple):
     headline: str
     cause: str
+    advice: Sequence[Advice]
     stop: str  # why the run stopped, and whether that misled
 
     def __str__(self) -> str:
-        return " ".join(filter(None, self))
+        return " ".join(filter(None, (self.headline, self.cause, *(each.sentence for each in self.advice), self.stop)))
 
 
-def verdict(run: Run, name: str | None = None) -> Verdict:
+def verdict(run: Run, name: str | None = None, advice: Sequence[Advice] | None = None) -> Verdict:
+    """Finding `advice` takes reruns, so a caller that must not wait finds it itself."""
     with np.errstate(all="ignore"):
-        headline, cause = _ENDINGS[run.outcome](run)
+        headline, *causes = _ENDINGS[run.outcome](run)
     if run.recipe.clip is not None:
-        cause += f" Gradients are clipped at {numeral(run.recipe.clip)}."
-    return Verdict(f"{name or run.recipe.method.label} {headline}.", cause.strip(), why_it_stopped(run))
+        causes.append(f"Gradients are clipped at {numeral(run.recipe.clip)}.")
+    advice = finish(advise(run)) if advice is None else advice
+    headline = f"{name or run.recipe.method.label} {headline}."
+    return Verdict(headline, " ".join(filter(None, causes)), advice, why_it_stopped(run))
 
 
 def could_go_on(run: Run) -> bool:
     """More steps would show something new."""
-    closing_in = run.outcome is Outcome.MINIMUM and run.recipe.stop != "budget"
-    return run.stopped_by == "budget" and (run.outcome is Outcome.UNFINISHED or closing_in or _is_yet_to_fall(run))
+    return run.stopped_by == "budget" and (run.outcome is Outcome.UNFINISHED or _is_yet_to_fall(run))
 
 
 def _steps(run: Run) -> str:
     return counted(run.steps, "step")
 
 
-def _minimum(run: Run) -> tuple[str, str]:
-    surface, cause = run.surface, manner(run)
-    which = "the" if len(surface.minima) == 1 else "a"
-    if run.gap is None:
-        cause = f"Whether it is the lowest is not known. {cause}"
-    elif run.gap[-1] > max(10 * ARRIVED * run.gap[0], 1e-6) and not surface.facts.convex:
-        which, lowest = "a local", f"the lowest there is, {numeral(surface.facts.f_star or 0)}"
-        cause = f"The loss there is {numeral(run.loss[-1])}, above {lowest}. The slope alone cannot tell the two apart."
+def _minimum(run: Run) -> tuple[str, ...]:
+    which, cause = "the" if len(run.surface.minima) == 1 else "a", manner(run)
+    if lower := _lower_elsewhere(run):
+        which, cause = "a local", lower
     if not run.steps:
-        return f"starts at {which} minimum", "There is no slope to follow from there."
+        return f"starts at {which} minimum", lower
     if run.stopped_by == "budget":  # which says nothing of when it got there
-        how_near = "at" if run.gradient_norm[-1] <= LEVEL else "close to"
-        return f"is {how_near} {which} minimum when its budget of {_steps(run)} runs out", cause
+        return f"is at {which} minimum when its budget of {_steps(run)} runs out", cause
     return f"reaches {which} minimum in {_steps(run)}", cause
 
 
+def _lower_elsewhere(run: Run) -> str:
+    surface, function = run.surface, run.surface.function
+    if surface.facts.convex:
+        return ""
+    spot = level_spot_near(function, run.path[-1], reach_in(surface.window))
+    spot = run.path[-1] if spot is None else spot
+    here = function.value(spot)
+    # At a kink the spot is known less exactly, and the slope there says by how much loss.
+    doubt = 100 * value_error(function, spot) + abs(function.grad(spot)) @ reach_in(surface.window) * 1e-3
+    lowest = _lowest_seen(surface) if surface.facts.f_star is None else surface.facts.f_star
+    if not here - lowest > doubt + 1e-9 * abs(run.loss[0] - here) + 1e-12:
+        return ""
+    shown, below = told_apart(here, lowest)
+    where = "but lower elsewhere" if surface.facts.f_star is None else f"above the lowest there is, {below}"
+    return f"The loss there is {shown}, {where}. The slope alone cannot tell the two apart."
+
+
+@lru_cache(maxsize=16)
+def _lowest_seen(surface: Surface) -> float:
+    """Over the window and some wider ones, allowing for rounding."""
+    window = surface.window
+    wider = (window.resized(size * window.width, size * window.height) for size in (1, 4, 100, 1e4))
+    points = np.hstack([each.grid(25, 25).reshape(2, -1) for each in wider])
+    best = points[:, np.nan_to_num(surface.function.value(points), nan=np.inf, neginf=np.inf).argmin()]
+    return float(surface.function.value(best) + 100 * value_error(surface.function, best))
+
+
 def _drawn_to_level_spots(run: Run) -> str:
-    return "Newton's method heads for any level spot, whichever way it curves. " * (run.recipe.method.name == "newton")
+    seeks = run.recipe.method.seeks_level_spots and run.steps > 0
+    return f"{run.recipe.method.label}'s method heads for any level spot, whichever way it curves." * seeks
 
 
-def _saddle(run: Run) -> tuple[str, str]:
-    newton = _drawn_to_level_spots(run)
-    lower, upper = eigenvalues(run.surface.function.hess(run.path[-1]))
-    # Only where the ground curves down is the way in a mere line. A flat saddle, as on x³, catches a whole region.
-    nudge = " Nudge the start off its line to escape." if lower < -1e-3 * abs(upper) and not newton else ""
-    cause = f"{newton}The ground is level there, but it rises one way and falls another.{nudge}"
-    return f"stalls on a saddle after {_steps(run)}", cause
+def _saddle(run: Run) -> tuple[str, ...]:
+    shape = "The ground is level there, but it rises one way and falls another."
+    return f"stalls on a saddle after {_steps(run)}", _drawn_to_level_spots(run), shape
 
 
-def _maximum(run: Run) -> tuple[str, str]:
-    cause = f"{_drawn_to_level_spots(run)}The ground is level there, but it is the top of a hill."
-    return f"stops on a maximum after {_steps(run)}", cause
+def _maximum(run: Run) -> tuple[str, ...]:
+    shape = "The ground is level there, but it is the top of a hill."
+    return f"stops on a maximum after {_steps(run)}", _drawn_to_level_spots(run), shape
 
 
-def _noise_floor(run: Run) -> tuple[str, str]:
-    surface, half = run.surface, run.steps // 2
-    series, quantity = (run.loss, "f") if run.gap is None else (run.gap, "f − f*")
-    late = series[half:].mean()
-    noise = f"Noise of σ = {numeral(run.recipe.sigma)}" if run.recipe.sigma else "The chance in each batch"
-    kicks = f"{noise} keeps kicking it about, with {quantity} near {numeral(late, 2)} in this run."
+def _level_spot(run: Run) -> tuple[str, ...]:
+    doubt = "Neither the curvature nor the loss around it tells what kind of spot it is."
+    return f"stops on a level spot after {_steps(run)}", doubt
+
+
+def _noise_floor(run: Run) -> tuple[str, ...]:
+    surface, (series, quantity), quarter = run.surface, measured(run), 3 * run.steps // 4
+    late = series[quarter:].mean()
+    sources = [f"Noise of σ = {numeral(run.recipe.sigma)}"] * bool(run.recipe.sigma)
+    sources += ["the chance in each batch"] * run.recipe.draws_rows(surface.rows)
+    noise = ", with ".join(sources) + "," * (len(sources) - 1)
+    shown = numeral(late, 2) if run.gap is not None else told_apart(late, series[quarter:].min())[0]
+    kicks = f"{noise[0].upper()}{noise[1:]} keeps kicking it about: over its last quarter {quantity} averages {shown}."
     reach = reach_in(surface.window)
-    spot = None if surface.facts.convex else level_spot_near(surface.function, run.path[half:].mean(axis=0), reach)
-    if spot is not None and (kind := kind_of(surface.function, spot, reach)) is not Outcome.MINIMUM:
-        return f"hovers at a noise floor around a {kind}", f"{_drawn_to_level_spots(run)}{kicks}"
-    if spot is not None and run.gap is not None and surface.gap(spot, surface.function.value(spot)) > late / 2:
-        trap = "Most of that is the hollow's own height: less noise cannot lower it, but more might shake it out."
-        return "hovers at a noise floor in a hollow that is not the lowest", f"{kicks} {trap}"
-    return "hovers at a noise floor", f"{kicks} A smaller η or a larger batch lowers the floor."
+    if surface.facts.convex or run.gap is None or (np.ptp(run.path[quarter:], axis=0) > 10 * reach).any():
+        return "hovers at a noise floor", kicks
+    spot = level_spot_near(surface.function, run.path[quarter:].mean(axis=0), reach)
+    if spot is None or kind_of(surface.function, spot, reach) is not Outcome.MINIMUM:
+        return "hovers at a noise floor", kicks
+    if surface.gap(spot, surface.function.value(spot)) <= late / 2:
+        return "hovers at a noise floor", kicks
+    return (
+        "hovers at a noise floor in a hollow that is not the lowest",
+        kicks,
+        "Most of that is the hollow's own height.",
+    )
 
 
-def _cycling(run: Run) -> tuple[str, str]:
-    if exact := against_edge(run, "exactly"):
-        kicks = " Nothing damps the noise, so on average the loss keeps growing." * run.ends_noisy
-        return "cycles for ever", f"{exact}: each step overshoots by just as much as it gains.{kicks} Lower η a little."
-    late = run.path[run.steps // 2 :]
-    nearest_return = np.hypot(*(late[-66:-2] - late[-1]).T).min(initial=np.inf)
-    repeats = nearest_return <= 1e-3 * np.ptp(late, axis=0).max()
-    headline = "cycles instead of settling" if repeats else "bounces about without settling, in no fixed cycle"
-    eta, method = numeral(run.recipe.eta), run.recipe.method
-    if not method.has_eta or method.name == "newton":
-        return headline, "It keeps coming back on itself."
-    if method.stride:
-        return headline, f"Its steps stay about η = {eta} long however small the slope gets. Let η decay."
-    if _slope_jumps(run):
-        return headline, "The slope does not fade at a crease, so any constant η hops across it. Let η decay."
-    return headline, f"Steps of η = {eta} are too long for the curvature here. Lower η, or let it decay."
+def _cycling(run: Run) -> tuple[str, ...]:
+    if is_linear(run.surface, run.recipe):
+        return "cycles for ever", f"{against_edge(run, 'exactly')}: each step overshoots by just as much as it gains."
+    period = period_of(run.surface, run.recipe, run.path[-TAIL:].T[..., None])[0]
+    return (
+        "cycles instead of settling",
+        f"It repeats itself every {period} steps.",
+        hops_a_crease(run) or too_long_to_settle(run),
+    )
 
 
-def _slope_jumps(run: Run) -> bool:
-    """Along the last step, nearly all of the slope's change comes at a few points."""
-    along = np.linspace(run.path[-2], run.path[-1], 400).T
-    changes = np.sort(np.hypot(*np.diff(run.surface.function.grad(along), axis=1)))
-    return bool(changes[-4:].sum() > 0.5 * changes.sum())
-
-
-def _diverged(run: Run) -> tuple[str, str]:
-    eta = run.recipe.eta
-    if exact := against_edge(run, "above"):
-        return "diverges", f"{exact}, so each step overshoots by more than the last."
+def _diverged(run: Run) -> tuple[str, ...]:
+    if is_linear(run.surface, run.recipe) and (above := against_edge(run, "above")):
+        return "diverges", f"{above}, so each step overshoots by more than the last."
     if not run.steps:
-        return "diverges at once", "The numbers overflow within one step. Start nearer the middle, or lower η."
-    if run.recipe.method.name == "newton" and eta > 2:
-        return "diverges", f"η = {told_apart(eta, 2)[0]} is above 2, so each step overshoots by more than the last."
-    if run.recipe.method.name == "newton":
-        return "diverges", "Where the surface is nearly straight, Newton's step is huge. Lower η, or start closer."
-    return "diverges", f"η = {numeral(eta)} is too large for the curvature that it meets. Lower η."
+        return "diverges at once", "The numbers overflow within one step."
+    growth = f"The loss has gone from {numeral(run.loss[0])} to {numeral(run.loss[-1])}."
+    return "diverges", too_long_at_first(run) or growth * bool(run.loss[-1] > run.loss[0])
 
 
 def _is_yet_to_fall(run: Run) -> bool:
     """Theory says that it will leave the saddle, but it is still higher than the saddle is."""
     saddle = run.surface.quadratic.saddle if run.surface.quadratic else None
-    return run.outcome is Outcome.UNBOUNDED and saddle is not None and run.loss[-1] > run.surface.function.value(saddle)
+    if run.outcome is not Outcome.UNBOUNDED or saddle is None or run.stopped_by == Breakdown.NO_LINE_MINIMUM:
+        return False
+    return bool(run.loss[-1] > run.surface.function.value(saddle))
 
 
-def _unbounded(run: Run) -> tuple[str, str]:
+def _unbounded(run: Run) -> tuple[str, ...]:
+    quadratic = run.surface.quadratic
     if run.stopped_by == Breakdown.NO_LINE_MINIMUM:
         return "finds its line unbounded", "The loss keeps falling along it, so the search has nowhere to stop."
+    if not quadratic:
+        return "falls without limit", f"The loss has gone from {numeral(run.loss[0])} to {numeral(run.loss[-1])}."
+    if is_linear(run.surface, run.recipe) and (above := against_edge(run, "above")):
+        blame = f"The swings across it are η's doing: {above[0].lower()}{above[1:]}."
+    else:
+        blame = "That is not η's fault."
     if _is_yet_to_fall(run):
-        cause = "It is not there yet, but its distance from the saddle's line grows, and the loss is unbounded below."
-        return "will pass the saddle and fall without limit", cause
-    quadratic = run.surface.quadratic
-    saddle = quadratic and quadratic.saddle is not None
+        not_yet = "It is not there yet, but it keeps moving down a direction in which the loss is unbounded below."
+        return "is set to pass the saddle and fall without limit", not_yet, blame
+    headline = "falls" if quadratic.saddle is None else "escapes the saddle and falls"
+    return f"{headline} without limit", "The loss is unbounded below in that direction.", blame
+
+
+def _undefined(run: Run) -> tuple[str, ...]:
+    point = run.path[-1] if run.beyond is None else run.beyond
+    if not np.isfinite(point).all():
+        headline = f"cannot take step {run.steps + 1:,}, which is undefined"
+        return headline, "The method needs a slope or a curvature where the formula has none."
+    where = "The formula or its slope has no value at ({}, {}).".format(*map(numeral, point))
+    if not np.isfinite(run.loss[-1] + run.gradient_norm[-1]):
+        return "starts where the formula is undefined", where, "Pick a start on the coloured part."
+    return f"leaves for a place where the formula is undefined, at step {run.steps + 1:,}", where
+
+
+def _unfinished(run: Run) -> tuple[str, ...]:
+    if run.stopped_by == Breakdown.NO_LINE_MINIMUM:
+        found = "The search followed the line a long way, and the slope never turned uphill."
+        return f"is unfinished after {_steps(run)}: its line search finds nowhere to stop", found
+    if not run.steps:
+        return ("stops before its first step, unfinished",)
+    series, quantity = measured(run)
+    first, last = told_apart(series[0], series[-1])
+    change = f"is {first}, as at the start" if first == last else f"has gone from {first} to {last}"
+    cause = _on_the_edge(run) or too_long_at_first(run) or too_long_to_settle(run) or ill_conditioned(run)
     return (
-        f"{'escapes the saddle and falls' if saddle else 'falls'} without limit",
-        f"The loss {'is' if quadratic else 'looks'} unbounded below in that direction. That is not η's fault.",
+        f"is unfinished after {_steps(run)}{_trend(run)}",
+        f"{quantity.replace('the', 'The')} {change}.",
+        cause or manner(run),
     )
 
 
-def _undefined(run: Run) -> tuple[str, str]:
-    x, y = map(numeral, run.path[-1] if run.beyond is None else run.beyond)
-    where = f"The formula or its slope has no value at ({x}, {y})."
-    if not np.isfinite(run.loss[-1] + run.gradient_norm[-1]):
-        return "starts where the formula is undefined", f"{where} Pick a start on the coloured part."
-    mend = "A smaller η helps only if the way down stays inside."
-    return f"leaves for a place where the formula is undefined, at step {run.steps + 1:,}", f"{where} {mend}"
+def _on_the_edge(run: Run) -> str:
+    exact = run.ends_noisy and is_linear(run.surface, run.recipe) and against_edge(run, "exactly")
+    return f"{exact}. Nothing damps the noise, so on average the loss keeps growing." if exact else ""
 
 
-def _unfinished(run: Run) -> tuple[str, str]:
-    if not run.steps:
-        return "stops before its first step, unfinished", ""
-    series, quantity = (run.loss, "The loss") if run.gap is None else (run.gap, "f − f*")
-    first, last = told_apart(series[0], series[-1])
-    change = f"has stayed at {first}" if first == last else f"has gone from {first} to {last}"
-    return f"is unfinished after {_steps(run)}", f"{quantity} {change}. {why_slow(run)}"
+def _trend(run: Run) -> str:
+    """What the loss was seen to do over the run's last quarter."""
+    if run.stopped_by != "budget" or run.steps < SHORTEST_TREND:
+        return ""
+    changes = np.diff(run.loss[3 * run.steps // 4 :])
+    if (run.path[-SHORTEST_TREND:] == run.path[-1]).all():
+        return ", standing still"
+    if changes.min() < 0 and changes.max() <= 0:
+        return ", with the loss still falling" if run.loss[-1] < run.loss[0] else ", with the loss falling back"
+    if changes.max() > 0 and changes.min() >= 0:
+        return ", with the loss rising"
+    return ", with the loss swinging up and down" * bool(changes.any())
 
 
 _ENDINGS = {
     Outcome.MINIMUM: _minimum,
     Outcome.SADDLE: _saddle,
     Outcome.MAXIMUM: _maximum,
+    Outcome.LEVEL_SPOT: _level_spot,
     Outcome.NOISE_FLOOR: _noise_floor,
     Outcome.CYCLING: _cycling,
     Outcome.DIVERGED: _diverged,

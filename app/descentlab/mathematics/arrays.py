@@ -24,6 +24,9 @@ The caller shows progress, serves other visitors in the pauses, and cancels by n
 """
 
 
+PAUSE_SECONDS = 0.002  # how long work runs between pauses; results never depend on it
+
+
 def finish(work: Generator[Any, None, T], watch: Callable[[Any], object] = lambda progress: None) -> T:
     """Do all of the work now. `watch` is shown its progress."""
     while True:

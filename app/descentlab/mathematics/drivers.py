@@ -3,83 +3,105 @@
 from collections.abc import Iterator
 from itertools import islice
 from time import perf_counter
+from typing import NamedTuple
 
 import numpy as np
 
+from descentlab.mathematics.arrays import PAUSE_SECONDS as PAUSE_SECONDS
 from descentlab.mathematics.arrays import Array, Integers, Work, share
 from descentlab.mathematics.oracle import Oracle
-from descentlab.mathematics.outcomes import OUTCOMES, Judge
+from descentlab.mathematics.oracle import launch as launch
+from descentlab.mathematics.outcomes import OUTCOMES, Judge, left_the_domain
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.run import SHORTEST_TREND, Breakdown, Endings, Outcome, Run, spread_over_second_half
+from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Breakdown, Endings, Run
 from descentlab.mathematics.stopping import STOPPING_RULES, Reading
 from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.window import Point
 
-PAUSE_SECONDS = 0.002  # how long work runs between pauses; results never depend on it
-_MOST_GLIMPSES = 1024
 
+class _Stretch(NamedTuple):
+    """Consecutive iterates, and whether the run ends with them."""
 
-def launch(surface: Surface, recipe: Recipe, x: Array) -> tuple[Oracle, Iterator[Array]]:
-    """The iterates after `x`, not yet computed, and the oracle that counts their cost."""
-    f = Oracle(surface, recipe, x.ndim - 1)
-    own_settings = {name: getattr(recipe, name) for name in recipe.method.settings}
-    return f, recipe.method.rule(f, x, recipe.etas(), **own_settings)
+    path: Array
+    loss: Array
+    gradient_norm: Array
+    work: Integers
+    fired: bool = False  # the stopping rule did, at the last of them
+    beyond: Array | None = None  # the next iterate, if it cannot be used
 
 
 def descend(surface: Surface, recipe: Recipe, start: Point) -> Work[Run]:
-    """One run, with its whole path.
-
-    Steps are taken in blocks and each block is judged in one array operation, which costs far less than judging
-    every step. The few steps taken past the end are dropped.
-    """
-    rule = STOPPING_RULES[recipe.stop]
+    """One run, with its whole path."""
     origin = Reading(surface, np.array(start, dtype=float))
     f, iterates = launch(surface, recipe, origin.x.copy())
-    blocks: list[tuple[Array, Array, Array, Integers]] = []
-    points, work = [origin.x], [(0, 0, 0)]
-    last, done, size = origin.x, 0, 4
+    stretches: list[_Stretch] = []
+    steps = 0
+    for points, work in _in_blocks(origin.x, f, iterates):
+        stretches.append(last := _until_the_end(recipe, origin, points, work, stretches[-1] if stretches else None))
+        if last.fired or last.beyond is not None:
+            break
+        steps += len(points)
+        yield steps / (recipe.steps + 1)
+    path, loss, gradient_norm, counts = (np.concatenate(column) for column in [*zip(*stretches, strict=True)][:4])
+
+    ends = _as_endings(surface, recipe, f, last._replace(path=path, loss=loss))
+    judged = yield from share(Judge(surface)(recipe, ends), 999, 1000)
+    stopped_by = recipe.stop if last.fired else "budget"
+    if ends.no_line_minimum[0]:
+        stopped_by = Breakdown.NO_LINE_MINIMUM
+    elif ends.broke[0]:
+        stopped_by = Breakdown.DOMAIN if (yield from left_the_domain(surface, ends))[0] else Breakdown.OVERFLOW
+    return Run(surface, recipe, path, loss, gradient_norm, counts, stopped_by, last.beyond, OUTCOMES[judged.codes[0]])
+
+
+def _in_blocks(start: Array, f: Oracle, iterates: Iterator[Array]) -> Iterator[tuple[Array, Integers]]:
+    """The start and the iterates, with the work done up to each, as many at a time as fit between two pauses.
+
+    Checking a block in one array operation costs far less than checking every step. Blocks grow with the run, so
+    that the steps taken past its end are few.
+    """
+    points, work = [start], [(0, 0, 0)]
+    done, size = 0, 4
     while True:
         began = perf_counter()
         with np.errstate(all="ignore"):
             for x in islice(iterates, size):
                 points.append(x)
                 work.append((f.gradients, f.values, f.trials))
-            if not points:
-                fired, beyond = False, None
-                break
-            block = np.array(points)
-            now, before = Reading(surface, block.T), Reading(surface, np.vstack([last, block[:-1]]).T)
-            broken = ~(now.sound & np.isfinite(now.loss) & np.isfinite(block).all(axis=1))
-            ends = broken | rule.fires(now, before, origin, recipe.tol)
-            if rule.looks_back and not done:
-                ends[0] = broken[0]
-            end = int(ends.argmax())
-            kept = len(block) if not ends[end] else max(end + (not broken[end]), not done)
-            blocks.append((block[:kept], now.loss[:kept], np.hypot(*now.grad[:, :kept]), np.array(work)[:kept]))
-        if ends[end]:
-            fired, beyond = not broken[end], block[end] if broken[end] else None
-            break
-        last, done, points, work = block[-1], done + kept, [], []
+        if not points:
+            return
+        done += len(points)
         size = max(1, min(16 * size, max(done, 64), int(size * PAUSE_SECONDS / (perf_counter() - began + 1e-9))))
-        yield done / (recipe.steps + 1)
-
-    path, loss, gradient_norm, counts = (np.concatenate(column) for column in zip(*blocks, strict=True))
-    ending = _as_ending(path, loss, fired, beyond, bool(f.bottomless))
-    judged = yield from share(Judge(surface, thorough=True)(recipe, ending), 999, 1000)
-    outcome = OUTCOMES[judged.codes[0]]
-    stopped_by = recipe.stop if fired else "budget"
-    if beyond is not None:
-        stopped_by = Breakdown.DOMAIN if outcome is Outcome.UNDEFINED else Breakdown.OVERFLOW
-        stopped_by = Breakdown.NO_LINE_MINIMUM if f.bottomless else stopped_by
-    return Run(surface, recipe, path, loss, gradient_norm, counts, stopped_by, beyond, outcome)
+        yield np.array(points), np.array(work)
+        points, work = [], []
 
 
-def _as_ending(path: Array, loss: Array, fired: bool, beyond: Array | None, bottomless: bool) -> Endings:
-    last = len(path) - 1
-    seen = spread_over_second_half(last, 2 * max(1, min(last // 4, _MOST_GLIMPSES // 2)))
-    ends = Endings.pending(path[:1].T, len(seen))
-    ends.points[:, 0], ends.steps[0], ends.glimpses[:, :, 0] = path[-1], last, path[seen].T
-    ends.fired[0], ends.peak[0] = fired, loss[-SHORTEST_TREND:].max()
-    if beyond is not None:
-        ends.broke[0], ends.beyond[:, 0], ends.bottomless[0] = True, beyond, bottomless
+def _until_the_end(recipe: Recipe, origin: Reading, points: Array, work: Integers, before: _Stretch | None) -> _Stretch:
+    """The block up to the point where the rule fires, or up to the last one that can be used."""
+    surface, rule = origin.surface, STOPPING_RULES[recipe.stop]
+    previous = np.vstack([before.path[-1] if before else origin.x, points[:-1]])
+    with np.errstate(all="ignore"):
+        now = Reading(surface, points.T)
+        broken = ~(now.sound & np.isfinite(now.loss) & np.isfinite(points).all(axis=1))
+        fires = ~broken & rule.fires(now, Reading(surface, previous.T), origin, recipe.tol)
+        if not before:
+            fires[0] &= rule.judges_start(recipe.is_noisy(surface.rows))
+        end = int((broken | fires).argmax())
+        count = end + 1 if fires[end] else end if broken[end] else len(points)
+        kept = slice(count if before else max(count, 1))  # a run always has its start
+        slopes = np.hypot(*now.grad[:, kept])
+    beyond = points[end] if broken[end] else None
+    return _Stretch(points[kept], now.loss[kept], slopes, work[kept], bool(fires[end]), beyond)
+
+
+def _as_endings(surface: Surface, recipe: Recipe, f: Oracle, whole: _Stretch) -> Endings:
+    """As a batch of one, so that one judge serves a run and a map."""
+    path, steps = whole.path, len(whole.path) - 1
+    ends = Endings.pending(path[:1].T, recipe.is_noisy(surface.rows))
+    ends.points[:, 0], ends.steps[0], ends.fired[0] = path[-1], steps, whole.fired
+    ends.glimpses[..., 0], ends.tail[:, -steps - 1 :, 0] = path[ends.glimpse_steps(steps)].T, path[-TAIL:].T
+    ends.peak[0] = whole.loss[-SHORTEST_TREND:].max()
+    if whole.beyond is not None:
+        ends.broke[0], ends.beyond[:, 0] = True, whole.beyond
+        ends.note_breakdowns(surface.function, f.no_line_minimum, f.far_down_the_line)
     return ends

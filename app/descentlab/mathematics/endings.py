@@ -6,16 +6,14 @@ from time import perf_counter
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, PerPoint, Work
+from descentlab.mathematics.arrays import PAUSE_SECONDS, Array, Integers, PerPoint, Work
 from descentlab.mathematics.chunking import chunks, varied
-from descentlab.mathematics.drivers import PAUSE_SECONDS, launch
+from descentlab.mathematics.oracle import launch
 from descentlab.mathematics.own_rules import check_batch
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.run import SHORTEST_TREND, Endings, spread_over_second_half
+from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Endings
 from descentlab.mathematics.stopping import STOPPING_RULES, Reading
 from descentlab.mathematics.surface import Surface
-
-_GLIMPSES = 16
 
 
 def endings(surface: Surface, recipe: Recipe, starts: Array, horizon: int | None = None) -> Work[Endings]:
@@ -25,7 +23,8 @@ def endings(surface: Surface, recipe: Recipe, starts: Array, horizon: int | None
     """
     check_batch(surface, recipe, starts)
     (n,) = np.broadcast_shapes(starts.shape[1:], (1,), *map(np.shape, varied(recipe).values()))
-    result = Endings.pending(np.broadcast_to(starts.reshape(2, -1).astype(float), (2, n)), _GLIMPSES)
+    starts = np.broadcast_to(starts.reshape(2, -1).astype(float), (2, n))
+    result = Endings.pending(starts, recipe.is_noisy(surface.rows))
     last = min(recipe.steps, horizon or recipe.steps)
     for cells, part in chunks(surface, recipe, n):
         into = result[cells]
@@ -51,7 +50,7 @@ def _end_chunk(surface: Surface, recipe: Recipe, into: Endings, last: int, watch
     running = np.ones(len(into.steps), dtype=bool)
     left, k = len(running), 0
     recent: deque[Array] = deque(maxlen=SHORTEST_TREND)
-    glimpse_steps = spread_over_second_half(last, _GLIMPSES).tolist()
+    glimpse_steps = into.glimpse_steps(last).tolist()
     into.fired[:] = into.broke[:] = False
 
     def record(cells: Integers, reading: Reading, steps: int) -> None:
@@ -67,8 +66,10 @@ def _end_chunk(surface: Surface, recipe: Recipe, into: Endings, last: int, watch
                     recent.append(now.x)
                 if k in glimpse_steps:
                     into.glimpses[:, np.equal(glimpse_steps, k)] = now.x[:, None]
+                if k > last - TAIL:
+                    into.tail[:, k - last - 1] = now.x
                 sound = now.sound & _is_finite(now) if watch_loss else now.sound
-                fired = rule.fires(now, before, origin, recipe.tol) if k or not rule.looks_back else np.False_
+                fired = rule.fires(now, before, origin, recipe.tol) if k or rule.judges_start(noisy) else np.False_
                 if (ended := (running & (fired | ~sound)).nonzero()[0]).size:
                     whole = sound[ended]
                     if (cells := ended[whole]).size:
@@ -87,5 +88,5 @@ def _end_chunk(surface: Surface, recipe: Recipe, into: Endings, last: int, watch
                     record(running.nonzero()[0], now, k)
                     left = 0
         yield k
-    into.bottomless[:] = into.broke & f.bottomless
+    into.note_breakdowns(surface.function, f.no_line_minimum, f.far_down_the_line)
     into.evaluations[:] += max(k, f.gradients + f.values)

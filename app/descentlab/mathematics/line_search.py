@@ -9,6 +9,7 @@ _SHORTEST = 1e-30  # of the first trial: below this the search gives up and stay
 _FIRST_STRIDE = 0.02
 _STRIDE_GROWTH = 0.25
 _FARTHEST = 1e12
+_FAR_BEYOND = 1e50
 _MOST_PROBES = 300
 
 
@@ -29,7 +30,7 @@ def backtrack(
 
 
 def first_minimum(f: Oracle, x: Array, g: Array, d: Array) -> Array:
-    """The first local minimum of f along `d`; NaN, and `f.bottomless` set, where there is none."""
+    """The first local minimum of f along `d`; NaN where there is none, which `f` is told."""
     length = np.sqrt(dot(d, d))
     unit = d / _choose(length > 0, length, 1.0)
     slope = dot(g, unit)
@@ -39,7 +40,8 @@ def first_minimum(f: Oracle, x: Array, g: Array, d: Array) -> Array:
     else:
         distance = _first_level_spot(f, x, unit, slope)
     endless = distance == np.inf
-    f.bottomless = f.bottomless | endless
+    if _any(endless):
+        f.give_up(endless, x + _FAR_BEYOND * unit)
     point: Array = x + _choose(endless, np.nan, distance) * unit
     return point
 

@@ -29,7 +29,7 @@ def method(name: str, label: str, *equations: str, **traits: Any) -> Callable[[R
     return register
 
 
-_GD_EDGE = Edge("2/L", lambda beta: 2.0)
+_GD_EDGE = Edge("2/L", lambda beta: 2.0, lambda h, beta: (1 - h, 0.0))
 _LOOK_AHEAD = r"x_{k+1} = y_k - \eta\, \nabla f(y_k)"
 _ALONG_GRADIENT = r"x_{k+1} = x_k - t\, \nabla f(x_k)"
 _SCALED_STEP = r"x_{k+1} = x_k - \eta\, g_k / (\sqrt{s_{k+1}} + \epsilon)"
@@ -49,7 +49,7 @@ def gd(f: Oracle, x: Array, etas: Etas) -> Points:
     r"v_{k+1} = \beta\, v_k - \eta\, \nabla f(x_k)",
     r"x_{k+1} = x_k + v_{k+1}",
     defaults={"beta": 0.9},
-    edge=Edge("2(1+β)/L", lambda beta: 2 * (1 + beta)),
+    edge=Edge("2(1+β)/L", lambda beta: 2 * (1 + beta), lambda h, beta: (1 + beta - h, -beta)),
 )
 def momentum(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint) -> Points:
     """Polyak's heavy ball: keep a share of the last step."""
@@ -87,14 +87,25 @@ def _look_ahead(f: Oracle, x: Array, etas: Etas, beta_at: Callable[[int], PerPoi
     r"y_k = x_k + \beta\, (x_k - x_{k-1})",
     _LOOK_AHEAD,
     defaults={"beta": 0.9},
-    edge=Edge("2(1+β)/((1+2β)L)", lambda beta: 2 * (1 + beta) / (1 + 2 * beta)),
+    edge=Edge(
+        "2(1+β)/((1+2β)L)",
+        lambda beta: 2 * (1 + beta) / (1 + 2 * beta),
+        lambda h, beta: ((1 + beta) * (1 - h), -beta * (1 - h)),
+    ),
 )
 def nesterov(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint) -> Points:
     """Nesterov's method: coast first, then take the gradient there."""
     return _look_ahead(f, x, etas, lambda k: beta)
 
 
-@method("nesterov-schedule", "Nesterov schedule", r"y_k = x_k + \tfrac{k-1}{k+2}\, (x_k - x_{k-1})", _LOOK_AHEAD)
+@method(
+    "nesterov-schedule",
+    "Nesterov schedule",
+    r"y_k = x_k + \tfrac{k-1}{k+2}\, (x_k - x_{k-1})",
+    _LOOK_AHEAD,
+    ages=True,
+    late_limit=4 / 3,
+)
 def nesterov_schedule(f: Oracle, x: Array, etas: Etas) -> Points:
     """Nesterov's method with β rising towards 1, for convex losses."""
     return _look_ahead(f, x, etas, lambda k: max(k - 1, 0) / (k + 2))
@@ -133,7 +144,7 @@ def exact(f: Oracle, x: Array, etas: Etas) -> Points:
         yield x
 
 
-@method("adagrad", "AdaGrad", r"s_{k+1} = s_k + g_k^2, \quad g_k = \nabla f(x_k)", _SCALED_STEP, stride=0.1)
+@method("adagrad", "AdaGrad", r"s_{k+1} = s_k + g_k^2, \quad g_k = \nabla f(x_k)", _SCALED_STEP, ages=True, stride=0.1)
 def adagrad(f: Oracle, x: Array, etas: Etas) -> Points:
     """Divide each coordinate's step by the root of its summed squared gradients."""
     s = np.zeros_like(x)
@@ -183,7 +194,13 @@ def adam(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint, beta2: PerPoint) ->
         yield x
 
 
-@method("newton", "Newton", r"x_{k+1} = x_k - \eta\, \nabla^2 f(x_k)^{+}\, \nabla f(x_k)", defaults={"eta": 1.0})
+@method(
+    "newton",
+    "Newton",
+    r"x_{k+1} = x_k - \eta\, \nabla^2 f(x_k)^{+}\, \nabla f(x_k)",
+    defaults={"eta": 1.0},
+    seeks_level_spots=True,
+)
 def newton(f: Oracle, x: Array, etas: Etas) -> Points:
     """Jump to where the local quadratic model is level, be that a minimum or a saddle."""
     for eta in etas:

@@ -1,7 +1,7 @@
 """The loss as a method sees it: noisy, clipped, and counted."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count
 from typing import cast
 
@@ -21,7 +21,8 @@ class Oracle:
         self._function: Function = surface.function
         self.is_quadratic = surface.function.is_quadratic
         self.gradients = self.values = self.trials = 0
-        self.bottomless: PerPoint = np.False_  # a line search found no minimum on its line
+        self.no_line_minimum: PerPoint = np.False_  # a line search found none
+        self.far_down_the_line: PerPoint = np.nan  # the loss where that search gave up
         self.known: tuple[Array, Array] | None = None  # a point and its true gradient, already paid for by a driver
 
         seen: Gradient = self._true_grad
@@ -58,9 +59,21 @@ class Oracle:
         self.gradients += 1
         return self.hess(x)
 
+    def give_up(self, runs: PerPoint, far: Array) -> None:
+        """These runs' searches went all the way to `far` and found no minimum."""
+        self.no_line_minimum = self.no_line_minimum | runs
+        self.far_down_the_line = np.where(runs, self._function.value(far), self.far_down_the_line)
+
     def _true_grad(self, x: Array) -> Array:
         known = self.known
         return known[1] if known and known[0] is x else self._function.grad(x)
+
+
+def launch(surface: Surface, recipe: Recipe, x: Array) -> tuple[Oracle, Iterator[Array]]:
+    """The iterates after `x`, not yet computed, and the oracle that counts their cost."""
+    f = Oracle(surface, recipe, x.ndim - 1)
+    own_settings = {name: getattr(recipe, name) for name in recipe.method.settings}
+    return f, recipe.method.rule(f, x, recipe.etas(), **own_settings)
 
 
 def _from_drawn_rows(function: MeanOverRows, recipe: Recipe) -> Gradient:

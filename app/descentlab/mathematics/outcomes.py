@@ -1,30 +1,30 @@
 """Where runs ended, judged from the surface and the path rather than from the rule that stopped them.
 
-One judgement serves a single run and a map's 65,536. A single run only shows it more of its path.
+One judgement serves a single run and a map's 65,536. Every outcome but `unfinished` needs a proof or a decisive test.
 """
 
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, Mask, PerPoint, Work, apply, dot, share
-from descentlab.mathematics.chunking import chunks
-from descentlab.mathematics.function import Function
-from descentlab.mathematics.quadratic import Quadratic, determinant, pseudo_solve
+from descentlab.mathematics.arrays import Array, Integers, Mask, PerPoint, Work, dot, share
+from descentlab.mathematics.chunking import chunks, varied
+from descentlab.mathematics.linear_runs import explored as explored
+from descentlab.mathematics.linear_runs import fate
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.run import SHORTEST_TREND, Endings, Outcome
-from descentlab.mathematics.stationary import kind_of, level_spot_near, reach_in
+from descentlab.mathematics.run import Endings, Outcome
+from descentlab.mathematics.stationary import KINK_ERROR, kind_of, level_spot_near, reach_in
 from descentlab.mathematics.surface import Surface
-from descentlab.mathematics.trends import ESCAPED, trends, windows_away
+from descentlab.mathematics.trends import FAR, at_noise_floor, escapes, period_of, plunges, windows_away
 
 ARRIVED = 1e-5  # the share of the loss's drop that may remain at an arrival
-LEVEL = 1e-6  # a gradient this small counts as arrived however little the loss dropped
+LEVEL = 1e-6  # the gradient that counts as small where no stopping rule says
 OUTCOMES = tuple(Outcome)
 CODES = {outcome: code for code, outcome in enumerate(OUTCOMES)}
-_DROWNS = 1e4  # |∇f|² over the noise's variance
 _PATCHES_PER_REACH = 4
+_CLOSE = 1e-3  # of the reach: this near a level spot a run has arrived, however little its loss dropped
+_ROUNDING = 1e-13  # of the reach
 _FARTHEST = 1e12  # a formula without a value out here has overflowed, not left its domain
 
 
@@ -44,15 +44,11 @@ class Judgement(NamedTuple):
 
 
 class Judge:
-    """Runs that end in the same small patch of the plane share one search for the level spot beside them.
+    """Runs that end in the same small patch of the plane share one search for the level spot beside them."""
 
-    Unless `thorough`, it has only a few glimpses of each run, and lets cycling and noise floors pass as unfinished.
-    """
-
-    def __init__(self, surface: Surface, thorough: bool = False) -> None:
+    def __init__(self, surface: Surface) -> None:
         self.surface = surface
         self.spots: list[Spot] = []
-        self._thorough = thorough
         self._reach = reach_in(surface.window)
         self._spot_in_patch: dict[complex, int] = {}
 
@@ -67,65 +63,75 @@ class Judge:
         return Judgement(*map(np.concatenate, zip(*parts, strict=True)))
 
     def _judge(self, recipe: Recipe, ends: Endings) -> Work[Judgement]:
+        """Each run gets the first outcome whose test it passes."""
         surface, function = self.surface, self.surface.function
-        noisy = _at_last_step(ends, lambda k: recipe.is_noisy(surface.rows, k), recipe.is_noisy(surface.rows)) > 0
         with np.errstate(all="ignore"):
             first, loss, g = function.value(ends.starts), function.value(ends.points), function.grad(ends.points)
-            level = (dot(g, g) <= LEVEL * LEVEL) & ~noisy
-            hopeful = ~ends.broke & (level if (level | ends.broke).all() else level | self._near(ends, g, first - loss))
-        yield 0.0
-        spots = yield from self._spots_beside(ends.points, hopeful)
-        heights = np.array([spot.loss for spot in self.spots] + [np.nan])[spots]
+            sure = fate(surface, recipe, ends, g)
+        noisy = _ends_noisy(surface, recipe, ends)
+        floored = yield from _floored(surface, recipe, ends, noisy & ~(ends.broke | sure.rises | sure.falls))
+        spots = yield from self._spots_beside(ends.points, ~floored & self._has_come_to_rest(recipe, ends, g, noisy))
+        spots[~self._has_arrived(spots, ends, g, first, loss, noisy)] = -1
         kinds = np.array([CODES[spot.kind] for spot in self.spots] + [-1])[spots]
+        undefined = yield from left_the_domain(surface, ends)
 
+        open_ended = (spots < 0) & ~(ends.broke | ends.fired | sure.is_exact)
+        escaping, cycling = np.zeros((2, len(loss)), dtype=bool)
         with np.errstate(all="ignore"):
-            # Noise can land anywhere once, so a noisy run must have stayed.
-            remaining = np.maximum(abs(loss - heights), np.where(noisy, ends.peak - heights, 0))
-            arrived = (spots >= 0) & (level | (remaining <= ARRIVED * abs(first - heights)))
-            margin, slides = _on_quadratic(surface, recipe, ends, g, loss, noisy)
-            far = windows_away(surface, ends.points, ends.starts) >= ESCAPED
-        undefined = yield from _left_the_domain(function, ends)
-        certain, unstable = arrived & level, (margin < 0) & (not recipe.decays)
-        doubtful = ~(ends.broke | certain | unstable) & (ends.steps >= SHORTEST_TREND)
-        if not self._thorough:
-            doubtful &= ~ends.fired & (arrived | far)
-        trend = yield from trends(surface, ends, first, noisy, doubtful)
-
-        with np.errstate(all="ignore"):
-            # Slopes that dwarf the noise are the method's own doing.
-            drowned = not recipe.draws_rows(surface.rows) and dot(g, g) > _DROWNS * recipe.sigma**2 / recipe.batch_at(0)
-        restless = np.isnan(margin) & trend.levelled & trend.doubles_back
-        cycling = (margin == 0) | (restless & (~noisy | drowned))
-        floored = noisy & trend.levelled & (recipe.schedule == "constant")  # a schedule goes on lowering the floor
-        # Falling without limit is the surface's doing; rising without limit is the step size's.
-        falls = (loss < first) & (surface.facts.f_star is None)
-        runaway = np.where(falls, CODES[Outcome.UNBOUNDED], CODES[Outcome.DIVERGED])
-        cases: list[tuple[Mask, PerPoint]] = [
-            (ends.bottomless, CODES[Outcome.UNBOUNDED]),
-            (undefined, CODES[Outcome.UNDEFINED]),
-            (certain, kinds),
-            (ends.broke | unstable, runaway),
-            (slides & ~arrived, CODES[Outcome.UNBOUNDED]),
-            (trend.escapes & ~(margin >= 0), runaway),
-            (cycling, CODES[Outcome.CYCLING if self._thorough else Outcome.UNFINISHED]),
-            (floored, CODES[Outcome.NOISE_FLOOR if self._thorough else Outcome.UNFINISHED]),
-            (arrived, kinds),
-        ]
+            if open_ended.any():
+                far = open_ended & (windows_away(surface, ends.points, ends.starts) > FAR)
+                escaping[far] = escapes(surface, recipe, ends[far]) if far.any() else False
+                cycling = open_ended & (period_of(surface, recipe, ends.tail) > 0)
+            tests: list[tuple[Mask, PerPoint]] = [
+                (spots >= 0, kinds),
+                (undefined, CODES[Outcome.UNDEFINED]),
+                (sure.rises, CODES[Outcome.DIVERGED]),
+                (sure.falls | plunges(surface, ends, first, loss), CODES[Outcome.UNBOUNDED]),
+                (ends.broke & ~ends.no_line_minimum | escaping, CODES[Outcome.DIVERGED]),
+                (sure.cycles | cycling, CODES[Outcome.CYCLING]),
+                (floored, CODES[Outcome.NOISE_FLOOR]),
+            ]
         codes = np.full(len(loss), CODES[Outcome.UNFINISHED])
-        for when, code in reversed(cases):
-            np.copyto(codes, code, where=when)
-        return Judgement(codes, np.where(codes == kinds, spots, -1), loss)
+        for passed, code in reversed(tests):
+            np.copyto(codes, code, where=passed)
+        return Judgement(codes, spots, loss)
 
-    def _near(self, ends: Endings, g: Array, drop: Array) -> Mask:
-        """Worth a search: one Newton step finds little loss left, or the gradient flips close by, as at a kink."""
-        function, reach = self.surface.function, self._reach[:, None]
-        hessian = function.hess(ends.points)
-        step = pseudo_solve(hessian, g)
-        unexplained = g - apply(hessian, step)
-        smooth = (abs(step) <= reach).all(axis=0) & (dot(unexplained, unexplained) <= 1e-6 * dot(g, g))
-        kinked = dot(g, function.grad(ends.points - 1e-5 * reach * np.sign(g))) < 0
-        near: Mask = (smooth & (abs(dot(g, step)) <= 10 * ARRIVED * abs(drop))) | kinked
-        return near
+    def _has_come_to_rest(self, recipe: Recipe, ends: Endings, g: Array, noisy: Mask) -> Mask:
+        """Its rule stopped it, or it can get no closer. Running out of steps on the way in does not count."""
+
+        def slope_after(share_of_reach: PerPoint, cells: Mask) -> Array:
+            step = share_of_reach * self._reach[:, None] * np.sign(g[:, cells])
+            return self.surface.function.grad(ends.points[:, cells] - step)
+
+        def turns_within(share_of_reach: PerPoint, cells: Mask) -> Mask:
+            turns = cells.copy()
+            if cells.any():
+                change = slope_after(share_of_reach, cells) - g[:, cells]
+                turns[cells] = ~(dot(change, change) < squared[cells])
+            return turns
+
+        with np.errstate(all="ignore"):
+            squared = dot(g, g)
+            stopped = ends.fired | ((squared <= LEVEL * LEVEL) & (recipe.stop == "budget"))
+            stuck = turns_within(KINK_ERROR, ~stopped & ~noisy & np.isfinite(squared))
+            if stuck.any():
+                close, wider = (dot(*[slope_after(size * KINK_ERROR, stuck)] * 2) for size in (1, 10))
+                stands = (ends.tail[:, -1, stuck] == ends.tail[:, -2, stuck]).all(axis=0)
+                stuck[stuck] = (wider < 9 * close) | stands | turns_within(_ROUNDING, stuck)[stuck]
+            return turns_within(1.0, stopped) | stuck
+
+    def _has_arrived(self, spots: Integers, ends: Endings, g: Array, first: Array, loss: Array, noisy: Mask) -> Mask:
+        """Next to none of the loss's drop remains, or next to none of the way."""
+        heights = np.array([spot.loss for spot in self.spots] + [np.nan])[spots]
+        is_minimum = np.array([spot.kind is Outcome.MINIMUM for spot in self.spots] + [False])[spots]
+        with np.errstate(all="ignore"):
+            way = ends.points - np.array([spot.point for spot in self.spots] + [[np.nan] * 2]).T[:, spots]
+            remaining = abs(np.where(noisy, ends.peak, loss) - heights)  # noise can land anywhere once
+            # Far from a saddle the loss can still be at its height.
+            remaining = np.where(is_minimum, remaining, np.maximum(remaining, np.sqrt(dot(g, g) * dot(way, way)) / 4))
+            close = (abs(way) <= _CLOSE * self._reach[:, None]).all(axis=0) & ~noisy
+            arrived: Mask = close | (remaining <= ARRIVED * abs(first - heights))
+        return arrived
 
     def _spots_beside(self, points: Array, hopeful: Mask) -> Work[Integers]:
         cells, spots = hopeful.nonzero()[0], np.full(len(hopeful), -1)
@@ -144,69 +150,47 @@ class Judge:
         return spots
 
     def _search(self, x: Array) -> int:
-        surface, function = self.surface, self.surface.function
+        function, bound = self.surface.function, self.surface.lower_bound
         with np.errstate(all="ignore"):
             if (point := level_spot_near(function, x.copy(), self._reach)) is None:
                 return -1
-            # Far down a valley that falls for ever, as Beale's do, the fall is lost to rounding.
-            remote = windows_away(surface, point, np.array(surface.window.centre)) >= ESCAPED
-            if remote and not (surface.facts.convex or surface.floor or determinant(function.hess(point))):
-                return -1
-            self.spots.append(Spot(point, float(function.value(point)), kind_of(function, point, self._reach)))
+            kind = kind_of(function, point, self._reach, bound)
+            self.spots.append(Spot(point, float(function.value(point)), kind))
         return len(self.spots) - 1
 
 
-def explored(quadratic: Quadratic, first_gradient: Array, last_gradient: Array) -> Mask:
-    """For each eigenvalue, whether a noise-free run moves in its direction. An exact zero there stays zero."""
-    slopes = abs(apply(quadratic.directions, np.stack([first_gradient, last_gradient], axis=1)))
-    moves: Mask = (slopes > 1e-13 * slopes.max(axis=0)).any(axis=1)
-    return moves
-
-
-def _at_last_step(ends: Endings, value_at: Callable[[int], float], varies: bool) -> PerPoint:
-    """Something that depends on the step's number, at each run's last step; 0 for a run that took none."""
-    if not varies:
-        return value_at(0) * (ends.steps > 0)
+def _ends_noisy(surface: Surface, recipe: Recipe, ends: Endings) -> Mask:
+    """A growing batch comes to hold every row, and a run that took no step met no noise."""
+    if not recipe.is_noisy(surface.rows):
+        return np.zeros(len(ends.steps), dtype=bool)
     counts, which = np.unique(ends.steps, return_inverse=True)
-    return np.array([value_at(count - 1) if count else 0 for count in counts.tolist()])[which]
+    noisy = np.array([count and recipe.is_noisy(surface.rows, count - 1) for count in counts.tolist()], bool)
+    return np.asarray(noisy[which])
 
 
-def _on_quadratic(
-    surface: Surface, recipe: Recipe, ends: Endings, g: Array, loss: Array, noisy: Mask
-) -> tuple[Array, Mask]:
-    """The margin of stability, and which runs slide down a direction that never turns up.
-
-    The margin is positive inside the exact stability region, 0 on its edge, and NaN where theory gives none.
-    """
-    quadratic, edge = surface.quadratic, recipe.method.edge
-    margin, slides = np.full(len(loss), np.nan), np.zeros(len(loss), dtype=bool)
-    if quadratic is None:
-        return margin, slides
-    moves = explored(quadratic, surface.function.grad(ends.starts), g) | noisy
-    curvatures, moved = quadratic.eigenvalues[:, None], ends.steps > 0
-    if edge and recipe.clip is None:
-        eta = recipe.eta * _at_last_step(ends, replace(recipe, eta=1.0).eta_at, recipe.decays or recipe.warmup > 0)
-        margin = 1 - eta * (curvatures * moves).max(axis=0, initial=0) / edge.limit(recipe.beta)
-        margin = np.where(moved, np.where(abs(margin) < 1e-14, 0, margin), np.nan)
-    if not quadratic.bounded_below:
-        slides = moved & (moves & (curvatures <= 0)).any(axis=0)
-        if not edge:
-            slides &= ~ends.fired & (loss < surface.function.value(ends.glimpses[:, -2]))
-            slides &= quadratic.centre is None or loss < surface.function.value(quadratic.centre)
-    return margin, slides
+def _floored(surface: Surface, recipe: Recipe, ends: Endings, cells: Mask) -> Work[Mask]:
+    floored: Mask = cells & (ends.steps == ends.steps.max()) & np.isfinite(ends.glimpses[0, -1])
+    if floored.any():
+        theirs = replace(recipe, **{name: values[floored] for name, values in varied(recipe).items()})
+        floored[floored] = yield from at_noise_floor(surface, theirs, ends[floored])
+    return floored
 
 
-def _left_the_domain(function: Function, ends: Endings) -> Work[Mask]:
+def left_the_domain(surface: Surface, ends: Endings) -> Work[Mask]:
     """The broken runs whose last point has no value or slope for a reason other than overflow."""
+    function = surface.function
 
     def lacks_value(x: Array, over: str) -> Mask:
         with np.errstate(all="ignore", over=over):  # type: ignore[arg-type]
             lacking: Mask = ~(np.isfinite(function.value(x)) & np.isfinite(function.grad(x)).all(axis=0))
         return lacking
 
+    # A step that is no number at all came from such a point: a look-ahead, or one without a Hessian.
+    lost = ends.broke & ~ends.no_line_minimum & np.isnan(ends.beyond).any(axis=0) & ~np.isinf(ends.beyond).any(axis=0)
+    lost &= (abs(ends.points) < _FARTHEST).all(axis=0)
     left: Mask = ends.broke & (abs(ends.beyond) < _FARTHEST).all(axis=0)
     if not left.any():
-        return left
+        return lost
     left[left] = lacks_value(ends.beyond[:, left], "ignore")
     groups = [left.nonzero()[0]]
     while groups:  # NumPy reports an overflow for a whole array, so one that has any is halved
@@ -217,4 +201,4 @@ def _left_the_domain(function: Function, ends: Endings) -> Work[Mask]:
             groups += np.array_split(cells, 2) if len(cells) > 1 else []
             left[cells] = len(cells) > 1
             yield 0.0
-    return left
+    return left | lost

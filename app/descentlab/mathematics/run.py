@@ -6,17 +6,21 @@ from functools import cached_property
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, Mask
+from descentlab.mathematics.arrays import Array, Integers, Mask, PerPoint
+from descentlab.mathematics.function import Function
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.surface import Surface
 
 SHORTEST_TREND = 8  # fewer steps show no trend
+TAIL = 32
+_GLIMPSES, _NOISY_GLIMPSES = 16, 64
 
 
 class Outcome(StrEnum):
     MINIMUM = "minimum"
     SADDLE = "saddle"
     MAXIMUM = "maximum"
+    LEVEL_SPOT = "level-spot"  # whose kind cannot be told
     NOISE_FLOOR = "noise-floor"
     CYCLING = "cycling"
     DIVERGED = "diverged"
@@ -80,33 +84,48 @@ class Run:
 
 @dataclass(frozen=True, eq=False)
 class Endings:
-    """How each of n runs ended. The last axis of every array counts the runs."""
+    """How each of n runs ended. The last axis of every array counts the runs, and NaN stands for what was not kept.
+
+    A batch cannot know where a run's second half begins unless it takes all its steps, so only such runs have
+    `glimpses` and a `tail` there.
+    """
 
     starts: Array
     points: Array  # the last iterate
     steps: Integers
     fired: Mask  # the stopping rule ended it
     broke: Mask  # it could not take its next step
-    bottomless: Mask  # because a line search found no minimum
+    no_line_minimum: Mask  # because its line search found none
     beyond: Array  # the point that a broken run could not use
+    loss_beyond: Array  # there, or where its line search gave up
     peak: Array  # a noisy run's highest loss over its last few steps
-    glimpses: Array  # (2, m, n): iterates spread over the run's second half; in a batch, only if it used all its steps
+    glimpses: Array  # (2, m, n): iterates spread over the run's second half
+    tail: Array  # (2, TAIL, n): the last iterates
     evaluations: Integers  # of f or its gradient, counting those made while waiting for the rest of the chunk
 
     @classmethod
-    def pending(cls, starts: Array, glimpses: int) -> "Endings":
+    def pending(cls, starts: Array, noisy: bool) -> "Endings":
         n = starts.shape[1]
         points, beyond = np.full((2, 2, n), np.nan)
         steps, evaluations = np.zeros((2, n), dtype=np.int64)
-        fired, broke, bottomless = np.zeros((3, n), dtype=bool)
-        peak, seen = np.zeros(n), np.zeros((2, glimpses, n))
-        return cls(starts, points, steps, fired, broke, bottomless, beyond, peak, seen, evaluations)
+        fired, broke, no_line_minimum = np.zeros((3, n), dtype=bool)
+        loss_beyond, peak = np.full((2, n), np.nan)
+        glimpses, tail = (np.full((2, count, n), np.nan) for count in (_NOISY_GLIMPSES if noisy else _GLIMPSES, TAIL))
+        return cls(
+            starts, points, steps, fired, broke, no_line_minimum, beyond, loss_beyond, peak, glimpses, tail, evaluations
+        )
 
-    def __getitem__(self, cells: slice) -> "Endings":
+    def __getitem__(self, cells: slice | Mask | Integers) -> "Endings":
         return Endings(*(array[..., cells] for array in vars(self).values()))
 
+    def note_breakdowns(self, function: Function, no_line_minimum: PerPoint, far_down_the_line: PerPoint) -> None:
+        if self.broke.any():
+            self.no_line_minimum[:] = self.broke & no_line_minimum
+            with np.errstate(all="ignore"):
+                self.loss_beyond[:] = np.where(self.no_line_minimum, far_down_the_line, function.value(self.beyond))
 
-def spread_over_second_half(last: int, count: int) -> Integers:
-    """Step numbers up to `last`, odd and even in turn, so that a run that hops between two points is seen to."""
-    back = np.arange(count)[::-1]
-    return np.maximum(last - back * last // (4 * count) * 2 - back % 2, 0)
+    def glimpse_steps(self, last: int) -> Integers:
+        """Step numbers up to `last`, odd and even in turn, so that a run that hops between two points is seen to."""
+        count = self.glimpses.shape[1]
+        back = np.arange(count)[::-1]
+        return np.asarray(np.maximum(last - back * last // (4 * count) * 2 - back % 2, 0))

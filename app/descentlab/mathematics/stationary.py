@@ -3,39 +3,71 @@
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Work
+from descentlab.mathematics.formula import Formula
+from descentlab.mathematics.formula.ranges import UNKNOWN, LowerBound, axes_used, lower_bound
 from descentlab.mathematics.function import Function, values_on
-from descentlab.mathematics.quadratic import eigenvalues, pseudo_solve
+from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.run import Outcome
 from descentlab.mathematics.window import Point, Window
 
+_EPSILON = float(np.finfo(float).eps)
 _ANGLES = np.linspace(0, 2 * np.pi, 32, endpoint=False) + 0.01
 _RING = np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
 _STENCIL = Window(-1, 1, -1, 1).grid(5, 5).reshape(2, 1, 25)
 _MOST_MINIMA = 48
+_MOST_NEWTON_STEPS = 200  # the method converges only linearly to a flat spot such as x⁸'s
+
+# These are shares of the reach.
+SMOOTH_ERROR, KINK_ERROR = 1e-9, 1e-5  # how well a spot's place is known
+_RADII = 10.0 ** -np.arange(0.5, 4.5, 0.5)
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
+
+
+def reach_in(window: Window) -> Array:
+    """How near counts as "at": about the radius of the ring drawn on a minimum."""
+    return 0.025 * np.array([window.width, window.height])
 
 
 def level_spot_near(function: Function, x: Array, reach: Array) -> Array | None:
     """The stationary point or kink that lies within `reach` of `x` along each axis, if there is one."""
+    if not function.is_quadratic and (_EPSILON * abs(x) > KINK_ERROR * reach / 10).any():
+        return None  # so far out, floats are too coarse to look around
     # A pole also draws Newton's method and has gradients all around it, but they grow without limit towards it.
     nearby = np.nanmax(np.hypot(*function.grad(x[:, None] + reach[:, None] * _RING)), initial=0)
     if not nearby and _underflows(function, x):
         return None
-    spot = x
-    for _ in range(60):  # Newton's method converges only linearly to a flat spot such as x⁴'s
-        g = function.grad(spot)
-        step = pseudo_solve(function.hess(spot), g)
-        spot = spot - step
-        if not (abs(spot - x) <= reach).all():
-            break
-        if (abs(step) <= 1e-9 * reach).all():
-            # Where the Hessian is singular a short step proves nothing: it is also what a plain slope gives.
-            if np.hypot(*g) <= 1e-6 * nearby:
-                return spot
-            break
+    spot = _zero_of_gradient(function, x, reach)
+    if spot is not None and np.hypot(*function.grad(spot)) <= 1e-6 * nearby:
+        return spot
     # At a kink the slope stays steep however close one looks; in a smooth narrow valley it fades.
-    close, wider = (function.grad(x[:, None] + size * reach[:, None] * _RING) for size in (1e-5, 1e-4))
+    close, wider = (function.grad(x[:, None] + size * KINK_ERROR * reach[:, None] * _RING) for size in (1, 10))
     is_kink = 0.3 * np.hypot(*wider).max() <= np.hypot(*close).max() <= 1e3 * nearby
     return x if is_kink and _surround_zero(close) else None
+
+
+def _zero_of_gradient(function: Function, x: Array, reach: Array) -> Array | None:
+    """Levenberg and Marquardt's damping of Newton's method, which also converges where the zeros form a curve."""
+    spot = x
+    for _ in range(_MOST_NEWTON_STEPS):
+        g, hessian = function.grad(spot) * reach, function.hess(spot) * np.outer(reach, reach)
+        if not g.any():
+            return spot
+        if not np.isfinite(hessian).all() or not np.isfinite(size := np.hypot(*g)):
+            return None
+        curvatures, directions = np.linalg.eigh(hessian / size)
+        slopes = g @ directions / size
+        step = directions @ (slopes / (curvatures + 1 / curvatures))
+        if abs(step).max() <= SMOOTH_ERROR:
+            # A short step is also what a plain slope gives, so the curvature or rounding must account for the slope.
+            rounding = 10 * _EPSILON * abs(curvatures).max() * abs(spot / reach).max()
+            if (abs(slopes) <= 10 * SMOOTH_ERROR * abs(curvatures) + rounding).all():
+                return np.asarray(spot - step * reach)
+            if abs(step).max() <= _EPSILON * abs(spot / reach).min():
+                return None
+        spot = spot - step * reach
+        if not (abs(spot - x) <= reach).all():
+            return None
+    return None
 
 
 def _underflows(function: Function, x: Array) -> bool:
@@ -54,26 +86,75 @@ def _surround_zero(g: Array) -> bool:
     return bool(np.diff(angles, append=angles[0] + 2 * np.pi).max() <= np.pi + 1e-12)
 
 
-def kind_of(function: Function, spot: Array, reach: Array) -> Outcome:
-    """Minimum, maximum or saddle: by the Hessian, or by the loss all around where the Hessian cannot tell."""
+def kind_of(function: Function, spot: Array, reach: Array, bound: LowerBound = UNKNOWN) -> Outcome:
+    """Minimum, maximum or saddle where a test decides, and otherwise just a level spot."""
+    curvatures = trusted_curvatures(function, spot, reach)
+    if curvatures is not None:
+        return _kind(rises=curvatures.max() > 0, falls=curvatures.min() < 0)
+
+    slope, around = np.hypot(*function.grad(spot)), function.grad(spot[:, None] + KINK_ERROR * reach[:, None] * _RING)
+    error = reach * (KINK_ERROR if slope > 1e-2 * np.hypot(*around).max() else SMOOTH_ERROR)
+    rounding, doubt = (
+        10 * np.nanmax(abs(_rises(function, spot, radius[:, None] * _RING)), initial=0)
+        for radius in (4 * _EPSILON * abs(spot), error)
+    )
+    allowance = 10 * slope * error.max() + rounding + 4 * _EPSILON * abs(bound.value)
+    if not bound.is_limit and function.value(spot) - bound.value <= allowance:
+        return Outcome.MINIMUM
+    least, most = (sign * _least_on_rings(function, spot, reach, sign) for sign in (1, -1))
+    all_rises, all_falls, rises, falls = least > doubt, most < -doubt, most > doubt, least < -doubt
+    # Rings that disagree, or a direction in which nothing changes, leave the question open.
+    if all_rises.any() == falls.any() or all_falls.any() == rises.any():
+        return Outcome.LEVEL_SPOT
+    return _kind(rises.any(), falls.any())
+
+
+def _kind(rises: bool | np.bool_, falls: bool | np.bool_) -> Outcome:
+    return Outcome.SADDLE if rises and falls else Outcome.MAXIMUM if falls else Outcome.MINIMUM
+
+
+def trusted_curvatures(function: Function, spot: Array, reach: Array) -> Array | None:
+    """Numbers with the signs of the Hessian's eigenvalues, if its quadratic model predicts the slopes all around.
+
+    At a kink the Hessian means nothing, and an eigenvalue near zero may owe its sign to the spot's own error.
+    """
     hessian = function.hess(spot)
-    lower, upper = eigenvalues(hessian)
     if function.is_quadratic:
-        return Outcome.MINIMUM if lower >= 0 else Outcome.MAXIMUM if upper <= 0 else Outcome.SADDLE
-    directions = _RING * reach[:, None]
-    if np.isfinite(hessian).all():
-        axes = np.linalg.eigh(hessian)[1] * reach.min()
-        directions = np.hstack([directions, axes, -axes])
-    here = function.value(spot)
-    rises = function.value(spot[:, None] + 0.02 * directions) - here
-    rounding = 1e-14 * (abs(here) + np.nanmax(abs(rises), initial=0))
-    up, down = (rises > rounding).any(), (rises < -rounding).any()
-    return Outcome.SADDLE if up and down else Outcome.MAXIMUM if down else Outcome.MINIMUM
+        return eigenvalues(hessian)
+    if not np.isfinite(hessian).all():
+        return None
+    curvatures, directions = np.linalg.eigh(hessian * np.outer(reach, reach))
+    if not abs(curvatures).min() > 1e-13 * abs(curvatures).max():
+        return None
+    # In these axes the model is a round bowl, or a square saddle, of curvature ±1.
+    axes = reach[:, None] * directions / np.sqrt(abs(curvatures))
+    radius = 1e-3 * np.sqrt(abs(curvatures).min())
+    slopes = axes.T @ function.grad(spot[:, None] + radius * axes @ _RING) / radius
+    return curvatures if (np.hypot(*(slopes - np.sign(curvatures)[:, None] * _RING)) < 0.5).all() else None
 
 
-def reach_in(window: Window) -> Array:
-    """How near counts as "at": about the radius of the ring drawn on a minimum."""
-    return 0.025 * np.array([window.width, window.height])
+def _least_on_rings(function: Function, spot: Array, reach: Array, sign: int) -> Array:
+    """The least of sign × the rise on each of several rings. Zooming in finds a valley narrower than the spacing."""
+    if isinstance(function, Formula) and len(axes := axes_used(function)) == 1:
+        offsets = np.multiply.outer(np.eye(2)[axes[0]] * reach, np.outer(_RADII, [-1, 1]))
+        return np.asarray(np.nan_to_num(sign * _rises(function, spot, offsets), nan=np.inf).min(axis=1))
+    angles = np.broadcast_to(_ANGLES[:, None], (len(_RADII), len(_ANGLES), 1))
+    for spacing in (_ANGLES[1] - _ANGLES[0]) / 4.0 ** np.arange(1, 17):
+        angles = angles + spacing * np.arange(-4, 5)
+        offsets = reach[:, None, None, None] * _RADII[:, None, None] * [np.cos(angles), np.sin(angles)]
+        rises = np.nan_to_num(sign * _rises(function, spot, offsets), nan=np.inf)
+        angles = np.take_along_axis(angles, rises.argmin(axis=2, keepdims=True), axis=2)
+    return np.asarray(rises.min(axis=(1, 2)))
+
+
+def _rises(function: Function, spot: Array, offsets: Array) -> Array:
+    """f(spot + offset) − f(spot). Where a large f would swallow the difference, the slope is integrated instead."""
+    flat, here = offsets.reshape(2, -1), function.value(spot)
+    rises = function.value(spot[:, None] + flat) - here
+    if (lost := abs(rises) < 1e4 * _EPSILON * abs(here)).any():
+        few = flat[:, lost, None]
+        rises[lost] = (function.grad(spot[:, None, None] + few * (_NODES + 1) / 2) * few).sum(axis=0) @ _WEIGHTS / 2
+    return np.asarray(rises.reshape(offsets.shape[1:]))
 
 
 def find_minima(function: Function, window: Window) -> Work[tuple[Point, ...]]:
@@ -92,13 +173,13 @@ def find_minima(function: Function, window: Window) -> Work[tuple[Point, ...]]:
         x = trials[:, np.arange(x.shape[1]), losses.argmin(axis=1)]
 
     found: list[Array] = []
-    reach = reach_in(window)
+    reach, bound = reach_in(window), lower_bound(function) if isinstance(function, Formula) else UNKNOWN
     for candidate in x.T:
         with np.errstate(all="ignore"):
             spot = level_spot_near(function, candidate, 12 * reach)  # a thin curved valley leaves candidates far off
             if spot is None or not window.contains(spot) or any((abs(spot - other) < reach).all() for other in found):
                 continue
-            if np.isfinite(function.value(spot)) and kind_of(function, spot, reach) is Outcome.MINIMUM:
+            if np.isfinite(function.value(spot)) and kind_of(function, spot, reach, bound) is Outcome.MINIMUM:
                 found.append(spot)
         yield 1.0
     with np.errstate(all="ignore"):

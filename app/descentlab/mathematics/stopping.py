@@ -45,7 +45,11 @@ class StoppingRule(NamedTuple):
     label: str
     fires: Callable[[Reading, Reading, Reading, float], PerPoint]  # from now, the step before, the start, and tol
     needs: str | None = None  # the fact without which it cannot be judged
-    looks_back: bool = False  # so it cannot fire at the start
+    looks_back: bool = False
+
+    def judges_start(self, noisy: bool) -> bool:
+        """Noise must have its chance to push a run off a level spot."""
+        return not (self.looks_back or noisy)
 
 
 def _change(now: Reading, before: Reading, start: Reading, tol: float) -> PerPoint:

@@ -8,6 +8,8 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint
 from descentlab.mathematics.fits import LineFit
+from descentlab.mathematics.formula import Formula
+from descentlab.mathematics.formula.ranges import UNKNOWN, LowerBound, lower_bound
 from descentlab.mathematics.function import Function, MeanOverRows
 from descentlab.mathematics.quadratic import Quadratic
 from descentlab.mathematics.window import Point, Window
@@ -52,6 +54,13 @@ class Surface:
     @cached_property
     def quadratic(self) -> Quadratic | None:
         return Quadratic.of(self.function) if self.function.is_quadratic else None
+
+    @cached_property
+    def lower_bound(self) -> LowerBound:
+        """No loss is below this: f* if it is known, or else what interval arithmetic proves."""
+        if self.facts.f_star is not None:
+            return LowerBound(self.facts.f_star, is_limit=not (self.minima or self.floor))
+        return lower_bound(self.function) if isinstance(self.function, Formula) else UNKNOWN
 
     def is_defined_at(self, point: Point) -> bool:
         with np.errstate(all="ignore"):

@@ -1,21 +1,32 @@
-"""What the second half of a run shows, comparing its third quarter with its fourth."""
+"""Tests for runs that end nowhere in particular: escaping, cycling, or held up by noise.
 
-from typing import NamedTuple
+Each asks for evidence that leaves no reasonable doubt. A run that gives less is just unfinished.
+"""
+
+from dataclasses import replace
+from time import perf_counter
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Mask, PerPoint, Work, dot
+from descentlab.mathematics.arrays import PAUSE_SECONDS, Array, Mask, PerPoint, Work, dot
+from descentlab.mathematics.chunking import varied
 from descentlab.mathematics.function import values_on
-from descentlab.mathematics.run import Endings
+from descentlab.mathematics.linear_runs import is_linear
+from descentlab.mathematics.oracle import launch
+from descentlab.mathematics.quadratic import eigenvalues, pseudo_solve
+from descentlab.mathematics.recipe import Recipe
+from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Endings
+from descentlab.mathematics.stationary import reach_in
 from descentlab.mathematics.surface import Surface
 
-ESCAPED = 10  # windows from the start
-
-
-class Trends(NamedTuple):
-    levelled: Mask  # the loss has stopped falling or rising
-    doubles_back: Mask  # the path covers less than half of the distance that it travels
-    escapes: Mask  # far away, still leaving, and the loss moving no slower than before
+FAR = 1e3  # windows from the start
+ABYSS = 1e30  # times the first loss: a loss this far below zero is not coming back
+REPEATS = 1e-9  # how exactly a cycle must repeat, as a share of its size
+NOISE_SHARE = 0.75  # of the loss above the bottom, for a run to be at its noise floor
+_LONGEST_PERIOD = 12
+_FEWEST_CROSSINGS = 12  # of its median, by the loss at 64 glimpses
+_SHORTEST_NOISY_RUN = 32
+_LONGEST_QUIET_RUN = 20_000
 
 
 def windows_away(surface: Surface, x: Array, starts: Array) -> PerPoint:
@@ -23,48 +34,94 @@ def windows_away(surface: Surface, x: Array, starts: Array) -> PerPoint:
     return np.sqrt(across * across + up * up)
 
 
-def trends(surface: Surface, ends: Endings, first_loss: Array, noisy: Mask, cells: Mask) -> Work[Trends]:
-    """For `cells`; the other runs show none."""
-    found = Trends(*np.zeros((3, len(cells)), dtype=bool))
-    if not cells.any():
-        return found
-    path, noisy = ends.glimpses.compress(cells, axis=-1), noisy[cells]
-    loss = yield from values_on(surface.function, path)
+def plunges(surface: Surface, ends: Endings, first_loss: Array, loss: Array) -> Mask:
+    """The loss has fallen so far that no formula on a human scale turns up again."""
+    fallen: Mask = np.fmin(loss, ends.loss_beyond) < -ABYSS * np.maximum(1, abs(first_loss))
+    return fallen & (surface.lower_bound.value == -np.inf)
+
+
+def escapes(surface: Surface, recipe: Recipe, ends: Endings) -> Mask:
+    """Far away, and all through the second half both the distance and the loss's peak grew by half again and again."""
+    if recipe.decays:
+        return np.zeros(len(ends.steps), dtype=bool)
+    distance = _peaks(windows_away(surface, ends.glimpses, ends.starts))
+    climb = _peaks(surface.function.value(ends.glimpses)) - surface.function.value(ends.starts)
+    grows = (distance[1:] > 1.5 * distance[:-1]) & (climb[1:] > 1.5 * climb[:-1]) & (climb[:-1] > 0)
+    escaping: Mask = grows.all(axis=0) & (distance[0] > FAR) & (ends.steps >= SHORTEST_TREND)
+    return escaping
+
+
+def _peaks(series: Array) -> Array:
+    return np.asarray(series.reshape(4, -1, series.shape[-1]).max(axis=1))
+
+
+def period_of(surface: Surface, recipe: Recipe, tail: Array) -> PerPoint:
+    """After how many steps each run repeats itself, or 0.
+
+    What mismatch there is must be dying away in each coordinate, or the cycle may be unstable, or drifting.
+    """
+    periods = np.zeros(tail.shape[-1], dtype=np.int64)
+    if recipe.decays or recipe.method.ages:
+        return periods
+    for period in range(_LONGEST_PERIOD, 1, -1):
+        size = abs(tail[:, -1] - tail[:, -2]).max(axis=0)
+        cells = (abs(tail[:, -1] - tail[:, -1 - period]).max(axis=0) < REPEATS * size).nonzero()[0]
+        if not cells.size:
+            continue
+        few, size = tail[..., cells], size[cells]
+        mismatch = abs(few[:, period:] - few[:, :-period])
+        now, before = mismatch[:, -period - 2 :].max(axis=1), mismatch[:, : period + 2].max(axis=1)
+        rounding = 1e-15 * abs(few[:, -period:]).max(axis=1)
+        lasts = (now < REPEATS * size) & ((now <= rounding) | (now < 0.999 * before))
+        periods[cells[lasts.all(axis=0) & (size > 1e-7 * reach_in(surface.window).min())]] = period
+    return periods
+
+
+def at_noise_floor(surface: Surface, recipe: Recipe, ends: Endings) -> Work[Mask]:
+    """The loss has levelled, and switching the noise off half way removes most of what lies above the bottom.
+
+    The runs must all have taken the same number of steps.
+    """
+    steps, function = int(ends.steps[0]), surface.function
+    if recipe.schedule != "constant" or recipe.method.ages or steps < max(_SHORTEST_NOISY_RUN, 2 * recipe.warmup):
+        return np.zeros(len(ends.steps), dtype=bool)
+    quiet = replace(recipe, sigma=0.0, batch=None, warmup=0, steps=min(steps // 2, _LONGEST_QUIET_RUN))
+    path = yield from _second_half(surface, quiet, ends.glimpses[:, 0])
+    quiet_loss, noisy_loss = (yield from values_on(function, path)), (yield from values_on(function, ends.glimpses))
     with np.errstate(all="ignore"):
-        levelled = _overlap(loss, noisy)
-        hops, net = np.diff(path, axis=1), path[:, -1] - path[:, 0]
-        found.doubles_back[cells] = np.sqrt(dot(net, net)) < np.sqrt(dot(hops, hops)).sum(axis=0) / 2
-        found.levelled[cells] = levelled & ~(noisy & _has_ground_to_cover(surface, path, loss))
-    yield 0.0
-    with np.errstate(all="ignore"):
-        far_before, far_now = _quarters(windows_away(surface, path, ends.starts[:, cells]))
-        leaving = (far_now.min(axis=0) >= ESCAPED) & (far_now.max(axis=0) > far_before.max(axis=0))
-        before, now = _quarters(loss)
-        fell, falls = before[1] - before[-1], now[1] - now[-1]
-        unevenness = min(16, len(loss)) / ends.steps[cells]  # of the glimpses' spacing
-        sinks = (falls >= (0.99 - unevenness) * fell) & (fell > 0) & (surface.facts.f_star is None)
-        climbs = now.max(axis=0) > 1.5 * before.max(axis=0)
-        rising = now.max(axis=0) > first_loss[cells]
-        found.escapes[cells] = leaving & np.where(rising, climbs, sinks) & ~(noisy & levelled)
-    return found
+        bottom = _bottom_beside(surface, path[:, -1], quiet_loss[-1])
+        before, now = (half.mean(axis=0) - bottom for half in np.split(noisy_loss, 2))
+        levelled = (now < 4 * before) & (before < 4 * now) & (now > 1e-13 * abs(bottom))
+        if not is_linear(surface, recipe):  # noise can also slow a method down, and a slow drift looks level
+            above = noisy_loss > np.median(noisy_loss, axis=0)
+            levelled &= (above[1:] != above[:-1]).sum(axis=0) >= _FEWEST_CROSSINGS
+        floored: Mask = levelled & (quiet_loss.max(axis=0) - bottom < (1 - NOISE_SHARE) * now)
+    return floored
 
 
-def _quarters(series: Array) -> tuple[Array, Array]:
-    return series[: len(series) // 2], series[len(series) // 2 :]
+def _second_half(surface: Surface, recipe: Recipe, starts: Array) -> Work[Array]:
+    """Some iterates from the second half of each run, the last among them."""
+    if alone := starts.shape[1] == 1:  # a point steps several times faster than a batch of one
+        recipe = replace(recipe, **{name: values[0].item() for name, values in varied(recipe).items()})
+    iterates = launch(surface, recipe, starts[:, 0].copy() if alone else starts.copy())[1]
+    stride, seen = recipe.steps // TAIL | 1, []
+    pause = perf_counter() + PAUSE_SECONDS
+    for left in range(recipe.steps - 1, -1, -1):
+        with np.errstate(all="ignore"):
+            x = next(iterates)
+        if left <= recipe.steps // 2 and not left % stride:
+            seen.append(x.reshape(2, -1).copy())
+        if perf_counter() > pause:
+            yield 1 - left / recipe.steps
+            pause = perf_counter() + PAUSE_SECONDS
+    return np.stack(seen, axis=1)
 
 
-def _overlap(loss: Array, noisy: Mask) -> Mask:
-    """Ranks are compared, since a noisy loss has heavy tails; and it is allowed to wander."""
-    fifth = len(loss) // 10
-    (low, high), (low_now, high_now) = (np.sort(part, axis=0)[[fifth, -1 - fifth]] for part in _quarters(loss))
-    slack = 1e-9 * abs(high)
-    overlap: Mask = (high_now >= np.where(noisy, low, (low + high) / 2) - slack) & (low_now <= high + slack)
-    return overlap
-
-
-def _has_ground_to_cover(surface: Surface, path: Array, loss: Array) -> PerPoint:
-    """On a convex loss, averaging the iterates cancels noise. A gap that survives it is not the noise's doing."""
-    if not surface.facts.convex or surface.facts.f_star is None:
-        return False
-    centre = path.mean(axis=1)
-    return surface.gap(centre, surface.function.value(centre)) > 0.6 * surface.gap(path, loss).mean(axis=0)
+def _bottom_beside(surface: Surface, x: Array, loss: Array) -> PerPoint:
+    """A cautious estimate of the lowest loss in the hollow that `x` lies in."""
+    lowest = surface.lower_bound.value
+    if surface.facts.convex:
+        return lowest
+    g, hessian = surface.function.grad(x), surface.function.hess(x)
+    lower, upper = eigenvalues(hessian)
+    return np.fmax(lowest, np.where(lower > 1e-9 * upper, loss - dot(g, pseudo_solve(hessian, g)), -np.inf))

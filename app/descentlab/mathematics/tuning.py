@@ -4,13 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Work, share
-from descentlab.mathematics.chunking import evaluation_cost
+from descentlab.mathematics.arrays import Array, Integers, Mask, Work, dot, share
+from descentlab.mathematics.chunking import evaluation_cost, varied
+from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.endings import endings
+from descentlab.mathematics.methods import METHODS
 from descentlab.mathematics.outcomes import LEVEL, Judge
 from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.run import Outcome
+from descentlab.mathematics.run import Endings, Outcome
 from descentlab.mathematics.stopping import STOPPING_RULES
 from descentlab.mathematics.suggestions import suggested
 from descentlab.mathematics.surface import Surface
@@ -23,10 +25,12 @@ LONGEST_TRIAL = 20_000  # steps
 BUDGET = 2e10  # array operations; on a costly loss it shortens the trials, alike for every method
 _FIRST_HORIZON = 64
 _HORIZON_GROWTH = 4
+_LONGER, _LONG = 3, 1_000  # a trial is checked by running it so many times longer, and for at least so many steps
+_SCOUT_STEPS = 200
 
 
 def tune(surface: Surface, recipe: Recipe, start: Point) -> Work[dict[str, float]]:
-    """The settings that meet the stopping rule soonest or, if none does, end lowest. Empty if no trial went downhill.
+    """The settings that meet the stopping rule soonest or, if none does, end lowest. Empty if none can be chosen.
 
     Each round lays a grid over log η and log(1 − β), and the next round zooms in on its best cell.
     """
@@ -51,41 +55,76 @@ def tune(surface: Surface, recipe: Recipe, start: Point) -> Work[dict[str, float
         candidates = {name: _settings_at(name, values) for name, values in logs.items()}
         trial = replace(recipe, eta=candidates["eta"], beta=candidates.get("beta", recipe.beta))
         while True:
-            steps, loss = yield from share(_scores(judge, trial, start, horizon), round_, ROUNDS)
+            steps, loss, ends = yield from share(_scores(judge, trial, start, horizon), round_, ROUNDS)
             if round_ or horizon == longest or np.isfinite(steps).any():
                 break
             horizon = min(_HORIZON_GROWTH * horizon, longest)
-        cell = np.lexsort((loss, steps))[0]
-        if (steps[cell], loss[cell]) < best_score:
-            best_score = steps[cell], loss[cell]
+        ranking = [cell for cell in np.lexsort((loss, steps)).tolist() if (steps[cell], loss[cell]) < best_score]
+        cell = yield from share(_first_to_settle(surface, trial, ends, ranking), 100 * round_ + 99, 100 * ROUNDS)
+        if cell is not None:
+            best_score, centre = (steps[cell], loss[cell]), {name: values[cell] for name, values in logs.items()}
             best = {name: float(values[cell]) for name, values in candidates.items()}
         if not best or best_score[0] == 0:
             return {}
         horizon = int(min(horizon, best_score[0]))
         for name, (low, high) in ranges.items():
             reach = 2.5 * (high - low) / (side - 1)
-            ranges[name] = logs[name][cell] - reach, logs[name][cell] + reach
+            ranges[name] = centre[name] - reach, centre[name] + reach
     return best
 
 
-def _scores(judge: Judge, trial: Recipe, start: Point, horizon: int) -> Work[tuple[Array, Array]]:
+def _scores(judge: Judge, trial: Recipe, start: Point, horizon: int) -> Work[tuple[Array, Array, Endings]]:
     """Each trial's steps, infinite unless it arrived; and its last loss, infinite if it must not be chosen."""
     surface = judge.surface
     ends = yield from endings(surface, trial, np.array(start), horizon)
     judged = yield from share(judge(trial, ends), 99, 100)
     with np.errstate(all="ignore"):
-        downhill = judged.among(Outcome.MINIMUM, Outcome.UNFINISHED)
-        downhill &= judged.loss <= surface.function.value(np.array(start))
-    # A small gradient also stops a run on a plateau or beside a saddle. The rules that know f* or μ cannot.
-    trusted = STOPPING_RULES[trial.stop].needs is not None
-    arrived = downhill & ends.fired & (judged.among(Outcome.MINIMUM) | trusted)
-    for cell in (downhill & ends.fired & ~arrived).nonzero()[0]:
-        with np.errstate(all="ignore"):
-            lower, upper = eigenvalues(surface.function.hess(ends.points[:, cell]))
-        downhill[cell] = lower >= -1e-3 * abs(upper)
-        arrived[cell] = downhill[cell] and trial.tol > LEVEL  # a loose tolerance is meant to stop short
-        yield 1.0
-    return np.where(arrived, ends.steps, np.inf), np.where(downhill, judged.loss, np.inf)
+        downhill = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT, Outcome.NOISE_FLOOR, Outcome.UNFINISHED)
+        downhill &= (judged.loss <= surface.function.value(np.array(start))) & ~ends.broke
+        # A small gradient also stops a run on a plateau or beside a saddle. The rules that know f* or μ cannot.
+        trusted = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT) | (STOPPING_RULES[trial.stop].needs is not None)
+        lower, upper = eigenvalues(surface.function.hess(ends.points))
+        downhill &= ~ends.fired | trusted | (lower >= -1e-3 * abs(upper))
+    arrived = downhill & ends.fired & (trusted | (trial.tol > LEVEL))  # a loose tolerance is meant to stop short
+    return np.where(arrived, ends.steps, np.inf), np.where(downhill, judged.loss, np.inf), ends
+
+
+def _first_to_settle(surface: Surface, trial: Recipe, ends: Endings, ranking: list[int]) -> Work[int | None]:
+    """The first of these trials that is not bound to bounce for ever. A long step can lead for a long while."""
+    cells = np.array(ranking, dtype=np.int64)
+    if trial.decays or not cells.size:
+        return ranking[0] if ranking else None
+    limit = trial.method.bearable(trial.beta)
+    while limit is not None and cells.size:
+        steepest = yield from _curvature_ahead(surface, ends.points[:, cells[0]])
+        stable = (trial.eta * steepest < limit)[cells]
+        cells = cells[stable]
+        if stable[0]:
+            break
+    steps = int(ends.steps.max())
+    if cells.size and not (ends.fired[cells[0]] or trial.is_noisy(surface.rows)) and (limit is None or steps < _LONG):
+        cells = cells[(yield from _go_on_falling(surface, trial, ends, cells, max(_LONGER * steps, _LONG)))]
+    return int(cells[0]) if cells.size else None
+
+
+def _curvature_ahead(surface: Surface, x: Array) -> Work[float]:
+    """The largest at the smooth minimum that lies downhill from `x`; 0 if none is found."""
+    scout = Recipe(METHODS["bfgs"], _SCOUT_STEPS, "gradient", LEVEL, c=1e-4)
+    run = yield from descend(surface, scout, (float(x[0]), float(x[1])))
+    if run.outcome is not Outcome.MINIMUM or run.gradient_norm[-1] > np.sqrt(LEVEL):
+        return 0.0
+    with np.errstate(all="ignore"):
+        return float(np.nan_to_num(eigenvalues(surface.function.hess(run.path[-1]))[1]))
+
+
+def _go_on_falling(surface: Surface, trial: Recipe, ends: Endings, cells: Integers, steps: int) -> Work[Mask]:
+    longer = replace(trial, **{name: values[cells] for name, values in varied(trial).items()}, steps=steps)
+    later = yield from endings(surface, longer, ends.starts[:, 0])
+    with np.errstate(all="ignore"):
+        before, after = (surface.function.value(each) for each in (ends[cells].glimpses, later.glimpses))
+        bottomed = (dot(*[surface.function.grad(later.tail)] * 2) <= LEVEL * LEVEL).all(axis=0)
+        falls: Mask = ~later.broke & (later.fired | bottomed | (after.max(axis=0) < before.min(axis=0)))
+    return falls
 
 
 def _settings_at(name: str, logs: Array) -> Array:

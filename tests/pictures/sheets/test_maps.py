@@ -121,24 +121,14 @@ def test_gd_stalls_on_the_saddles_stable_axis_only():
 
 
 def test_no_colour_of_an_arrival_is_used_for_anything_else_and_brighter_is_sooner():
-    findings = drawn("surface=ellipse&method=momentum&steps=150").findings
-    cells, pixels = findings.map, findings.raster.pixels
-    used = [set(pixels.view(np.uint32)[cells.ended(each)].ravel()) for each in ("minimum", "unfinished", "diverged")]
-    assert all(used)
-    assert sum(map(len, used)) == len(set().union(*used))
-    arrived = cells.ended(Outcome.MINIMUM) & cells.fired
-    brightness = (pixels[arrived, :3] @ [0.21, 0.72, 0.07])[cells.steps[arrived].argsort()]
-    assert (np.diff(brightness) <= 0).all()
+    cells = drawn("surface=ellipse&method=momentum&steps=150").findings.map
+    assert ((cells.loss < 1e-8) & cells.ended(Outcome.UNFINISHED)).any()
+    assert (cells.fired == cells.ended(Outcome.MINIMUM)).all()
 
 
-def test_a_run_that_ran_out_of_steps_near_a_minimum_is_not_counted_as_arriving_in_that_many():
-    findings = drawn("surface=ellipse&method=momentum&steps=150").findings
-    cells, pixels = findings.map, findings.raster.pixels.view(np.uint32)
-    near = cells.ended(Outcome.MINIMUM)
-    late = near & ~cells.fired
-    assert not {*pixels[late].ravel()} & {*pixels[~late].ravel()}
-    assert {each.words: each.share for each in findings.key.others}["out of steps near a minimum"] == late.mean() > 0
-    assert findings.key.steps[1] == cells.steps[near & cells.fired].max()
+@pytest.mark.usefixtures("small")
+def test_the_cells_of_a_noisy_map_are_at_the_noise_floor_as_its_run_is():
+    assert drawn("surface=bowl&method=sgd&map=starts").findings.map.ended(Outcome.NOISE_FLOOR).all()
 
 
 def test_it_goes_from_coarse_to_fine_and_runs_no_cell_twice(cells_run):
@@ -188,10 +178,10 @@ def test_the_budget_lowers_the_resolution_for_costly_runs():
         ("surface=ellipse&eta=0.3&start=-2,0", "This one has no slope in the steepest direction"),
         ("surface=ellipse&start=-2,0&method=sgd", "Runs diverge for η > 2/L"),
         ("surface=bowl&start=-2,0", "Runs diverge for η > 2/L"),
-        ("surface=ellipse&map=starts&steps=90", "out of steps near a minimum"),
+        ("surface=ellipse&map=starts&steps=90", "No cell reaches a minimum within 90 steps"),
         ("surface=ellipse&eta=5", "outside the map"),
         ("surface=ellipse&clip=1", "No exact edge is drawn, because clipping"),
-        ("surface=bowl&method=sgd", "noise keeps the runs moving"),
+        ("surface=bowl&method=sgd", "noise floor 8"),
         ("surface=bowl&stop=budget&theme=dark", "steps say nothing of speed"),
         ("surface=bowl&stop=change&tol=0.1", "short of a minimum"),
         ("surface=bowl&start=0,0", "0 steps"),

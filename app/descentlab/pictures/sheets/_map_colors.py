@@ -27,11 +27,14 @@ _PATTERNS = {
     "falling": (_ROW + _COLUMN) % 8 == 0,
     "upright": _COLUMN % 6 == 0,
     "level": _ROW % 4 == 0,
+    "dots": (_ROW % 6 < 2) & (_COLUMN % 6 < 2),
     "checks": (_ROW // 2 + _COLUMN // 2) % 2 == 0,
 }
 _LOOKS = {  # the words, the pattern, and the roles of its two colours
     Outcome.SADDLE: ("stalls on a saddle", "checks", "paper", "ink"),
     Outcome.MAXIMUM: ("stalls on a maximum", "checks", "paper", "bad"),
+    Outcome.LEVEL_SPOT: ("stops on a level spot", "checks", "paper", "muted"),
+    Outcome.CYCLING: ("cycles", "level", "paper", "ink"),
     Outcome.DIVERGED: ("diverges", "rising", "bad-wash", "bad"),
     Outcome.UNBOUNDED: ("falls without limit", "falling", "paper", "run6"),
     Outcome.UNDEFINED: ("leaves the domain", "upright", "paper", "muted"),
@@ -96,11 +99,8 @@ def _borders(basins: Integers) -> Mask:
     return borders
 
 
-def paint(cells: Map, theme: str, races: bool) -> Work[tuple[Raster, Key]]:
-    """If a stopping rule `races` the runs, one that it never stopped has no count of steps to show."""
-    roles, near, unfinished = THEMES[theme], cells.ended(Outcome.MINIMUM), cells.ended(Outcome.UNFINISHED)
-    late = near & ~cells.fired & races
-    arrived = near & ~late
+def paint(cells: Map, theme: str) -> Work[tuple[Raster, Key]]:
+    roles, arrived = THEMES[theme], cells.ended(Outcome.MINIMUM)
     by_basin = "x" in cells.axes and len(cells.minima) > 1
     hues = (yield from _hues_of(cells)) if by_basin else [0] * len(cells.minima)
     ramps = _HUE_RAMPS[: len(cells.minima)] if by_basin else [_VIRIDIS]
@@ -112,34 +112,32 @@ def paint(cells: Map, theme: str, races: bool) -> Work[tuple[Raster, Key]]:
     steps = np.maximum(steps, least)
     entries = np.array(hues, dtype=np.int64)[basins] * _SHADES + _shades(np.log(np.maximum(steps, 0.5)))
     colors[arrived] = np.concatenate(ramps).view(np.uint32).ravel()[entries]
-    shares = np.bincount(cells.basins[near], minlength=len(hues)) / colors.size
+    shares = np.bincount(basins, minlength=len(hues)) / colors.size
     minima = tuple(
         Swatch("", share, _css(ramps[hue][::21])) for hue, share in zip(hues, shares.tolist(), strict=True) if by_basin
     )
-    washed = np.array([_ramp(_css(ramp)[-1], "#ffffff", 0.75)[[40, -1]] for ramp in ramps])  # a ground and a line
-    colors[late] = washed.view(np.uint32)[np.array(hues, dtype=np.int64)[cells.basins[late]], 0, 0]
     yield 1.0
     if by_basin and cells.stride == 1:
         colors[_borders(cells.basins)] = _rgba(THEMES["light"]["contour"]).view(np.uint32).item()
 
-    others = []
-    if unfinished.any():
-        greys = _ramp(roles["muted"], roles["wash"]) if theme == "light" else _ramp(roles["wash"], roles["muted"])
-        greys = greys[np.arange(_SHADES) // 2 + (_SHADES // 2 if theme == "light" else 0)]
-        above = cells.loss[unfinished] / 2 - cells.loss[unfinished].min() / 2
+    greys = _ramp(roles["muted"], roles["wash"]) if theme == "light" else _ramp(roles["wash"], roles["muted"])
+    greys = greys[np.arange(_SHADES) // 2 + (_SHADES // 2 if theme == "light" else 0)]
+    unfinished, floored = cells.ended(Outcome.UNFINISHED), cells.ended(Outcome.NOISE_FLOOR)
+    if (grey := unfinished | floored).any():
+        above = cells.loss[grey] / 2 - cells.loss[grey].min() / 2
         scale = np.median(above[::7]) or 1.0
         with np.errstate(over="ignore"):
             heights = np.log(np.clip(above / scale, 1e-2, 1e3))
-        colors[unfinished] = greys.view(np.uint32).ravel()[_shades(heights)]
-        others.append(Swatch("unfinished", float(unfinished.mean()), _css(greys[[0, -1]])))
+        colors[grey] = greys.view(np.uint32).ravel()[_shades(heights)]
     yield 1.0
 
     rows, columns = SIDE // len(colors), cells.stride
     pixels = colors.repeat(rows, axis=0).repeat(columns, axis=1)
-    if late.any():
-        lines = late.repeat(rows, axis=0).repeat(columns, axis=1) & _PATTERNS["level"]
-        pixels[lines] = washed.view(np.uint32)[0, 1, 0]
-        others.insert(0, Swatch("out of steps near a minimum", float(late.mean()), _css(washed[0]), "level"))
+    others = [Swatch("unfinished", float(unfinished.mean()), _css(greys[[0, -1]]))] if unfinished.any() else []
+    if floored.any():
+        dots = floored.repeat(rows, axis=0).repeat(columns, axis=1) & _PATTERNS["dots"]
+        pixels[dots] = _rgba(roles["ink"]).view(np.uint32).item()
+        others.append(Swatch("noise floor", float(floored.mean()), (*_css(greys[[32]]), roles["ink"]), "dots"))
     for outcome, (words, pattern, ground, line) in _LOOKS.items():
         if (ended := cells.ended(outcome)).any():
             pair = _ramp(roles[ground], roles[line], 1.0 if pattern == "checks" else 0.4)[[0, -1]]

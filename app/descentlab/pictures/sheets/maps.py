@@ -74,7 +74,7 @@ def _findings(surface: Surface, recipe: Recipe, where: Window | Point, theme: st
     progress = 0.0
     for item in maps:
         if isinstance(item, Map):
-            raster, key = yield from share(paint(item, theme, recipe.stop != "budget"), int(99 * progress), 100)
+            raster, key = yield from share(paint(item, theme), int(99 * progress), 100)
             yield Findings(item, exact, raster, key, spared)
         else:
             yield (progress := float(item))
@@ -142,7 +142,7 @@ def _eta_chart(scene: Scene, findings: Findings) -> Chart:
         own, y_axis = max(run.steps, 1), log_axis("steps to the minimum", np.nanmin(heights), np.nanmax(heights))
         own_shows = run.outcome is Outcome.MINIMUM and run.stopped_by != "budget"
     else:
-        shown = cells.ended(Outcome.MINIMUM) | cells.ended(Outcome.UNFINISHED)
+        shown = ~(cells.ended(Outcome.DIVERGED) | cells.ended(Outcome.UNBOUNDED) | cells.ended(Outcome.UNDEFINED))
         heights, own = np.where(shown, cells.loss - (f_star or 0), np.nan)[0], run.loss[-1] - (f_star or 0)
         y_axis, own_shows = _loss_axis(heights, f_star is not None), run.outcome is not Outcome.DIVERGED
     strip = (y_axis.high - y_axis.low) / 9
