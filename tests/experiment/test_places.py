@@ -20,7 +20,7 @@ def test_every_method_opens_on_a_run_that_descends_in_view(surface, data, standa
         in_view = ((run.path >= (left, bottom)) & (run.path <= (right, top))).all(axis=1)
         assert in_view.mean() > 0.9, method
         if data == "penguins" and not standardize:  # the valley is too narrow, which is the lesson
-            assert run.outcome == ("minimum" if run.gap[-1] < 1e-5 * run.gap[0] else "unfinished"), method
+            assert run.outcome == ("minimum" if run.stopped_by == "gradient" else "unfinished"), method
         else:
             assert np.median(run.gap[-1 - run.steps // 4 :]) < 0.05 * run.gap[0], method
 

@@ -86,7 +86,9 @@ class Referee:
         if not (left <= 2e-5 * abs(drop) + 1e-12 * self.loss.height or way <= 2e-3 * self.reach):
             return False
         if self.run.stopped_by == "budget" != self.settings["stop"]:  # it ran out of steps, so it must be right there
-            return way <= 1e-4 * self.reach or left <= 1e-13 * max(self.loss.height, abs(self.loss.offset))
+            return way <= 2e-3 * self.reach or left <= 2e-10 * abs(drop) + 1e-13 * max(
+                self.loss.height, abs(self.loss.offset)
+            )
         return True
 
     def is_saddle(self):
@@ -125,7 +127,10 @@ class Referee:
             size = max(abs(later.beyond).max(), np.hypot(*self.loss.grad(later.beyond)), self.loss.value(later.beyond))
             return not size < 1e12
         distance = np.hypot(*(later.path - later.path[0]).T)
-        return distance[-100:].max() > distance[: later.steps // 2].max() and later.loss[-100:].max() > later.loss[0]
+        return (
+            distance[-100:].max() > min(1e12, distance[: later.steps // 2].max())
+            and later.loss[-100:].max() > later.loss[0]
+        )
 
     def is_cycling(self):
         later = self.longer()

@@ -11,6 +11,7 @@ from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.run import Outcome, Run
 from descentlab.mathematics.stationary import reach_in
 from descentlab.mathematics.suggestions import suggested
+from descentlab.mathematics.trends import FAR, windows_away
 from descentlab.numerals import counted, numeral, rounded, told_apart
 from descentlab.problems import BadInput
 
@@ -29,9 +30,14 @@ class _Change(NamedTuple):
     settings: Mapping[str, Any]
 
 
+def needs_advice(run: Run) -> bool:
+    has_a_start = np.isfinite(run.loss[0]) and np.isfinite(run.gradient_norm[0])
+    return bool(run.outcome not in (Outcome.MINIMUM, Outcome.UNBOUNDED) and has_a_start)
+
+
 def advise(run: Run) -> Work[list[Advice]]:
     """What going on would show, and the one other change that helped most, if any did."""
-    if run.outcome in (Outcome.MINIMUM, Outcome.UNBOUNDED) or not np.isfinite(run.loss[0] + run.gradient_norm[0]):
+    if not needs_advice(run):
         return []
     changes, found = list(_changes(run)), []
     if longer := _longer(run):
@@ -41,7 +47,9 @@ def advise(run: Run) -> Work[list[Advice]]:
     better = []
     for index, change in enumerate(changes, 1):
         rerun = yield from share(_rerun(run, change.settings), index, len(changes) + 1)
-        if rerun and _improves(run, rerun):
+        with np.errstate(all="ignore"):
+            helps = rerun is not None and _improves(run, rerun)
+        if rerun and helps:
             better.append((_rank(rerun), index, Advice(f"{change.words}, {_result(run, rerun)}.", change.settings)))
     return found + [advice for *_, advice in sorted(better)[:1]]
 
@@ -131,6 +139,8 @@ def _improves(run: Run, rerun: Run) -> bool:
         return bool(rerun.loss[-1] < max(run.loss[-1], before) or run.outcome in _FAILURES)
     if rerun.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED) or not max(after, rerun.loss[-1]) < run.loss[0]:
         return False
+    if rerun.outcome is not Outcome.UNBOUNDED and windows_away(run.surface, rerun.path[-1], run.path[0]) > FAR:
+        return False  # out there a low loss may be mere rounding
     if run.outcome in _FAILURES:  # shorter steps may only put off leaving the domain
         return run.outcome is Outcome.DIVERGED and rerun.outcome is not Outcome.CYCLING
     lowest = run.surface.lower_bound.value

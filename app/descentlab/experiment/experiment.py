@@ -155,7 +155,10 @@ class Experiment(Shared):
             found.append((yield from share(tune(surface, recipe, self.start), index, len(self.runs))))
         if not any(found):
             reason = "There is no η here to tune." if not any(run.method.has_eta for run in self.runs) else ""
-            raise BadInput("tune", reason or "No step size that was tried goes downhill from this start. Move it.")
+            raise BadInput(
+                "tune",
+                reason or "No step size that was tried both goes downhill from this start and can settle. Move it.",
+            )
         for run, best in zip(self.runs, found, strict=True):
             run.param.update(**best)
 

@@ -45,6 +45,11 @@ class Keeper:
             yield item
         raise AssertionError("Work ends with its result.")
 
+    def latest(self, name: str, inputs: object) -> Any:
+        """What `result` has finished for these inputs, or None."""
+        kept = self._kept.get(name)
+        return kept.latest[0][0] if kept and kept.inputs == inputs and kept.latest else None
+
     def value(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
         """For what is quick enough to need no pauses."""
         return cast(T, next(self.drafts(name, inputs, lambda: iter([compute()]))))

@@ -68,10 +68,12 @@ class Judge:
         with np.errstate(all="ignore"):
             first, loss, g = function.value(ends.starts), function.value(ends.points), function.grad(ends.points)
             sure = fate(surface, recipe, ends, g)
+            stopped = ends.fired | ((dot(g, g) <= LEVEL * LEVEL) & (recipe.stop == "budget"))
         noisy = _ends_noisy(surface, recipe, ends)
         floored = yield from _floored(surface, recipe, ends, noisy & ~(ends.broke | sure.rises | sure.falls))
-        spots = yield from self._spots_beside(ends.points, ~floored & self._has_come_to_rest(recipe, ends, g, noisy))
-        spots[~self._has_arrived(spots, ends, g, first, loss, noisy)] = -1
+        spots = yield from self._spots_beside(ends.points, ~floored & self._has_come_to_rest(ends, g, stopped, noisy))
+        allowed = np.where(stopped, ARRIVED, ARRIVED * ARRIVED)
+        spots[~self._has_arrived(spots, ends, g, first, np.where(noisy, ends.peak, loss), allowed, noisy)] = -1
         kinds = np.array([CODES[spot.kind] for spot in self.spots] + [-1])[spots]
         undefined = yield from left_the_domain(surface, ends)
 
@@ -96,7 +98,7 @@ class Judge:
             np.copyto(codes, code, where=passed)
         return Judgement(codes, spots, loss)
 
-    def _has_come_to_rest(self, recipe: Recipe, ends: Endings, g: Array, noisy: Mask) -> Mask:
+    def _has_come_to_rest(self, ends: Endings, g: Array, stopped: Mask, noisy: Mask) -> Mask:
         """Its rule stopped it, or it can get no closer. Running out of steps on the way in does not count."""
 
         def slope_after(share_of_reach: PerPoint, cells: Mask) -> Array:
@@ -112,7 +114,6 @@ class Judge:
 
         with np.errstate(all="ignore"):
             squared = dot(g, g)
-            stopped = ends.fired | ((squared <= LEVEL * LEVEL) & (recipe.stop == "budget"))
             stuck = turns_within(KINK_ERROR, ~stopped & ~noisy & np.isfinite(squared))
             if stuck.any():
                 close, wider = (dot(*[slope_after(size * KINK_ERROR, stuck)] * 2) for size in (1, 10))
@@ -120,17 +121,22 @@ class Judge:
                 stuck[stuck] = (wider < 9 * close) | stands | turns_within(_ROUNDING, stuck)[stuck]
             return turns_within(1.0, stopped) | stuck
 
-    def _has_arrived(self, spots: Integers, ends: Endings, g: Array, first: Array, loss: Array, noisy: Mask) -> Mask:
-        """Next to none of the loss's drop remains, or next to none of the way."""
+    def _has_arrived(
+        self, spots: Integers, ends: Endings, g: Array, first: Array, last: Array, allowed: Array, noisy: Mask
+    ) -> Mask:
+        """At most the `allowed` share of the loss's drop remains, or next to none of the way.
+
+        Noise can land anywhere once, so for a noisy run `last` is its highest loss over the last few steps.
+        """
         heights = np.array([spot.loss for spot in self.spots] + [np.nan])[spots]
         is_minimum = np.array([spot.kind is Outcome.MINIMUM for spot in self.spots] + [False])[spots]
         with np.errstate(all="ignore"):
             way = ends.points - np.array([spot.point for spot in self.spots] + [[np.nan] * 2]).T[:, spots]
-            remaining = abs(np.where(noisy, ends.peak, loss) - heights)  # noise can land anywhere once
+            remaining = abs(last - heights)
             # Far from a saddle the loss can still be at its height.
             remaining = np.where(is_minimum, remaining, np.maximum(remaining, np.sqrt(dot(g, g) * dot(way, way)) / 4))
             close = (abs(way) <= _CLOSE * self._reach[:, None]).all(axis=0) & ~noisy
-            arrived: Mask = close | (remaining <= ARRIVED * abs(first - heights))
+            arrived: Mask = close | (remaining <= allowed * abs(first - heights))
         return arrived
 
     def _spots_beside(self, points: Array, hopeful: Mask) -> Work[Integers]:

@@ -95,6 +95,11 @@ def at_noise_floor(surface: Surface, recipe: Recipe, ends: Endings) -> Work[Mask
         if not is_linear(surface, recipe):  # noise can also slow a method down, and a slow drift looks level
             above = noisy_loss > np.median(noisy_loss, axis=0)
             levelled &= (above[1:] != above[:-1]).sum(axis=0) >= _FEWEST_CROSSINGS
+        if "beta2" in recipe.method.settings:
+            # Such a method divides by an average of squared gradients, which only noise can hold steady.
+            first, late = (dot(*[function.grad(x)] * 2) for x in (ends.starts, ends.glimpses))
+            remembered = np.maximum(first * recipe.beta2 ** (steps / 2), late.mean(axis=0))
+            levelled &= remembered < 10 * recipe.sigma**2 / recipe.batch_at(0)
         floored: Mask = levelled & (quiet_loss.max(axis=0) - bottom < (1 - NOISE_SHARE) * now)
     return floored
 

@@ -8,7 +8,7 @@ from time import perf_counter
 from typing import Any
 
 from descentlab.page.actions import ACTIONS
-from descentlab.page.parts import Parts, control_parts, picture_parts
+from descentlab.page.parts import SEND_NOW, Parts, control_parts, picture_parts
 from descentlab.page.turns import AT_ONCE_SECONDS, TURN_SECONDS, turn
 from descentlab.page.visit import Visit
 from descentlab.problems import BadInput
@@ -55,9 +55,10 @@ class Conversation:
         self._once |= once
         self._due = perf_counter() + _ANSWER_SECONDS
         work = self._work(actions)
-        if self._advance(work, AT_ONCE_SECONDS):
+        finished = self._advance(work, AT_ONCE_SECONDS)
+        if finished or perf_counter() > self._due:
             self._report()
-        else:
+        if not finished:
             self._task = asyncio.ensure_future(self._finish(work))
 
     def _work(self, actions: list[dict[str, Any]]) -> Iterator[float | Parts]:
@@ -117,6 +118,9 @@ class Conversation:
         deadline = perf_counter() + seconds
         self._progress = self._progress or 0.0
         for item in work:
+            if item is SEND_NOW:
+                self._due = 0.0
+                return False
             if isinstance(item, dict):
                 self._unsent |= item
                 if "chart:landscape" in item or "chart:first" in item:

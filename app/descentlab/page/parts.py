@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, TypeAlias
 
+from descentlab.experiment.advice import Advice, advise, needs_advice
 from descentlab.experiment.names import full_name
 from descentlab.experiment.places import catalogue, shaping_settings
 from descentlab.experiment.settings import MOST_RUNS, PER_RUN, SHARED
@@ -25,6 +26,7 @@ from descentlab.pictures.scene import Scene, Sheet
 from descentlab.pictures.sheets import draft
 
 Parts: TypeAlias = dict[str, Any]
+SEND_NOW: Parts = {}
 _STEADY_REGIONS = ("surface", "method", "sliders", "more", "runs", "tabs", "corner", "exports", "room", "keys")
 
 
@@ -77,15 +79,9 @@ def picture_parts(visit: Visit) -> Iterator[float | Parts]:
     """The runs and the landscape, then the open view, roughly and then finished. Floats report progress."""
     scene = yield from visit.scene()
     ground = yield from landscape(scene)
-    words = render(
-        "regions/verdict",
-        scene=scene,
-        verdict=verdict(scene.run, scene.names[scene.selected]),
-        could_go_on=could_go_on(scene.run),
-        longer=longer_budget(visit),
-    )
+    advice = visit.kept.latest("advice", scene.run)
     yield {
-        "html:verdict": words,
+        **_verdict_parts(visit, scene, advice or []),
         "html:results": render("regions/results", scene=scene),
         "run": scene.run,
         "outOfView": is_out_of_view(scene),
@@ -101,8 +97,18 @@ def picture_parts(visit: Visit) -> Iterator[float | Parts]:
             sheet = next(drafting)
         except StopIteration as done:
             yield _sheet_parts(visit, scene, ground, done.value)
-            return
+            break
         yield _sheet_parts(visit, scene, ground, sheet) if isinstance(sheet, Sheet) else sheet
+    if advice is None and needs_advice(scene.run):
+        yield SEND_NOW  # advice takes reruns, and a drag must not wait for them
+        advice = yield from visit.kept.result("advice", scene.run, partial(advise, scene.run))
+        yield _verdict_parts(visit, scene, advice)
+
+
+def _verdict_parts(visit: Visit, scene: Scene, advice: list[Advice]) -> Parts:
+    words = verdict(scene.run, scene.names[scene.selected], advice)
+    context = {"could_go_on": could_go_on(scene.run), "longer": longer_budget(visit)}
+    return {"html:verdict": render("regions/verdict", scene=scene, verdict=words, **context)}
 
 
 def _sheet_parts(visit: Visit, scene: Scene, ground: Chart, sheet: Sheet) -> Parts:
