@@ -3,7 +3,7 @@
 import numpy as np
 
 from descentlab.mathematics.method import Method
-from descentlab.mathematics.presets import home_of
+from descentlab.mathematics.presets import TYPED, home_of
 from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.window import Window
@@ -13,7 +13,7 @@ from descentlab.numerals import rounded
 def suggested(surface: Surface, method: Method) -> dict[str, float]:
     """The method's own defaults, then the surface's word for all methods, then its word for this one."""
     values = {**surface.suggestions.get("all", {}), **method.defaults}
-    window = home_of(surface).grown_to(surface.start)
+    window = home_of(surface).grown_to(surface.start) if surface.name == TYPED else surface.window
     if method.stride:
         values["eta"] = rounded(method.stride * min(window.width, window.height), 1)
     elif "eta" not in values and method.has_eta:
