@@ -39,6 +39,12 @@ export class Address {
     return copied;
   }
 
+  /** Asks for a static file, since asking for the page itself would start a session each time. */
+  serverAnswers() {
+    const { src } = /** @type {HTMLScriptElement} */ (document.querySelector("script[src*='bokeh']"));
+    return fetch(src, { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(5000) }).then(({ ok }) => ok, () => false);
+  }
+
   /**
    * Waits for the server, then opens the same experiment at the same step.
    * @param {() => number} step
@@ -46,13 +52,9 @@ export class Address {
   async comeBack(step) {
     if (this.#lost || !this.owned) return;
     this.#lost = true;
-    // A static file, since asking for the page itself would start a session each time.
-    const probe = /** @type {HTMLScriptElement} */ (document.querySelector("script[src*='bokeh']")).src;
-    const answers = () =>
-      fetch(probe, { method: "HEAD", cache: "no-store", signal: AbortSignal.timeout(5000) }).then(({ ok }) => ok, () => false);
     // The random wait keeps a whole class from returning in the same instant.
     do await new Promise((wake) => setTimeout(wake, POLL_MS * (0.5 + Math.random())));
-    while (!(await answers()));
+    while (!(await this.serverAnswers()));
     history.replaceState(null, "", step() ? `${this.link}&at=${step()}` : this.link);
     location.reload();
   }

@@ -13,7 +13,7 @@ export function wireAnnouncer({ root, player }) {
 
   const speak = () => {
     if (held || root.getAttribute("aria-busy") === "true") return;
-    const now = sources.map((source) => (source.checkVisibility() ? source.innerText.replace(/\s+/g, " ").trim() : ""));
+    const now = sources.map((source) => (source.getClientRects().length ? source.innerText.replace(/\s+/g, " ").trim() : ""));
     const news = said && now.find((text, i) => text && text !== said?.[i]);
     if (news) announcer.textContent = news;
     said = now;

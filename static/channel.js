@@ -1,7 +1,6 @@
 import { unpack } from "descentlab/unpack.js";
 
 const SILENCE_MS = 15_000;
-const CONNECTING_MS = 90_000; // a whole class may be loading the page over one access point
 
 /** The line to Python. One request is in flight at a time, and of the moves made meanwhile only the latest is sent. */
 export class Channel {
@@ -23,7 +22,6 @@ export class Channel {
    */
   connect(model, first) {
     this.model = model;
-    this.#stopWatching();
     model.on("msg:custom", (/** @type {Packed} */ packed) => this.#receive(unpack(packed)));
     model.document.on_event("connection_lost", this.page.silent);
     if (first) this.#waiting.unshift({ key: undefined, action: first });
@@ -32,6 +30,11 @@ export class Channel {
     const check = () => document.hidden || this.send({ do: "look" }, "check");
     addEventListener("online", check);
     document.addEventListener("visibilitychange", check);
+  }
+
+  /** Whether the line has ever been open. */
+  get connected() {
+    return Boolean(this.model);
   }
 
   /** Whether Python has answered everything. */
@@ -50,24 +53,20 @@ export class Channel {
   }
 
   #flush() {
-    if (!this.#waiting.length) return;
-    this.#watchdog ||= window.setTimeout(this.page.silent, this.model ? SILENCE_MS : CONNECTING_MS);
-    if (!this.model || this.#answered < this.#sent) return;
+    if (!this.model || !this.#waiting.length) return;
+    this.#watchdog ||= window.setTimeout(this.page.silent, SILENCE_MS);
+    if (this.#answered < this.#sent) return;
     const actions = this.#waiting.splice(0).map(({ action }) => action);
     // As text, since Bokeh would take any object with an `id` for one of its models.
     this.model.send_msg(JSON.stringify({ id: ++this.#sent, playhead: this.page.playhead(), actions }));
-  }
-
-  #stopWatching() {
-    clearTimeout(this.#watchdog);
-    this.#watchdog = 0;
   }
 
   /** @param {Parts} parts */
   #receive(parts) {
     if (parts.answers) {
       this.#answered = parts.answers;
-      this.#stopWatching();
+      clearTimeout(this.#watchdog);
+      this.#watchdog = 0;
       this.#flush(); // first, so that Python works on the next move while this one is drawn
     }
     this.page.show(parts);

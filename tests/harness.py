@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from xml.sax.saxutils import escape
 
 ROOT = Path(__file__).resolve().parents[1]
 HOW_TO_GET_A_BROWSER = "No Chromium found. Install one on PATH, or run: python -m playwright install chromium"
@@ -52,8 +53,51 @@ def serving(command, port, cwd=ROOT, **options):
         process.wait(20)
 
 
-def launch_chromium(playwright):
-    """A Chromium from PATH, else Playwright's own, else None."""
+def only_dejavu(folder):
+    """An environment in which a browser on Linux has only the DejaVu fonts, which matplotlib brings.
+
+    They are the widest that a machine is likely to have, and the tests then see the same page on every Linux machine.
+    """
+    from matplotlib import get_data_path
+
+    for font in Path(get_data_path(), "fonts", "ttf").glob("DejaVu*.ttf"):
+        if "Display" not in font.name:
+            shutil.copy(font, folder)
+    aliases = "".join(
+        f"<alias><family>{kind}</family><prefer><family>DejaVu {family}</family></prefer></alias>"
+        for kind, family in {
+            "system-ui": "Sans",
+            "sans-serif": "Sans",
+            "serif": "Serif",
+            "monospace": "Sans Mono",
+        }.items()
+    )
+    where = escape(str(folder))
+    (settings := folder / "fonts.conf").write_text(
+        f"<fontconfig><dir>{where}</dir><cachedir>{where}</cachedir>{aliases}</fontconfig>", encoding="utf-8"
+    )
+    return os.environ | {"FONTCONFIG_FILE": str(settings)}
+
+
+def chromium_path(browser_type):
+    """A Chromium from PATH, else where Playwright keeps its own."""
     names = ("chromium", "chromium-browser", "google-chrome", "chrome")
-    path = next(filter(None, map(shutil.which, names)), playwright.chromium.executable_path)
-    return playwright.chromium.launch(executable_path=path) if Path(path).exists() else None
+    return next(filter(None, map(shutil.which, names)), browser_type.executable_path)
+
+
+def launch_chromium(playwright, **options):
+    """None if there is no Chromium."""
+    path = chromium_path(playwright.chromium)
+    return playwright.chromium.launch(executable_path=path, **options) if Path(path).exists() else None
+
+
+def missing(reason):
+    """Skips a test that needs what this machine lacks. CI installs everything, so there it fails."""
+    import pytest  # which the benchmarks do without
+
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def program(*names):
+    """The path of the first of these programs that is installed."""
+    return next(filter(None, map(shutil.which, names)), None) or missing(f"needs {names[0]} on PATH")

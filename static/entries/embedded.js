@@ -1,5 +1,6 @@
 // Panel's entry in a notebook, where the component brings the whole page with it.
 
+import "descentlab/vendor/popover-polyfill.js";
 import { Lab } from "descentlab/lab.js";
 import { unpack } from "descentlab/unpack.js";
 

@@ -1,8 +1,7 @@
-import os
 from urllib.parse import urlsplit
 
 import pytest
-from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, panel_serve, serving
+from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, missing, only_dejavu, panel_serve, serving
 from playwright.sync_api import expect, sync_playwright
 
 from descentlab.experiment.links import read_link
@@ -10,12 +9,17 @@ from descentlab.experiment.links import read_link
 expect.set_options(timeout=20_000)
 
 
+@pytest.fixture(scope="session")
+def browser_environment(tmp_path_factory):
+    return only_dejavu(tmp_path_factory.mktemp("fonts"))
+
+
 @pytest.fixture(scope="module")  # Playwright keeps an event loop running, which other modules' tests cannot share
-def browser():
+def browser(browser_environment):
     with sync_playwright() as playwright:
-        chromium = launch_chromium(playwright)
+        chromium = launch_chromium(playwright, env=browser_environment)
         if chromium is None:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(HOW_TO_GET_A_BROWSER)
+            missing(HOW_TO_GET_A_BROWSER)
         yield chromium
         chromium.close()
 
@@ -25,6 +29,15 @@ def address():
     port = free_port()
     with serving(panel_serve(port), port):
         yield f"http://localhost:{port}/app"
+
+
+@pytest.fixture(scope="session")
+def notebook_address(tmp_path_factory):
+    """The component that a notebook shows, with a server in the notebook's place."""
+    port, script = free_port(), tmp_path_factory.mktemp("notebook") / "cell.py"
+    script.write_text("import descentlab\ndescentlab.show().servable()\n")
+    with serving(panel_serve(port, script), port):
+        yield f"http://localhost:{port}/cell"
 
 
 class Tab:

@@ -1,13 +1,12 @@
 import socket
 import socketserver
-import sys
 import threading
 from contextlib import suppress
 from select import select
 from urllib.parse import quote
 
 import pytest
-from harness import free_port, panel_serve, serving
+from harness import free_port, lab_serve, panel_serve, serving
 from playwright.sync_api import expect
 
 LOST = "connection to the server is lost"
@@ -93,9 +92,55 @@ def test_the_page_outlives_a_sleep(visit, relay):
     expect_to_return(tab, settings)
 
 
+def test_a_first_connection_that_is_only_slow_takes_back_its_warning(browser, address):
+    with browser.new_page() as page:
+        held = []
+        page.clock.install()
+        page.route_web_socket("**/ws*", lambda socket: held.append(socket))
+        page.goto(address)
+        while not held:
+            page.wait_for_timeout(50)
+        page.clock.fast_forward("00:31")
+        expect(page.locator(".notice")).to_contain_text("could not connect")
+        held[0].connect_to_server()
+        expect(page.locator(".notice")).to_have_text("Connected.")
+
+
+def test_a_server_that_stops_before_the_first_connection_is_waited_for(browser, relay):
+    with browser.new_page() as page:
+        page.route("**/panel.min.js*", lambda route: (relay.drop(), route.abort()), times=1)
+        page.goto(f"http://127.0.0.1:{relay.port}/app?surface=saddle")
+        expect(page.locator(".notice")).to_contain_text(LOST)
+        relay.is_up = True
+        page.wait_for_function("document.querySelector('.lab')?.lab?.channel.connected", timeout=60_000)
+        expect(page.locator(".verdict")).to_contain_text("saddle")
+
+
+def test_a_page_that_back_restores_connects_again(visit):
+    tab = visit().press("Ellipse")
+    settings = tab.settings
+    with tab.page.expect_event("load"):
+        tab.page.evaluate("dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    assert tab.settings == settings
+
+
+def test_a_notebook_whose_python_is_silent_promises_nothing(visit, notebook_address):
+    tab = visit(url=notebook_address)
+    tab.page.clock.install()
+    tab.evaluate(
+        "void ([window.model, lab.channel.model] = [lab.channel.model, {send_msg: text => (window.unsent = text)}])"
+    )
+    tab.button("Momentum").click()
+    tab.page.clock.fast_forward("00:16")
+    expect(tab.page.locator(".notice")).to_contain_text("run this cell again")
+    expect(tab.page.locator(".notice")).not_to_contain_text("come back")
+    tab.evaluate("(lab.channel.model = model).send_msg(unsent)")
+    expect(tab.page.locator(".notice")).to_have_text("Connected.")
+
+
 def test_the_page_and_its_large_upload_outlive_a_server_restart(visit, tmp_path):
     port = free_port()
-    command = [sys.executable, "-m", "descentlab", "serve", "--port", str(port)]
+    command = lab_serve(port)
     (file := tmp_path / "large.csv").write_text("u,v\n" + "".join(f"{n / 7},{n % 13 / 3}\n" for n in range(100_000)))
     with serving(command, port, cwd=tmp_path):
         tab = visit("?surface=line-fit", url=f"http://localhost:{port}/app")

@@ -1,5 +1,7 @@
 """What must be on the screen together, and what must be legible there."""
 
+import sys
+
 import pytest
 from playwright.sync_api import expect
 
@@ -24,10 +26,25 @@ def test_a_small_screen_shows_the_data_and_the_verdict_with_the_landscape(visit,
     assert tab.page.locator(".scrubber").bounding_box()["width"] > 200
 
 
-def test_a_race_of_eight_fits_a_laptop(visit):
+@pytest.mark.skipif(sys.platform != "linux", reason="only there does fontconfig decide")
+def test_these_tests_run_with_the_dejavu_fonts_alone(visit):
+    width = "font => Object.assign(new OffscreenCanvas(1, 1).getContext('2d'), {font}).measureText('Rosenbrock').width"
+    page = visit().page
+    families = ("system-ui", "DejaVu Sans", "Inter, system-ui", "Liberation Sans, system-ui")
+    assert len({page.evaluate(width, f"100px {family}") for family in families}) == 1
+
+
+@pytest.mark.parametrize("font", ["system-ui", "serif"])
+def test_a_race_of_eight_fits_a_laptop(visit, font):
     tab = visit(EIGHT)
+    tab.page.add_style_tag(content=f".lab {{ font-family: {font} !important }}")
     expect_on_screen(tab, ".runs", ".links", ".results", ".verdict")
     assert tab.page.locator("[data-slot=first]").bounding_box()["height"] > 240
+
+
+@pytest.mark.parametrize("width", [1100, 1280])
+def test_the_tabs_fit_a_narrow_laptop(visit, width):
+    expect_on_screen(visit(viewport={"width": width, "height": 720}), ".enlarge")
 
 
 @pytest.mark.parametrize(

@@ -46,5 +46,5 @@ class EmbeddedPage(Line):
     opening = param.Dict(doc="The first parts, packed.")
 
     _esm = STATIC / "entries" / "embedded.js"
-    _importmap: ClassVar[Any] = import_map()
+    _importmap: ClassVar[Any] = import_map("vendor")
     _constants: ClassVar[dict[str, Any]] = {"page": PAGE}

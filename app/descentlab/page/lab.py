@@ -66,7 +66,7 @@ class ServedLab(Lab):
         opening = self._opening(address) | ({"html:join": join_html(shared_url)} if shared_url else {})
         document.template = TEMPLATES.get_template("document.html")
         document.template_variables.update(
-            page=PAGE, import_map=import_map(), opening=pack_as_text(opening), split_scripts=_split_scripts
+            page=PAGE, import_map=import_map("vendor"), opening=pack_as_text(opening), split_scripts=_split_scripts
         )
 
 

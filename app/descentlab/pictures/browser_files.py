@@ -9,14 +9,16 @@ from descentlab.pictures.palette import THEMES
 
 
 @cache
-def import_map() -> dict[str, dict[str, str]]:
+def import_map(*subfolders: str) -> dict[str, dict[str, str]]:
     """Lets the modules import one another as `descentlab/name.js`, with no build step and no request."""
-    return {"imports": {f"descentlab/{path.name}": _as_url(path) for path in sorted(STATIC.glob("*.js"))}}
+    scripts = (path for folder in ("", *subfolders) for path in sorted((STATIC / folder).glob("*.js")))
+    return {"imports": dict(map(_name_and_url, scripts))}
 
 
-def _as_url(script: Path) -> str:
-    named = script.read_bytes() + f"//# sourceURL=descentlab/{script.name}".encode()  # for readable stack traces
-    return f"data:text/javascript;base64,{b64encode(named).decode()}"
+def _name_and_url(script: Path) -> tuple[str, str]:
+    name = f"descentlab/{script.relative_to(STATIC).as_posix()}"
+    named = script.read_bytes() + f"//# sourceURL={name}".encode()  # for readable stack traces
+    return name, f"data:text/javascript;base64,{b64encode(named).decode()}"
 
 
 @cache
