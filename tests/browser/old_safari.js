@@ -9,6 +9,7 @@ for (const [owner, names] of [
   [HTMLDialogElement.prototype, "requestClose"],
   [Element.prototype, "checkVisibility setHTMLUnsafe getHTML moveBefore"],
   [Document.prototype, "startViewTransition caretPositionFromPoint"],
+  [CanvasRenderingContext2D.prototype, "reset filter"],
   [AbortSignal, "any"],
   [URL, "canParse parse"],
   [URLSearchParams.prototype, "size"],

@@ -46,6 +46,13 @@ def test_a_change_is_drawn_announced_and_exported_in_every_view(old_safari):
     assert download.value.path().stat().st_size > 1000
 
 
+def test_the_3d_surface_is_painted(old_safari):
+    old_safari().press("3D").page.wait_for_function(
+        """[...document.querySelectorAll('.relief canvas')].some(
+            each => each.getContext('2d').getImageData(0, 0, 999, 999).data.some(Boolean))"""
+    )
+
+
 def test_a_table_is_uploaded_and_survives_a_reload(old_safari):
     tab = old_safari("?surface=line-fit")
     with tab.page.expect_file_chooser() as chooser:
