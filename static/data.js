@@ -1,5 +1,6 @@
-// Sends the visitor's own table to Python, keeps it for after a reload, and shows the coefficients at the playhead.
+// Sends the visitor's own table or saved experiment to Python, keeps it for after a reload, and shows the coefficients at the playhead.
 
+import { Address } from "descentlab/address.js";
 import { numeral } from "descentlab/numerals.js";
 import { TableStore } from "descentlab/table-store.js";
 
@@ -10,8 +11,12 @@ const PIECE_BYTES = 250_000;
 /** @param {Lab} lab */
 export function wireData(lab) {
   const { root } = lab;
-  const store = lab.address.owned ? new TableStore(lab.address.asked) : null;
-  const picker = Object.assign(document.createElement("input"), { type: "file", accept: ".csv,.tsv,.txt,.dat,text/*" });
+  const noRoom = () => lab.notify("This browser cannot keep your table, so after a reload you will need to upload it again.", 10);
+  const store = lab.address.owned ? new TableStore(noRoom) : null;
+  const picker = Object.assign(document.createElement("input"), { type: "file", accept: ".csv,.tsv,.txt,.dat,.json,text/*" });
+  /** @type {string | undefined} a link that came without its table, until that table is brought */
+  let awaited;
+  let restoring = Boolean(store?.holdsTable);
   let queue = Promise.resolve();
   /** One at a time, so that a slow table cannot overtake the choice that followed it. */
   const inTurn = (/** @type {() => Promise<unknown>} */ job) =>
@@ -22,14 +27,23 @@ export function wireData(lab) {
 
   /** @param {File} file */
   function bring(file) {
-    const { bytes, refusal } = lab.parts.uploadLimit;
-    if (file.size > bytes) return lab.notify(refusal, 10);
     inTurn(async () => {
-      const table = { title: file.name, content: await file.arrayBuffer(), ticket: Date.now() + Math.random() };
-      store?.offer(table);
-      await upload(lab, table);
+      const { bytes, refusal } = lab.parts.uploadLimit;
+      const content = /\.json$/i.test(file.name) ? await withoutIterates(file) : file;
+      if (content.size > bytes) return lab.notify(refusal, 10);
+      const table = { title: file.name, content, ticket: Date.now() + Math.random() };
+      await store?.offer(table);
+      await upload(lab, table, awaited);
     });
   }
+
+  /** @param {string} which of the visitor's tables in the menu */
+  async function fitOwn(which) {
+    const table = awaited && which === "own" && !lab.parts.linkCaveat && (await store?.fetch());
+    await (table ? upload(lab, table, awaited) : answered(lab, { do: "fit_own", which }));
+  }
+
+  const readAgain = (/** @type {object} */ values) => inTurn(() => answered(lab, { do: "read_again", values }));
 
   /** @param {string} text */
   const bringText = (text) => bring(new File([`\ufeff${text}`], "Pasted table")); // the mark says it is UTF-8
@@ -38,8 +52,19 @@ export function wireData(lab) {
     if (picker.files?.[0]) bring(picker.files[0]);
     picker.value = "";
   };
+  root.addEventListener("change", (event) => {
+    const chooser = event.target; // that of the Export menu
+    if (!(chooser instanceof HTMLInputElement && chooser.name === "saved")) return;
+    event.stopPropagation();
+    if (chooser.files?.[0]) bring(chooser.files[0]);
+    chooser.value = ""; // so that the same file can be chosen again
+  }, { capture: true });
   root.addEventListener("click", (event) => {
     const target = /** @type {Element} */ (event.target);
+    const answer = target.closest("[data-read-again]")?.getAttribute("data-read-again");
+    if (answer) readAgain(JSON.parse(answer));
+    if (target.closest("[data-copy-with-rows]")) copyWithRows(lab);
+    if (target.closest("[data-show-reading]")) /** @type {HTMLDialogElement} */ (root.querySelector("dialog.reading")).showModal();
     if (target.closest("[data-upload]")) picker.click();
     const dialog = /** @type {HTMLDialogElement} */ (root.querySelector("dialog.paste"));
     if (target.closest("[data-paste]")) dialog.showModal();
@@ -48,10 +73,13 @@ export function wireData(lab) {
     bringText(box.value);
   });
   root.addEventListener("change", ({ target }) => {
-    if (!(target instanceof HTMLSelectElement)) return;
-    if (target.matches("[data-set]")) {
-      const action = target.value ? { do: "change", values: { data: target.value }, cue: 0 } : { do: "fit_own" };
-      inTurn(() => answered(lab, action));
+    if (!(target instanceof HTMLSelectElement || target instanceof HTMLInputElement)) return;
+    const { value, dataset } = target;
+    if (dataset.reading) {
+      readAgain({ [dataset.reading]: value });
+    } else if (target.matches("[data-set]")) {
+      const isOwn = target.querySelector("[data-own]:checked");
+      inTurn(() => (isOwn ? fitOwn(value) : answered(lab, { do: "change", values: { data: value }, cue: 0 })));
     } else if (target.matches("[data-column]")) {
       const [predicted, feature] = menus(root, "[data-column]").map((menu) => menu.value);
       inTurn(() => answered(lab, { do: "pick_columns", feature, target: predicted, cue: 0 }));
@@ -59,23 +87,74 @@ export function wireData(lab) {
   });
   wireDrop(root, bring);
 
-  root.addEventListener("parts", () => {
-    if (!root.classList.contains("restoring")) store?.follow(lab.parts);
-    if (!isIdle(lab)) return;
-    for (const menu of menus(root, "[data-set], [data-column]")) {
-      menu.selectedIndex = [...menu.options].findIndex((option) => option.defaultSelected);
-    }
+  const remember = () => store?.follow(lab.parts.uploadTicket, awaited ? [] : [lab.parts.link, location.search]);
+  root.addEventListener("parts", (event) => {
+    const { linkOpened, awaitedTable } = /** @type {CustomEvent<Parts>} */ (event).detail;
+    if (linkOpened) awaited = undefined;
+    if (awaitedTable === "missed" && lab.address.owned) lab.send({ do: "ask_for_table", link: (awaited = lab.address.asked) });
+    if (awaited && lab.parts.awaitedTable) keepAddress(lab, awaited);
+    // Python's complaint that the link lacks its table is not shown while that may yet be put right.
+    root.classList.toggle("restoring", restoring || (lab.address.owned && lab.parts.awaitedTable === "missed"));
+    if (!restoring) remember();
+    if (isIdle(lab)) showChoices(root);
   });
   root.addEventListener("drawn", () => showCoefficients(lab));
 
-  if (!store?.expectsTable) return;
-  root.classList.add("restoring"); // meanwhile, Python's complaint that the link lacks its table is not shown
+  if (!store?.holdsTable) return;
+  const link = store.wasShownAt(lab.address.asked) ? lab.address.asked : undefined;
   inTurn(async () => {
-    const table = await store.fetch();
-    if (table) await upload(lab, table, lab.address.asked);
-    root.classList.remove("restoring");
-    store.follow(lab.parts);
+    try {
+      const table = await store.fetch();
+      if (table) await upload(lab, table, link, true);
+    } finally {
+      root.classList.toggle("restoring", (restoring = false));
+      remember();
+    }
   });
+}
+
+/**
+ * While a link waits for its table the page shows an example, whose own link must not take that one's place.
+ * @param {Lab} lab
+ * @param {string} link
+ */
+function keepAddress(lab, link) {
+  lab.parts.link = lab.address.link = link;
+  if (location.search !== link) history.replaceState(null, "", link);
+}
+
+/** @param {Lab} lab */
+async function copyWithRows(lab) {
+  const address = Object.assign(new Address(lab.address.owned), { link: lab.parts.linkWithRows });
+  if (await address.copy()) lab.notify("Link copied, with the two columns that are fitted. Anyone who gets it can read them.", 8);
+  else prompt("Copy this link. It holds your rows.", address.url);
+}
+
+/**
+ * Python makes the runs again, so their numbers need not travel. It also says what is wrong with any other file.
+ * @param {File} file
+ */
+async function withoutIterates(file) {
+  const text = await file.text();
+  try {
+    const { format, experiment, own_rules } = JSON.parse(text);
+    return new Blob([JSON.stringify({ format, experiment, own_rules })]);
+  } catch {
+    return new Blob();
+  }
+}
+
+/**
+ * Makes the controls show Python's values, except a box that is being typed in.
+ * @param {HTMLElement} root
+ */
+function showChoices(root) {
+  for (const menu of menus(root, "[data-set], [data-column], select[data-reading]")) {
+    menu.selectedIndex = [...menu.options].findIndex((option) => option.defaultSelected);
+  }
+  for (const box of root.querySelectorAll("input[data-reading]:not(:focus)")) {
+    if (box instanceof HTMLInputElement) box.value = box.defaultValue;
+  }
 }
 
 /**
@@ -108,17 +187,18 @@ function wireDrop(root, bring) {
 
 /**
  * @param {Lab} lab
- * @param {import("descentlab/table-store.js").StoredTable} table
- * @param {string} [link] the address to open again with it
+ * @param {import("descentlab/table-store.js").OwnFile} table
+ * @param {string} [link] an address that may be waiting for it
+ * @param {boolean} [restored] after a reload, as opposed to chosen just now
  */
-async function upload(lab, { title, content, ticket }, link) {
-  const size = content.byteLength;
+async function upload(lab, { title, content, ticket }, link, restored = false) {
+  const size = content.size;
   for (let offset = 0; offset < size; offset += PIECE_BYTES) {
     if (size > PIECE_BYTES) lab.notify(`Sending your table: ${Math.round((100 * offset) / size)}%`, 1);
-    const piece = await base64(new Blob([content.slice(offset, offset + PIECE_BYTES)]));
+    const piece = await base64(content.slice(offset, offset + PIECE_BYTES));
     await answered(lab, { do: "upload_piece", offset, piece });
   }
-  await answered(lab, { do: "upload", title, size, ticket, link });
+  await answered(lab, { do: "upload", title, size, ticket, link, is_restored: restored });
 }
 
 /**

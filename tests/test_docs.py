@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import descentlab
-from descentlab.experiment.settings import PER_RUN, SHARED, WHERE
+from descentlab.experiment.settings import PER_RUN, READING, SHARED, WHERE
 from descentlab.experiment.viewing import VIEWING
 
 ROOT = Path(__file__).parents[1]
@@ -28,6 +28,7 @@ also holds `%2B`.
 """
 GROUPS = {
     "The surface": WHERE,
+    "How a table's file is read": READING,
     "For all runs": {name: setting for name, setting in SHARED.items() if name not in WHERE},
     "For each run": PER_RUN,
     "How it is looked at": VIEWING,

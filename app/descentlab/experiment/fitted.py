@@ -22,10 +22,14 @@ class Fitted:
     b: float
     best: Point | None  # None unless exactly one fit is best
     path: Array = field(repr=False)
+    penalty: float = 0.0  # logistic's λ, which pulls the best fit towards 0
+    standardized: bool = False  # so the run's own path is in other units
 
     def __str__(self) -> str:
         best = "no single fit is best" if self.best is None else f"the best fit has {_pair(*self.best)}"
-        return f"{self.model}, with {_pair(self.w, self.b)}; {best}"
+        units = " in the data's own units" * self.standardized
+        penalized = f"under the penalty λ = {numeral(self.penalty)}, " * bool(self.penalty)
+        return f"{self.model}, with {_pair(self.w, self.b)}{units}; {penalized}{best}"
 
 
 def fitted(result: "Result") -> Fitted | None:
@@ -34,7 +38,13 @@ def fitted(result: "Result") -> Fitted | None:
     if not place.sample:
         return None
     path = place.in_data_units(result.path.T).T
-    return Fitted(model(place), float(path[-1, 0]), float(path[-1, 1]), best_fit(place), path)
+    w, b = map(float, path[-1])
+    return Fitted(model(place), w, b, best_fit(place), path, penalty(place), place.units is not None)
+
+
+def penalty(place: Place) -> float:
+    fit = place.surface.function
+    return fit.l2 if isinstance(fit, Logistic) else 0.0
 
 
 def model(place: Place) -> str:

@@ -19,7 +19,6 @@ from descentlab.experiment.data import (
     choose,
     from_link,
     is_carried,
-    to_link,
 )
 from descentlab.experiment.kinds import Coordinates
 from descentlab.mathematics.arrays import Array
@@ -48,7 +47,7 @@ _FITS = {
     ),
     "logistic": Entry(
         "Logistic fit",
-        "Two classes and a probability curve: strongly convex, but not quadratic.",
+        "Two classes and a probability curve: convex, but not quadratic.",
         {"data": None, "columns": None, "standardize": None, "l2": None},
     ),
 }
@@ -77,21 +76,22 @@ class Place:
     units: Standardization | None = None  # set when the feature is standardized
     kappas: tuple[float, float] | None = None  # L/μ before and after standardizing, where μ > 0
     own: Source = ""  # the visitor's latest table of their own, which outlasts any change of surface
+    earlier: Source = ""  # the one before it, which may suit a fit that the latest does not
 
     @property
     def shows_own(self) -> bool:
-        return self.sample is not None and self.data is self.own
+        return not isinstance(self.data, str) or is_carried(self.data)
 
     def stated(self) -> dict[str, str]:
         """The table, as a link gives it: without a user's rows, unless they came in the page's own address."""
-        if not self.sample:
-            return {}
-        return {"data": self.data if isinstance(self.data, str) else LEFT_BEHIND}
+        if isinstance(self.data, str):
+            return {"data": self.data} if self.sample else {}
+        return {"data": LEFT_BEHIND} | self.data.reading.stated()
 
-    def stated_with_rows(self) -> dict[str, str]:
-        """The same with a user's rows, if a link has room for them."""
-        rows = self.sample and self.shows_own and to_link(self.sample)
-        return {"data": rows} if rows else self.stated()
+    def with_own(self, table: Source) -> "Place":
+        """With this as the latest table. The same file, read another way, replaces itself."""
+        others = (each for each in (self.data if self.shows_own else "", self.own, self.earlier) if each)
+        return replace(self, own=table, earlier=next((each for each in others if not is_same(each, table)), ""))
 
     def in_data_units(self, x: Array) -> Array:
         """The (w, b) that make the same predictions as the point `x`, from the feature as the table has it."""
@@ -99,20 +99,33 @@ class Place:
             return self.units.coefficients(x) if self.units else x
 
 
+def is_same(one: Source, other: Source) -> bool:
+    if isinstance(one, Upload) and isinstance(other, Upload):
+        return (one.ticket, one.title) == (other.ticket, other.title)
+    return one is other
+
+
 def make_place(where: Mapping[str, Any], last: Place | None = None) -> Place:
     """With `data` empty, a fit takes the visitor's own table if that suits it, and otherwise its usual set."""
-    name, own = where["surface"], last.own if last else ""
+    place = _place(where, last)
+    if last:
+        place = replace(place, own=last.own, earlier=last.earlier)
+    return place.with_own(place.data) if place.shows_own and not (last and last.data is place.data) else place
+
+
+def _place(where: Mapping[str, Any], last: Place | None) -> Place:
+    name = where["surface"]
     if name == TYPED:
-        return Place(typed_surface(where["formula"]), own=own)
+        return Place(typed_surface(where["formula"]))
     if name not in _FITS:
-        return Place(presets()[name].surface({dial: where[dial] for dial in presets()[name].dials}), own=own)
-    if own and not where["data"]:
+        return Place(presets()[name].surface({dial: where[dial] for dial in presets()[name].dials}))
+    for own in filter(None, (last.own, last.earlier) if last and not where["data"] else ()):
         with suppress(BadInput):
-            return make_place({**where, "data": own}, last)
+            return _place({**where, "data": own}, last)
     data, columns = where["data"] or DEFAULT_SETS[name], where["columns"]
     shape = where["standardize"], where.get("l2", 0.0)
     if isinstance(data, str) and not is_carried(data):
-        return replace(_built_in_fit(name, data.lower(), columns, *shape), own=own)
+        return _built_in_fit(name, data.lower(), columns, *shape)
     # Anything else is kept by its visitor alone, so it stays out of the shared cache.
     table = from_link(data) if isinstance(data, str) else data
     if isinstance(table, Upload):
@@ -121,7 +134,7 @@ def make_place(where: Mapping[str, Any], last: Place | None = None) -> Place:
         sample = last.sample
     else:
         sample = choose(table, name, columns)
-    return replace(_fit(data, table, sample, *shape), own=data)
+    return _fit(data, table, sample, *shape)
 
 
 @lru_cache(maxsize=32)

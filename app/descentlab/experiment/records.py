@@ -18,16 +18,19 @@ from descentlab.numerals import counted, numeral
 
 def as_text(comparison: Comparison) -> str:
     first = comparison[0]
-    sample = comparison.experiment.place.sample
-    lines = [f"{first.surface.title}, from {_point(first.path[0])}, where f = {numeral(first.loss[0], 4)}."]
-    lines += [sample.report] if sample and sample.report else []
+    place = comparison.experiment.place
+    sample, units = place.sample, " in standardized units" * (place.units is not None)
+    lines = [f"{first.surface.title}, from {_point(first.path[0])}{units}, where f = {numeral(first.loss[0], 4)}."]
+    if sample:
+        lines += ["", str(sample.what_was_read)] if place.shows_own else filter(None, [sample.report])
     for result in comparison:
+        end = _point(result.path[-1]) + units
         work = ((result.steps, "step"), (result.gradients, "gradient"), (result.values, "function value"))
         lines += [
             "",
             full_name(result.recipe, result.surface.rows),
             f"  {result.verdict}",
-            f"  outcome: {result.outcome}, at {_point(result.path[-1])}, where f = {numeral(result.loss[-1], 4)}",
+            f"  outcome: {result.outcome}, at {end}, where f = {numeral(result.loss[-1], 4)}",
             f"  work: {', '.join(counted(count, noun) for count, noun in work)}",
         ]
         lines += [f"  fit: {fitted(result)}"] if sample else []
@@ -43,10 +46,13 @@ def as_csv(comparison: Comparison, with_link: bool = False) -> str:
     writer = csv.writer(text, lineterminator="\n")
     numbered = len(comparison) > 1
     header = ["run"] * numbered + ["step", *comparison[0].surface.axes, "loss", "gradient_norm"]
+    place = comparison.experiment.place
+    header += ["w_in_data_units", "b_in_data_units"] if place.units else []
     writer.writerow(header + ["link"] * with_link)
     links = [chain([comparison.link], repeat(""))] * with_link
     for number, result in enumerate(comparison, 1):
-        numbers = map(_listed, (*result.path.T, result.loss, result.gradient_norm))
+        converted = place.in_data_units(result.path.T) if place.units else ()
+        numbers = map(_listed, (*result.path.T, result.loss, result.gradient_norm, *converted))
         writer.writerows(zip(*[repeat(number)] * numbered, range(result.steps + 1), *numbers, *links, strict=False))
     return text.getvalue()
 
@@ -68,6 +74,7 @@ def _record(result: Result) -> dict[str, Any]:
         "gradients": result.gradients,
         "values": result.values,
         "trials": result.trials,
+        **_fit_record(result),
         "path": _listed(result.path),
         "loss": _listed(result.loss),
         "gradient_norm": _listed(result.gradient_norm),
@@ -77,6 +84,16 @@ def _record(result: Result) -> dict[str, Any]:
             for bound in result.bounds
         ],
     }
+
+
+def _fit_record(result: Result) -> dict[str, Any]:
+    if not (fit := fitted(result)):
+        return {}
+    w, b = _listed([fit.w, fit.b])
+    best = fit.best and dict(zip("wb", _listed(fit.best), strict=True))
+    record = {"model": fit.model, "units": "the data's own", "w": w, "b": b, "best": best, "penalty": fit.penalty}
+    converted = {"path_units": "standardized", "path_in_data_units": _listed(fit.path)} if fit.standardized else {}
+    return {"fit": record} | converted
 
 
 def _listed(values: ArrayLike) -> list[Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, overload
 
-from descentlab.experiment.data import LEFT_BEHIND
+from descentlab.experiment.data import Report, with_rows_in_link
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.kinds import Coordinates, Real
 from descentlab.experiment.links import write_link
@@ -29,7 +29,7 @@ class Result(Run):
     def settings(self) -> dict[str, Any]:
         """Every setting that decided this run, with suggestions filled in and expressions worked out."""
         experiment = self.experiment
-        stated = experiment.stated() | experiment.place.stated_with_rows()
+        stated = with_rows_in_link(experiment.stated(), experiment.place.sample) or experiment.stated()
         shared = {name: getattr(experiment, name) for name in stated if name in SHARED}
         shared |= {"data": stated["data"]} if "data" in stated else {}
         own = numbers_of(experiment.runs[self.index], self.surface) | {"method": self.recipe.method.name}
@@ -56,10 +56,16 @@ class Result(Run):
     @property
     def link_with_rows(self) -> str:
         """The same with the two columns that are fitted, for anyone who gets the link to read."""
-        stated = self.experiment.stated() | self.experiment.place.stated_with_rows()
-        if stated.get("data") == LEFT_BEHIND:
+        stated = with_rows_in_link(self.experiment.stated(), self.experiment.place.sample)
+        if stated is None:
             raise BadInput("data", "The table is too large for a link. Send its file as well, or a .json export.")
         return write_link(stated)
+
+    @property
+    def table(self) -> Report | None:
+        """On data, what was read: the columns, the first rows, and whatever was left out."""
+        sample = self.experiment.place.sample
+        return sample.what_was_read if sample else None
 
     def __repr__(self) -> str:
         return f"<{self.verdict}>"
@@ -92,6 +98,10 @@ class Comparison(Sequence[Result]):
     @property
     def link_with_rows(self) -> str:
         return self.results[0].link_with_rows
+
+    @property
+    def table(self) -> Report | None:
+        return self.results[0].table
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.results))

@@ -3,17 +3,16 @@
 Format 2: `experiment` holds what a link would, except that a user's table is there in full.
 """
 
-import csv
-import io
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from descentlab.experiment import data
 from descentlab.experiment.data.cells import spell
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.migrations import from_format_1
-from descentlab.experiment.settings import SETTINGS
+from descentlab.experiment.settings import SETTINGS, reading_of
 from descentlab.mathematics.own_rules import is_own
 from descentlab.problems import BadInput, quoted
 
@@ -22,7 +21,7 @@ LONGEST_SETTINGS = 20_000  # characters, the table aside: eight runs of the long
 
 
 def write_saved(experiment: Experiment) -> dict[str, Any]:
-    stated = with_rows(experiment.stated(), experiment.place.sample)
+    stated = with_rows(data.without_reading(experiment.stated()), experiment.place.sample)
     own = [run.method.name for run in experiment.runs if is_own(run.method)]
     return {"format": FORMAT, "experiment": stated} | ({"own_rules": own} if own else {})
 
@@ -50,23 +49,13 @@ def read_saved(content: str | bytes) -> dict[str, Any]:
     return with_table(from_format_1(given) if saved["format"] == 1 else given)
 
 
-def read_saved_as_upload(content: str, title: str) -> dict[str, Any]:
+def read_saved_as_upload(content: str | bytes, title: str) -> dict[str, Any]:
     """For the page's worker processes, which hand a table over in the form that is cheap to pass."""
     given = read_saved(content)
     if not isinstance(table := given.get("data"), data.Table):
         return given
-    choices: dict[data.Kind, data.Sample | BadInput] = {}
-    for kind in data.MOST_ROWS_TO_FIT:
-        try:
-            choices[kind] = data.choose(table, kind, SETTINGS["columns"].read(given.get("columns", "")))
-        except BadInput as problem:
-            choices[kind] = problem
-    text = io.StringIO()
-    csv.writer(text).writerows([table.names, *zip(*table.columns, strict=True)])
-    return given | {
-        "data": data.Upload(title, text.getvalue().encode(errors="replace"), table.names, choices),
-        "columns": None,
-    }
+    columns = dict.fromkeys(map(str, data.MOST_ROWS_TO_FIT), SETTINGS["columns"].read(given.get("columns", "")))
+    return given | {"data": data.as_upload(title, table, columns), "columns": None}
 
 
 def with_table(stated: dict[str, Any]) -> dict[str, Any]:
@@ -74,7 +63,9 @@ def with_table(stated: dict[str, Any]) -> dict[str, Any]:
     rows = stated.get("data")
     if isinstance(rows, str) and data.is_carried(rows):
         return stated | {"data": data.from_link(rows.strip())}
-    return stated | {"data": data.read(rows)} if isinstance(rows, Mapping) else stated
+    if isinstance(rows, Mapping):  # the link of an export still says how to read the file that they came from
+        return stated | {"data": replace(data.read(rows), reading=reading_of(stated))}
+    return stated
 
 
 def with_rows(stated: dict[str, Any], sample: data.Sample | None) -> dict[str, Any]:

@@ -1,12 +1,16 @@
 """Every setting of an experiment, declared once. Links, the command line, Python, the page and the docs read these."""
 
-from collections.abc import Sequence
+import codecs
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 import param
 
-from descentlab.experiment.data import Table, Upload, from_link
+from descentlab.experiment.data import Reading, Table, Upload, from_link
+from descentlab.experiment.data.reading import DECIMAL_MARKS, ENCODINGS, NO_HEADER, line_ranges
 from descentlab.experiment.kinds import Choice, Coordinates, Expression, Real, Rectangle, Setting, Switch, Whole
 from descentlab.experiment.places import surface_names
 from descentlab.mathematics.method import Method
@@ -14,10 +18,12 @@ from descentlab.mathematics.methods import METHODS
 from descentlab.mathematics.own_rules import own_method
 from descentlab.mathematics.schedules import SCHEDULES
 from descentlab.mathematics.stopping import STOPPING_RULES
+from descentlab.problems import quoted
 
 MOST_STEPS = 1_000_000
 MOST_STEPS_ON_PAGE = 100_000
 MOST_RUNS = 8
+LONGEST_LIST_OF_LINES = 500
 
 
 class Data(Setting):
@@ -52,6 +58,55 @@ class Columns(Setting):
         return "two names or positions, written feature,target"
 
 
+class HeaderLine(Setting):
+    __slots__ = ()
+
+    def read(self, given: Any) -> str:
+        text = str(given).strip().lower()
+        if text in (NO_HEADER, "no", "false", "off"):
+            return NO_HEADER
+        if not re.fullmatch(r"[1-9][0-9]{0,6}|yes|true|", text):  # to pandas 0 is the first line, and to R it is none
+            raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
+        return "1" if text in ("yes", "true") else text
+
+    @property
+    def accepts(self) -> str:
+        return f"a line's number, counting from 1, or {NO_HEADER}"
+
+
+class Lines(Setting):
+    __slots__ = ()
+
+    def read(self, given: Any) -> str:
+        text = ",".join(map(str, given)) if isinstance(given, list | tuple | range | set) else str(given)
+        if len(text) > LONGEST_LIST_OF_LINES:
+            raise self.refuse(f"It is longer than {LONGEST_LIST_OF_LINES} characters. Delete those lines in the file.")
+        spans = re.sub(r"\s*[-–]\s*", "-", text).replace(",", " ").replace(";", " ").split()
+        if not all(re.fullmatch(r"[1-9][0-9]{0,6}(-[0-9]{1,7})?", span) and all(line_ranges(span)) for span in spans):
+            raise self.refuse(f"{quoted(given)} is not a list of {self.accepts}.")
+        return ",".join(spans)
+
+    @property
+    def accepts(self) -> str:
+        return "line numbers from 1, such as 2,7-9"
+
+
+class DecimalMark(Choice):
+    __slots__ = ()
+
+    def read(self, given: Any) -> Any:
+        return given and super().read({mark: name for name, mark in DECIMAL_MARKS.items()}.get(str(given), given))
+
+
+class Encoding(Choice):
+    __slots__ = ()
+
+    def read(self, given: Any) -> Any:
+        with suppress(LookupError, ValueError):  # it may go by another name, such as windows-1252
+            given = {codecs.lookup(name).name: name for name in ENCODINGS}[codecs.lookup(str(given)).name]
+        return given and super().read(given)
+
+
 class MethodChoice(Choice):
     """A built-in method's name or, from Python, a rule of one's own."""
 
@@ -83,7 +138,17 @@ class Where(Holder):
     data = Data("", "Data", "The rows that line-fit or logistic is fitted to.")
     columns = Columns("", "Columns", "The feature and the target; by default the first two that suit.")
     standardize = Switch(False, "Standardize", "Rescale the feature to mean 0 and deviation 1.")
-    l2 = Real(0.0, "L2 weight λ", "The penalty on logistic's coefficients.", (0, 1e6), (1e-4, 10), logarithmic=True)
+    l2 = Real(0.0, "L2 weight λ", "The penalty on logistic's coefficients; none unless given.", (0, 1e6), (0, 0.3))
+
+
+class FileSettings(Holder):
+    """How a table's file is read. They are used as it is opened, and the table remembers them."""
+
+    header = HeaderLine("", "Names on line", "The line of the file that names the columns.")
+    skip = Lines("", "Leave out lines", "Lines of the file to leave out.")
+    keep = Lines("", "Keep lines", "Lines of the file to fit although they look like totals.")
+    decimal = DecimalMark("", "Decimal mark", "The decimal mark in the file.", DECIMAL_MARKS.keys)
+    encoding = Encoding("", "Encoding", "The file's character encoding.", lambda: ENCODINGS)
 
 
 class Shared(Where):
@@ -122,7 +187,8 @@ def declared(holder: type[param.Parameterized]) -> dict[str, Setting]:
 
 
 WHERE, SHARED, PER_RUN = declared(Where), declared(Shared), declared(RunSettings)
-SETTINGS = SHARED | PER_RUN
+READING = declared(FileSettings)
+SETTINGS = SHARED | PER_RUN | READING
 _OTHER_NAMES = {  # as other libraries and textbooks call them
     "eta": ("lr", "learningrate", "rate", "alpha", "stepsize"),
     "beta": ("momentum", "beta1"),
@@ -130,7 +196,12 @@ _OTHER_NAMES = {  # as other libraries and textbooks call them
     "start": ("x0", "init"),
     "sigma": ("noise",),
     "method": ("optimizer",),
+    "skip": ("skiprows", "skipfooter"),
 }
+
+
+def reading_of(given: Mapping[str, Any]) -> Reading:
+    return Reading(**{name: setting.read(given[name]) for name, setting in READING.items() if name in given})
 
 
 def usual_name(other: str) -> str | None:

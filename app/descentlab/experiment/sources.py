@@ -1,5 +1,6 @@
 """An experiment from a link, a saved file or keywords. Unlike on the page, `data` may name a file here."""
 
+import logging
 from collections.abc import Mapping
 from os import PathLike
 from pathlib import Path
@@ -11,10 +12,12 @@ from descentlab.experiment.folder import use_named_folder
 from descentlab.experiment.lessons import with_lesson
 from descentlab.experiment.links import read_link
 from descentlab.experiment.saved import read_saved, with_table
+from descentlab.experiment.settings import reading_of
 from descentlab.experiment.viewing import Viewing
 from descentlab.problems import BadInput, quoted
 
 Source: TypeAlias = str | PathLike[str]  # a link, or an exported JSON file
+_log = logging.getLogger(__name__)
 
 
 def is_source(given: object) -> bool:
@@ -28,20 +31,33 @@ def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> t
     experiment, source = (source.copy(), None) if isinstance(source, Experiment) else (Experiment(), source)
     opened, problems = _open(source or "")
     given = {name: value for name, value in settings.items() if value is not None}
+    is_awaited = opened.get("data") == data.LEFT_BEHIND
+    reading = reading_of((opened if is_awaited else {}) | given)
     if "data" in given:
-        given["data"] = _table_or_name(given["data"])
-        if opened.get("data") == data.LEFT_BEHIND:
+        given["data"] = _table_or_name(given["data"], reading)
+        if is_awaited:  # the link's other settings belong to this table
             opened["data"] = given.pop("data")
+    elif not is_awaited:
+        data.check_unstated(reading)
     if "lesson" in given or "part" in given:
         given, refused = with_lesson({"lesson": opened.get("lesson", "")} | given)
         problems += refused
     viewing = Viewing()
     for layer in (opened, given):
-        rest, refused = viewing.take(with_table(layer))
+        rest, refused = viewing.take(layer if _has_lessons_table(layer) else with_table(layer))
         problems += refused + experiment.update(rest)
     for problem in problems:
         raise problem
+    if experiment.place.sample and experiment.place.shows_own and settings.get("data") is not None:
+        for warning in experiment.place.sample.what_was_read.warnings:
+            _log.warning("%s", warning)  # on standard error, so that it shows whatever the output is
     return experiment, viewing
+
+
+def _has_lessons_table(given: Mapping[str, Any]) -> bool:
+    """Rows that a teacher wrote into a lesson are no user's own, so its links keep them."""
+    lesson, _ = with_lesson({name: given[name] for name in ("lesson", "part") if name in given})
+    return isinstance(rows := given.get("data"), str) and rows == lesson.get("data")
 
 
 def _is_file(given: object) -> bool:
@@ -69,7 +85,11 @@ def _load(path: Path) -> bytes:
         raise BadInput("file", f"{quoted(path)} cannot be read ({error.strerror}). Check its name.") from None
 
 
-def _table_or_name(source: Any) -> Any:
-    """A built-in set keeps its name, so that links can carry it."""
-    is_named = isinstance(source, str) and source.strip().lower() in data.built_in_names()
-    return source if is_named else data.read(source)
+def _table_or_name(source: Any, reading: data.Reading) -> Any:
+    """A built-in set keeps its name, so that links can carry it. An exported JSON file gives the table in it."""
+    if _is_file(source) and str(source).lower().endswith(".json"):
+        if table := read_saved(_load(Path(source))).get("data"):
+            return table
+        raise BadInput("data", f"{quoted(source)} is an experiment with no table. Open it without data.")
+    table = data.read(source, reading)
+    return source if isinstance(source, str) and source.strip().lower() in data.built_in_names() else table

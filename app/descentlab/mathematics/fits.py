@@ -96,11 +96,11 @@ class LineFit:
 class Logistic:
     """Logistic regression on signs ±1, with the penalty (l2/2)(w² + b²). Equal rows are summed as one."""
 
-    tex = r"\frac{1}{n}\sum_i\ln(1 + e^{-s_i(w u_i + b)}) + \frac{\lambda}{2}(w^2 + b^2)"
     is_quadratic = False
 
     def __init__(self, u: ArrayLike, signs: ArrayLike, l2: float) -> None:
         self.u, self.signs, self.l2 = np.array(u, float), np.array(signs, float), float(l2)
+        self.tex = r"\frac{1}{n}\sum_i\ln(1 + e^{-s_i(w u_i + b)})" + r" + \frac{\lambda}{2}(w^2 + b^2)" * bool(l2)
         self.rows = len(self.u)
         self._low, low_counts = np.unique(self.u[self.signs < 0], return_counts=True)
         self._high, high_counts = np.unique(self.u[self.signs > 0], return_counts=True)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from descentlab.experiment.data import Sample
-from descentlab.experiment.fitted import best_fit
+from descentlab.experiment.fitted import best_fit, penalty
 from descentlab.experiment.places import Place
 from descentlab.mathematics.arrays import Array, Integers, Work
 from descentlab.mathematics.draws import row_draws
@@ -96,7 +96,8 @@ def _paper(place: Place) -> Work[tuple[_Paper, list[Mark]]]:
     marks: list[Mark] = [Dots(*paper.rows(shown), "muted", alpha=0.7 if few else 0.35, radius=2.8 if few else 2)]
     if best := best_fit(place):
         across, up = paper.curves(*np.array(best))
-        marks.append(Line(across[0], up[0], "muted", "best fit", width=1.2, dash=(3, 3)))
+        label = "best penalized fit" if penalty(place) else "best fit"
+        marks.append(Line(across[0], up[0], "muted", label, width=1.2, dash=(3, 3)))
     return paper, marks
 
 

@@ -53,10 +53,12 @@ def test_the_python_file_makes_the_same_numbers(runs, tmp_path, capsys):
 def test_the_csv_file_is_a_plain_table_with_its_link_in_one_cell(runs, tmp_path):
     with runs.save(tmp_path / "a.csv").open(newline="", encoding="utf-8") as file:
         header, *rows = csv.reader(file)
-    assert header[-5:] == [*runs[0].surface.axes, "loss", "gradient_norm", "link"]
+    converted = ["w_in_data_units", "b_in_data_units"] * runs.experiment.standardize
+    at = header.index("step") + 1
+    assert header[at:] == [*runs[0].surface.axes, "loss", "gradient_norm", *converted, "link"]
     assert {len(row) for row in rows} == {len(header)}
     assert [row[-1] for row in rows] == [runs.link] + [""] * (len(rows) - 1)
-    assert np.array_equal([[*map(float, row[-5:-3])] for row in rows], np.vstack([run.path for run in runs]))
+    assert np.array_equal([[*map(float, row[at : at + 2])] for row in rows], np.vstack([run.path for run in runs]))
 
 
 def test_an_expression_still_follows_the_surface_once_opened(tmp_path):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from descentlab.experiment.data.reading import DECIMAL_MARKS, doubt, leaving_out
 from descentlab.experiment.data.table import Table
 from descentlab.mathematics.arrays import Array
 from descentlab.problems import BadInput, quoted
@@ -19,7 +20,7 @@ _MISSING = frozenset(
 )
 _GLANCE = 200  # how many cells decide what kind of column this is
 _LONGEST_NUMBER = 100
-_CURRENCY = "[$€£¥₹]"
+_CURRENCY = "[$€£¥₹₩₽₺₪ŁĄЈҐЂ」]"  # the last six are £, ¥ and € in other code pages, which one sign cannot tell apart
 _PARTS = re.compile(rf"([-+]?)({_CURRENCY}?) ?([-+]?[\d.,](?:[\d.,' ]*[\d.])?(?:[eE][-+]?\d+)?)(.*)")
 _UNIT = re.compile(rf" ?(?:{_CURRENCY}|%|°[CF]?)| [^\W\d]{{1,4}}(?:/[^\W\d]{{1,3}})?|")
 _NEARLY_A_NUMBER = re.compile(rf"\({_CURRENCY}?[\d.,]+\)|[\d.,]+-|[-+]?inf(?:inity)?", re.IGNORECASE)
@@ -50,11 +51,22 @@ def looks_numeric(cell: str) -> bool:
     return bool(_split(cell) or _NEARLY_A_NUMBER.fullmatch(cell))
 
 
-def mostly_numeric(cells: Sequence[str]) -> bool:
-    """Judged on cells spread through the column. A slip or two must not make it pass for text unnoticed."""
+def glance(cells: Sequence[str]) -> list[str]:
+    """Cells spread through a column, apart from the missing ones."""
     filled = [cell for cell in cells[:: len(cells) // (10 * _GLANCE) + 1] if not is_missing(cell)]
-    glance = filled[:: len(filled) // _GLANCE + 1]
-    return bool(glance) and 2 * sum(map(looks_numeric, glance)) >= len(glance)
+    return [cell[: 2 * _LONGEST_NUMBER] for cell in filled[:: len(filled) // _GLANCE + 1]]
+
+
+def mostly_numeric(cells: Sequence[str]) -> bool:
+    """A slip or two must not make a column pass for text unnoticed."""
+    seen = glance(cells)
+    return bool(seen) and 2 * sum(map(looks_numeric, seen)) >= len(seen)
+
+
+def rough_value(cell: str) -> float:
+    """A cell's number without asking its column what the marks mean, for judging layout only."""
+    number = _split(cell)
+    return float(number.digits.translate(_TO_PYTHON[number.marks[0]])) if number else 0.0
 
 
 def spell(number: float) -> str:
@@ -66,14 +78,17 @@ def numbers(table: Table, column: int) -> Array:
     """A column's numbers, with NaN where a value is missing."""
     cells = table.columns[column]
     written = [cell for cell in dict.fromkeys(cells) if not is_missing(cell)]
-    values = _read_plainly(written, table.decimal_mark) or _read_with_care(table, column, written)
+    stated = table.stated_mark
+    values = [] if stated == "," else _read_plainly(written, stated or table.decimal_mark)
+    values = values or _read_with_care(table, column, written)
     value_of = dict(zip(written, values, strict=True))
     return np.array([value_of.get(cell, math.nan) for cell in cells])
 
 
 def fault(table: Table, column: int, cell: str, what: str) -> BadInput:
-    place = table.place(table.columns[column].index(cell))
-    return BadInput("data", f"{place} has {quoted(cell)} in the column {quoted(table.names[column])}, {what}")
+    row = table.columns[column].index(cell)
+    reason = f"{table.place(row)} has {quoted(cell)} in the column {quoted(table.names[column])}, {what}"
+    return doubt(reason, leaving_out([table.lines[row]], table.reading) if table.lines else {})
 
 
 def _read_plainly(written: list[str], mark: str) -> list[float]:
@@ -90,9 +105,10 @@ def _read_plainly(written: list[str], mark: str) -> list[float]:
 
 def _read_with_care(table: Table, column: int, written: list[str]) -> list[float]:
     parts: dict[str, _Number] = {}
+    or_else = "leave it empty, or leave the line out (skip)" if table.lines else "or leave it empty"
     for cell in written:
         if not (number := _split(cell)):
-            raise fault(table, column, cell, "which is not a number. Write a plain number there, or leave it empty.")
+            raise fault(table, column, cell, f"which is not a number. Write a plain number there, {or_else}.")
         parts[cell] = number
     if len(units := Counter(number.unit for number in parts.values())) > 1:
         odd = next(cell for cell in written if parts[cell].unit != units.most_common(1)[0][0])
@@ -103,10 +119,12 @@ def _read_with_care(table: Table, column: int, written: list[str]) -> list[float
 
 def _decimal_mark(table: Table, column: int, parts: dict[str, _Number]) -> str:
     """The column's own numbers settle it if they can; then the other columns and the separator, if they agree."""
-    if proven := _proven_marks(parts.values()):
-        mark = proven.most_common(1)[0][0]
+    stated = table.stated_mark
+    if (proven := _proven_marks(parts.values())) or stated:
+        mark = stated or proven.most_common(1)[0][0]
         if odd := next((cell for cell, number in parts.items() if mark not in number.marks), None):
-            raise fault(table, column, odd, f"where other numbers have “{mark}” as the decimal mark. Use one mark.")
+            whose = "decimal is set to" if stated else "other numbers have"
+            raise fault(table, column, odd, f"where {whose} “{mark}” as the decimal mark. Use one mark.")
         return mark
     doubtful = next((cell for cell, number in parts.items() if {".", ","} & set(number.digits)), None)
     if doubtful is None:
@@ -114,12 +132,17 @@ def _decimal_mark(table: Table, column: int, parts: dict[str, _Number]) -> str:
     digits = parts[doubtful].digits
     mark = "." if "." in digits else ","
     others = (cell for cells in table.columns if mostly_numeric(cells) for cell in cells[:_GLANCE])
-    likely = set(_proven_marks(filter(None, map(_split, others)))) | ({mark} & {table.decimal_mark})
+    seen = list(filter(None, map(_split, others)))
+    likely = set(_proven_marks(seen)) | ({mark} & {table.decimal_mark})
+    # Dollars and pounds are grouped with commas, as in $250,000.
+    likely |= {"." for number in seen if number.unit in ("$", "£") and "," in number.digits and "." in number.marks}
     if len(likely) == 1:
         return likely.pop()
     whole = digits.replace(mark, "")
-    mend = f"Save the column without thousands separators or, if it is a decimal, write {digits}0."
-    raise fault(table, column, doubtful, f"which could be a decimal or the whole number {whole}. {mend}")
+    mend = f"Give the decimal mark (decimal=point or decimal=comma) or, for a decimal, write {digits}0."
+    problem = fault(table, column, doubtful, f"which could be a decimal or the whole number {whole}. {mend}")
+    meanings = {name: digits.translate(_TO_PYTHON[each]) for name, each in DECIMAL_MARKS.items()}
+    raise doubt(problem.reason, {f"It means {number}": {"decimal": name} for name, number in meanings.items()})
 
 
 def _proven_marks(parts: Iterable[_Number]) -> Counter[str]:
@@ -137,6 +160,4 @@ def _split(cell: str) -> _Number | None:
         return None
     digits = match[1] + match[3]
     marks = "".join([mark for mark, form in _WRITTEN_WITH.items() if form.fullmatch(digits)])
-    if match[2] in ("$", "£") and marks == ".," and "," in digits:
-        marks = "."  # $250,000
     return _Number(digits, match[2] + match[4].strip(), marks) if marks else None

@@ -1,10 +1,13 @@
 """The value of `data` in a link: a built-in set's name, or a small table such as `hours,score~1,52~2.5,61`."""
 
 import re
+from collections.abc import Mapping
+from typing import Any
 from urllib.parse import quote, unquote
 
 from descentlab.experiment.data.built_in import built_in
 from descentlab.experiment.data.cells import spell
+from descentlab.experiment.data.reading import READING_NAMES
 from descentlab.experiment.data.sample import Sample
 from descentlab.experiment.data.table import Table, make_table
 from descentlab.problems import BadInput
@@ -31,6 +34,19 @@ def to_link(sample: Sample) -> str | None:
     rows = [sample.names, *zip(map(spell, sample.u), targets, strict=True), *[("", "")] * sample.left_out]
     value = "~".join(",".join(map(_escaped, row)) for row in rows)
     return value if len(quote(value, safe=",", errors="replace")) <= LONGEST_LINK_VALUE else None
+
+
+def with_rows_in_link(stated: Mapping[str, Any], sample: Sample | None) -> dict[str, Any] | None:
+    """A link's settings with the rows in place of a table that was left behind, or None if they are too many."""
+    if not sample or stated["data"] != LEFT_BEHIND:
+        return dict(stated)
+    rows = to_link(sample)
+    return without_reading(stated) | {"data": rows} if rows else None
+
+
+def without_reading(stated: Mapping[str, Any]) -> dict[str, Any]:
+    """For where the rows stand in for their file."""
+    return {name: value for name, value in stated.items() if name not in READING_NAMES}
 
 
 def from_link(value: str) -> Table:

@@ -8,37 +8,46 @@ from typing import Any
 from descentlab.experiment.data.built_in import built_in, built_in_names
 from descentlab.experiment.data.cells import spell
 from descentlab.experiment.data.links import from_link, is_carried
+from descentlab.experiment.data.reading import UNSTATED, Reading
 from descentlab.experiment.data.table import Table, check_size, make_table
 from descentlab.experiment.data.text import read_bytes, read_file, read_text
 from descentlab.problems import BadInput, quoted, suggestion
 
 
-def read(source: object) -> Table:
+def read(source: object, reading: Reading = UNSTATED) -> Table:
     """Any source of data, files included. What a visitor sends goes to `from_link`, `read_bytes` or `read_text`."""
-    if isinstance(source, Table):
-        return source
     if isinstance(source, bytes | bytearray):
-        return read_bytes(bytes(source))
-    if isinstance(source, PathLike):
-        return read_file(source)
-    if isinstance(source, str):
-        return _read_string(source)
+        return read_bytes(bytes(source), reading)
+    if isinstance(source, str) and ("\n" in source or "\r" in source):
+        return read_text(source, reading)
+    if isinstance(source, PathLike) or (isinstance(source, str) and _is_file(source)):
+        return read_file(source, reading)
+    table = source if isinstance(source, Table) else _named(source) if isinstance(source, str) else _gathered(source)
+    check_unstated(reading)
+    return table
+
+
+def check_unstated(reading: Reading) -> None:
+    for name in reading.stated():
+        raise BadInput(name, "It says how to read a file, and data names none. Give the file, or leave this out.")
+
+
+def _gathered(source: object) -> Table:
     names, columns = _named_columns(source)
     check_size(max(map(len, columns), default=0), len(columns))
     return make_table([str(name) for name in names], [map(_cell, _values(column)) for column in columns])
 
 
-def _read_string(source: str) -> Table:
-    if "\n" in source or "\r" in source:
-        return read_text(source)
+def _is_file(source: str) -> bool:
+    try:
+        return source.strip().lower() not in built_in_names() and Path(source).expanduser().exists()
+    except (OSError, RuntimeError):
+        return False
+
+
+def _named(source: str) -> Table:
     if source.strip().lower() in built_in_names():
         return built_in(source)
-    try:
-        is_file = Path(source).expanduser().exists()
-    except (OSError, RuntimeError):
-        is_file = False
-    if is_file:
-        return read_file(source)
     if is_carried(source):
         return from_link(source)
     hint = suggestion(source, built_in_names())

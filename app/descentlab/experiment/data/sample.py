@@ -13,8 +13,11 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from descentlab.experiment.data.cells import fault, is_missing, looks_numeric, mostly_numeric, numbers, spell
+from descentlab.experiment.data.cells import fault, is_missing, looks_numeric, numbers, spell
+from descentlab.experiment.data.columns import Content, content_of, counts_rows
+from descentlab.experiment.data.report import FIRST_ROWS, Report, report
 from descentlab.experiment.data.table import MOST_ROWS, Table
+from descentlab.experiment.data.totals import check_for_totals
 from descentlab.mathematics.arrays import Array
 from descentlab.problems import BadInput, quoted, suggestion
 
@@ -39,6 +42,7 @@ class Sample:
     left_out: int
     credit: str
     digest: str  # of the kind and the numbers, which are all that a fit depends on
+    what_was_read: Report = field(compare=False, repr=False)
 
     def __post_init__(self) -> None:
         self.u.flags.writeable = self.v.flags.writeable = False
@@ -69,7 +73,7 @@ def choose(table: Table, kind: Kind, columns: str | Sequence[str | int] | None =
         v = _measurements(table, target)
     names = table.names[feature], table.names[target]
     complete = ~(np.isnan(u) | np.isnan(v))
-    u, v = u[complete], v[complete]
+    rows, u, v = np.flatnonzero(complete), u[complete], v[complete]
     if not len(u):
         raise BadInput("data", f"No row has both {quoted(names[0])} and {quoted(names[1])}. Choose other columns.")
     if len(u) > (most := MOST_ROWS_TO_FIT[kind]):
@@ -77,29 +81,57 @@ def choose(table: Table, kind: Kind, columns: str | Sequence[str | int] | None =
     for name, values in zip(names, (u, v), strict=True):
         if 0 < (np.ptp(values) or abs(values[0])) < _LEAST_SPREAD:
             raise BadInput("data", f"The numbers in {quoted(name)} are too tiny to fit. Write them in a smaller unit.")
+    if table.lines:
+        check_for_totals(table, rows, u, v)
+    first = {
+        int(row): (spell(x), labels[bool(y > 0)] if labels else spell(y))
+        for row, x, y in zip(rows[:FIRST_ROWS], u, v, strict=False)
+    }
+    read = report(table, (feature, target), first, np.flatnonzero(~complete).tolist(), is_default=wanted is None)
     digest = hashlib.sha256(kind.encode() + u.tobytes() + v.tobytes()).hexdigest()
-    return Sample(kind, names, u, v, labels, table.rows - len(u), table.credit, digest)
+    return Sample(kind, names, u, v, labels, table.rows - len(u), table.credit, digest, read)
 
 
 def _default(table: Table, kind: Kind) -> tuple[int, int]:
-    numeric = (column for column, cells in enumerate(table.columns) if mostly_numeric(cells))
-    if (feature := next(numeric, None)) is None:
-        raise BadInput("data", "No column holds numbers. Separate the columns with commas, semicolons or tabs.")
+    contents = [content_of(table, column) for column in range(len(table.names))]
+    numeric = [column for column, content in enumerate(contents) if content is Content.NUMBERS]
+    needed = 2 if kind == "line-fit" else 1
+    if len(numeric) < needed:
+        raise _too_few_numbers(table, contents)
+    feature = numeric[0]
+    is_nameless = table.lines and not table.header_line
+    if is_nameless and len(numeric) > 2 and table.rows > 2 and counts_rows(table.columns[feature]):
+        raise BadInput(
+            "columns",
+            f"Column {feature + 1} counts up by one, and no header says whether it only numbers the rows. "
+            f"Choose the two columns, such as {feature + 1},{numeric[1] + 1} or {numeric[1] + 1},{numeric[2] + 1}.",
+        )
     if kind == "line-fit":
-        if (target := next(numeric, None)) is None:
-            only = quoted(table.names[feature])
-            raise BadInput("data", f"Only {only} holds numbers, and line-fit needs two such columns. Add another.")
-        return feature, target
+        return feature, numeric[1]
     # A 0/1 class in the first column would otherwise be taken for the feature, and leave no class to predict.
-    for candidate in (feature, next(numeric, feature)):
+    for candidate in numeric[:2]:
         for target in range(len(table.names)):
-            if target != candidate and len(set(_classes(table, target)) - {""}) == 2:
+            if (
+                target != candidate
+                and contents[target] is not Content.ROW_NUMBERS
+                and len(set(_classes(table, target)) - {""}) == 2
+            ):
                 return candidate, target
     raise BadInput(
         "columns",
         f"Beside {quoted(table.names[feature])}, logistic needs a column with exactly two values, such as yes and no. "
         "Add one, or name the two columns to see what is wrong with it.",
     )
+
+
+def _too_few_numbers(table: Table, contents: list[Content]) -> BadInput:
+    if others := [column for column, content in enumerate(contents) if content in (Content.ROW_NUMBERS, Content.MIXED)]:
+        held = f"{quoted(table.names[others[0]])} holds {contents[others[0]]}"
+        return BadInput("columns", f"Too few columns hold measurements: {held}. To fit it, choose the two columns.")
+    if Content.NUMBERS not in contents:
+        return BadInput("data", "No column holds numbers. Separate the columns with commas, semicolons or tabs.")
+    only = quoted(table.names[contents.index(Content.NUMBERS)])
+    return BadInput("data", f"Only {only} holds numbers, and line-fit needs two such columns. Add another.")
 
 
 def _named(table: Table, columns: str | Sequence[str | int]) -> tuple[int, int]:
@@ -120,7 +152,7 @@ def _position(table: Table, column: str | int) -> int:
     """An integer is a position. Text is a name if it can be, since a column may be called 2024."""
     wanted = str(column).strip()
     if isinstance(column, str):
-        spellings: tuple[Callable[[str], str], ...] = (str, _folded, lambda name: re.sub(r"[\s_]", "", _folded(name)))
+        spellings: tuple[Callable[[str], str], ...] = (str, _folded, lambda name: re.sub(r"[\s_#]", "", _folded(name)))
         for spelling in spellings:
             if spelling(wanted) in (names := list(map(spelling, table.names))):
                 return names.index(spelling(wanted))
@@ -136,7 +168,7 @@ def _folded(text: str) -> str:
 
 
 def _measurements(table: Table, column: int) -> Array:
-    if not any(map(looks_numeric, table.columns[column])):
+    if not any(character.isdigit() for cell in table.columns[column] for character in cell):
         raise BadInput("columns", f"{quoted(table.names[column])} holds no numbers. Choose a column that does.")
     values = numbers(table, column)
     if (too_large := np.abs(values) > _LARGEST).any():

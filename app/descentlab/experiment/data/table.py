@@ -4,6 +4,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from descentlab.experiment.data.reading import DECIMAL_MARKS, UNSTATED, Reading
 from descentlab.problems import BadInput
 
 MOST_BYTES = 10_000_000
@@ -19,6 +20,10 @@ class Table:
     names: tuple[str, ...]
     columns: tuple[tuple[str, ...], ...] = field(repr=False)
     lines: tuple[int, ...] = field(default=(), repr=False, compare=False)  # each row's line, if read from text
+    header_line: int = field(default=0, compare=False)
+    skipped: tuple[int, ...] = field(default=(), repr=False, compare=False)  # the lines that its owner left out
+    around: tuple[int, ...] = field(default=(), repr=False, compare=False)  # those of titles, units and notes
+    reading: Reading = UNSTATED
     decimal_mark: str = "."  # the mark that the table's form makes likely, or "" if it favours neither
     title: str = ""
     credit: str = ""
@@ -28,14 +33,17 @@ class Table:
     def rows(self) -> int:
         return len(self.columns[0])
 
+    @property
+    def stated_mark(self) -> str | None:
+        """The decimal mark that its owner gave for the file. Rows that were saved from one are written with points."""
+        return DECIMAL_MARKS.get(self.reading.decimal) if self.lines else None
+
     def place(self, row: int) -> str:
         """Where its owner will find a row, to begin a message with."""
         return f"Line {self.lines[row]}" if self.lines else f"Row {row + 1}"
 
 
-def make_table(
-    names: Sequence[str], columns: Sequence[Iterable[str]], lines: Sequence[int] = (), decimal_mark: str = "."
-) -> Table:
+def make_table(names: Sequence[str], columns: Sequence[Iterable[str]]) -> Table:
     """A table of a checked shape, whose columns all have names and can be told apart by them."""
     cells = tuple(map(tuple, columns))
     lengths = sorted({len(column) for column in cells})
@@ -52,7 +60,7 @@ def make_table(
         while name in distinct:
             name = f"{name} ({position})"
         distinct.append(name)
-    return Table(tuple(distinct), cells, tuple(lines), decimal_mark)
+    return Table(tuple(distinct), cells)
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -1,16 +1,18 @@
-"""A table from a saved file or pasted text, however a spreadsheet or a person laid it out."""
+"""A table from a saved file or pasted text, however a spreadsheet, a program or a person laid it out."""
 
 import csv
 import io
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice, zip_longest
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
 
-from descentlab.experiment.data.cells import is_missing, looks_numeric, mostly_numeric
+from descentlab.experiment.data.cells import is_missing, looks_numeric
+from descentlab.experiment.data.columns import counts_rows
+from descentlab.experiment.data.header import Row, are_labels, find_header, usual_width
+from descentlab.experiment.data.reading import GUESSED_ENCODINGS, UNSTATED, Reading, doubt, leaving_out, line_ranges
 from descentlab.experiment.data.table import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Table, check_size, make_table
 from descentlab.problems import BadInput, quoted
 
@@ -20,57 +22,82 @@ _SEPARATORS = {"\t": "", ";": ",", ",": ".", "|": ".", " ": "."}
 _HEAD_ROWS = 200  # the layout is judged on these
 _HEAD_CHARACTERS = 50_000
 _MOST_LINES = 2**20 + _HEAD_ROWS  # a spreadsheet may save every one of its empty rows
-# A table has too few letters to tell all encodings apart, so the choice is among those that spreadsheets write.
-_UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-_ENCODINGS = (*_UNICODE, "cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030")
-_SUMMARY = re.compile(r"(grand )?(totals?|sum|mean|average):?", re.IGNORECASE)
-_BRACKETED = re.compile(r"[(\[].*[)\]]|")
+_COMMENT = re.compile(r"#+(?: |$)|#(?=[a-z])|```.*")  # but # alone may name a column, and #N/A is a value
+_RULE = re.compile(r"[|+:= -]*(?:---|===)[|+:= -]*")  # under the names of a Markdown table
 
 
-class _Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-def read_file(path: str | PathLike[str]) -> Table:
+def read_file(path: str | PathLike[str], reading: Reading = UNSTATED) -> Table:
     try:
         with Path(path).expanduser().open("rb") as file:
             content = file.read(MOST_BYTES + 1)
     except (OSError, ValueError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise BadInput("data", f"The file {quoted(path)} cannot be read ({cause}). Check its name.") from error
-    return read_bytes(content)
+    return read_bytes(content, reading)
 
 
-def read_bytes(content: bytes) -> Table:
+def read_bytes(content: bytes, reading: Reading = UNSTATED) -> Table:
+    return read_text(decode(content, reading), reading)
+
+
+def decode(content: bytes, reading: Reading) -> str:
     import chardet  # slow to import, and the built-in sets do without it
 
     check_length(len(content))
-    encoding = chardet.detect(content, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    encoding = (
+        reading.encoding
+        or chardet.detect(content, max_bytes=MOST_BYTES, include_encodings=GUESSED_ENCODINGS)["encoding"]
+    )
     if encoding is None:
         raise BadInput("data", "This file is not plain text. Save the sheet as CSV, or paste its cells.")
-    return read_text(content.decode(encoding, errors="replace"))
+    return content.decode(encoding, errors="replace")
 
 
-def read_text(text: str) -> Table:
+def split_lines(text: str) -> list[str]:
     check_length(len(text))
     text = text.lstrip("\ufeff").replace("\0", "")
     text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n\x1a")
     if text.count("\n") > _MOST_LINES:
         check_size(text.count("\n"), 0)
-    separator = max(_SEPARATORS, key=lambda candidate: _fitness(text[:_HEAD_CHARACTERS], candidate))
-    rows = list(islice(_rows(text, separator), MOST_ROWS + _HEAD_ROWS + 1))
-    header, first = _find_header([row.cells for row in rows[:_HEAD_ROWS]])
-    body = rows[first:]
+    return [line.strip(" ") for line in text.split("\n")]
+
+
+def read_text(text: str, reading: Reading = UNSTATED) -> Table:
+    lines = split_lines(text)
+    skipped = _take_skipped(lines, reading)
+    comments = _take_comments(lines)
+    head = "\n".join(islice(filter(None, lines), _HEAD_ROWS))[:_HEAD_CHARACTERS]
+    separator = max(_SEPARATORS, key=lambda candidate: _fitness(head, candidate))
+    rows = list(islice(_rows(lines, separator, reading), MOST_ROWS + _HEAD_ROWS + 1))
+    check_size(len(rows) - _HEAD_ROWS, 0)
+    possible_headers = [Row(line, _split(words, separator)) for line, words in islice(comments.items(), _HEAD_ROWS)]
+    end = len(rows)
+    while end and _is_note(rows[end - 1]):
+        end -= 1
+    end = end or len(rows)  # a single column of words is no table, and is told so below
+    top = _with_corner(rows[: min(end, _HEAD_ROWS)], lines, separator)
+    header, first = find_header(top, possible_headers, reading)
+    body = rows[first:end]
     check_size(len(body), 0)
-    width = len(header) or _usual_width([row.cells for row in body])
-    _check_rows(body, width)
+    names = header.cells if header else []
+    width = len(names) or usual_width(row.cells for row in body)
+    _check_rows(body, width, comments, separator, reading)
+
     columns = list(islice(zip_longest([""] * width, *(row.cells for row in body), fillvalue=""), width))
-    named = [(name, cells[1:]) for name, cells in zip_longest(header, columns, fillvalue="")]
+    named = [(name, cells[1:]) for name, cells in zip_longest(names, columns, fillvalue="")]
     while named and not named[-1][0] and not any(named[-1][1]):
         named.pop()
-    lines = [row.line for row in body]
-    return make_table([name for name, _ in named], [cells for _, cells in named], lines, _SEPARATORS[separator])
+    header_line = header.line if header else 0
+    around = {*comments, *(row.line for row in (*rows[:first], *rows[end:]))} - {header_line}
+    return replace(
+        make_table([name for name, _ in named], [cells for _, cells in named]),
+        lines=tuple(row.line for row in body),
+        header_line=header_line,
+        skipped=tuple(skipped),
+        around=tuple(sorted(around)),
+        decimal_mark=_SEPARATORS[separator],
+        reading=reading,
+    )
 
 
 def check_length(length: int) -> None:
@@ -78,28 +105,49 @@ def check_length(length: int) -> None:
         raise BadInput("data", TOO_MANY_BYTES)
 
 
-def _rows(text: str, separator: str) -> Iterator[_Row]:
+def _take_skipped(lines: list[str], reading: Reading) -> list[int]:
+    """Empties the lines that the user leaves out, so that the rest keep their numbers."""
+    before = lines.copy()
+    for span in line_ranges(reading.skip):
+        if span.start > len(lines):
+            raise BadInput("skip", f"There is no line {span.start}. The last is line {len(lines)}.")
+        lines[span.start - 1 : span.stop - 1] = [""] * (min(span.stop, len(lines) + 1) - span.start)
+    return [number for number, (was, now) in enumerate(zip(before, lines, strict=True), 1) if was != now]
+
+
+def _take_comments(lines: list[str]) -> dict[int, str]:
+    """Empties the comments likewise, and gives their words by line."""
+    comments = {}
+    for index, line in enumerate(lines):
+        if mark := _COMMENT.match(line) or _RULE.fullmatch(line):
+            comments[index + 1], lines[index] = line[mark.end() :], ""
+    return comments
+
+
+def _split(words: str, separator: str) -> list[str]:
+    return [cell.strip(' "') for cell in words.split(separator if separator != " " else None, MOST_COLUMNS)] or [""]
+
+
+def _rows(lines: Iterable[str], separator: str, reading: Reading) -> Iterator[Row]:
     """The rows that hold anything. An unclosed quote is refused, as it would swallow the rows after it."""
-    lines = (line.strip(" \n") + "\n" for line in io.StringIO(text))
     if separator == " ":
-        lines = (" ".join(line.removeprefix("#").split()) for line in lines)  # NumPy marks its header with a #
+        lines = (" ".join(line.split()) for line in lines)
     else:
         padded_quote = re.compile(f'" +(?={re.escape(separator)})')
         lines = (padded_quote.sub('"', line) if '" ' in line else line for line in lines)
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    reader = csv.reader((line + "\n" for line in lines), delimiter=separator, skipinitialspace=True, strict=True)
     line = 1
     try:
         for cells in reader:
             if len(cells) > MOST_COLUMNS:
                 check_size(0, len(cells) if any(cells[MOST_COLUMNS:]) else 0)
                 del cells[MOST_COLUMNS:]
-            if any(cells) and any(cells := list(map(str.strip, cells))) and not cells[0].startswith("```"):
-                yield _Row(line, cells)
+            if any(cells) and any(cells := list(map(str.strip, cells))):
+                yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
-        raise BadInput(
-            "data", f"Line {line} has a stray quotation mark or an overlong cell. Mend it, or save the sheet as CSV."
-        ) from error
+        reason = f"Line {line} has a stray quotation mark or an overlong cell. Mend it, or save the sheet as CSV."
+        raise doubt(reason, leaving_out([line], reading)) from error
 
 
 def _fitness(head: str, separator: str) -> tuple[bool, int, float]:
@@ -108,59 +156,53 @@ def _fitness(head: str, separator: str) -> tuple[bool, int, float]:
     `csv.Sniffer` judges by the characters alone, and so is misled by titles and by decimal commas.
     """
     try:
-        rows = list(islice(csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True), _HEAD_ROWS))
+        rows = list(csv.reader(io.StringIO(head), delimiter=separator, skipinitialspace=True))
     except csv.Error:
         return False, 0, 0.0
-    width = _usual_width([row for row in rows if any(row)])
+    width = usual_width(row for row in rows if any(row))
     regular = [row for row in rows if len(row) == width > 1]
     cells = [cell.strip() for row in regular for cell in row]
     share = sum(map(looks_numeric, cells)) / max(1, len(cells))
     return share > 0, len(regular), share
 
 
-def _usual_width(rows: list[list[str]]) -> int:
-    counts = Counter(map(len, rows))
-    return max(counts, key=lambda width: (counts[width], width), default=0)
+def _is_note(row: Row) -> bool:
+    """Words alone on their line, such as the table's source."""
+    first, *others = filter(None, row.cells)
+    return not (others or is_missing(first) or looks_numeric(first))
 
 
-def _find_header(rows: list[list[str]]) -> tuple[list[str], int]:
-    """The column names, if any, and the index of the first row of data. Titles and units lie outside both."""
-    width = _usual_width(rows)
-    padded = [row + [""] * (width - len(row)) for row in rows]
-    lower_half = padded[len(rows) // 2 :]
-    numeric = [column for column in range(width) if mostly_numeric([row[column] for row in lower_half])]
-    if not numeric:
-        return (rows[0], 1) if rows else ([], 0)
+def _with_corner(rows: list[Row], lines: list[str], separator: str) -> list[Row]:
+    """R's write.table, and a printed data frame, begin each row with a name that the header has no cell for.
 
-    def count_numbers(index: int) -> int:
-        return sum(looks_numeric(padded[index][column]) for column in numeric)
-
-    def has_words(index: int) -> bool:
-        return any(not (looks_numeric(cell) or is_missing(cell)) for cell in (padded[index][c] for c in numeric))
-
-    def has_values(index: int) -> bool:
-        return any(looks_numeric(cell) or is_missing(cell) for cell in (padded[index][c] for c in numeric) if cell)
-
-    def count_names(index: int) -> int:
-        return sum(not _BRACKETED.fullmatch(cell) for cell in rows[index])
-
-    surely_data = max(range(len(rows)), key=count_numbers)
-    headings = [index for index in range(surely_data) if has_words(index) and sum(map(bool, rows[index])) > 1]
-    if headings := [index for index in headings if not has_values(index)] or headings[-1:]:
-        return rows[max(reversed(headings), key=count_names)], headings[-1] + 1
-    titles = (sum(map(bool, row)) == 1 and not count_numbers(index) for index, row in enumerate(rows))
-    return [], next(index for index, is_title in enumerate(titles) if not is_title)
+    Among commas such a name must be in quotes, since a decimal comma adds a cell too.
+    """
+    width = usual_width(row.cells for row in rows)
+    at = max((index for index, row in enumerate(rows) if len(row.cells) != width), default=0)
+    body = rows[at + 1 :]
+    if not (any(row.cells[-1] for row in body) and len(rows[at].cells) == width - 1 > 1):
+        return rows
+    if any(len(row.cells) == width and looks_numeric(row.cells[-1]) for row in rows[:at]):
+        return rows  # a short row among the data
+    if looks_numeric(rows[at].cells[-1]) and not are_labels(rows[at].cells):
+        return rows
+    labels = [row.cells[0] for row in body]
+    is_quoted = all(lines[row.line - 1].startswith('"') for row in body)
+    if is_quoted or (separator != "," and (counts_rows(labels) or not any(map(looks_numeric, labels)))):
+        return [*rows[:at], Row(rows[at].line, ["", *rows[at].cells]), *body]
+    return rows
 
 
-def _check_rows(body: list[_Row], width: int) -> None:
+def _check_rows(body: list[Row], width: int, comments: Iterable[int], separator: str, reading: Reading) -> None:
     for line, cells in body:
         if len(cells) > width and any(cells[width:]):
-            raise BadInput(
-                "data",
-                f"Line {line} has {len(cells)} cells, but the table has {width} columns. "
-                "Name every column, and put quotation marks round a value that holds the separator.",
-            )
-    for line, cells in body[-1:]:
-        for cell in filter(_SUMMARY.fullmatch, cells):
-            if not any(cell in row.cells for row in body[:-1]):
-                raise BadInput("data", f"Line {line} is marked {quoted(cell)}, so it is not an observation. Delete it.")
+            mend = "Name every column, and put quotation marks round a value that holds the separator."
+        elif len(cells) < width and separator == " ":
+            mend = "Spaces cannot show which is missing: write NA for an empty cell, and no spaces within a name."
+        else:
+            continue
+        reason = f"Line {line} has {len(cells)} cells, but the table has {width} columns. {mend}"
+        raise doubt(reason, leaving_out([line], reading))
+    if inside := [line for line in comments if body and body[0].line < line < body[-1].line]:
+        reason = f"Line {inside[0]} is a comment among the rows, so a second table may begin there."
+        raise doubt(f"{reason} Set skip to the lines to leave out.", leaving_out(inside, reading))

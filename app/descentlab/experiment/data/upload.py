@@ -1,14 +1,18 @@
 """A visitor's own table, in a form that is cheap to hold and to pass between processes."""
 
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from descentlab.experiment.data.objects import read
+from descentlab.experiment.data.reading import UNSTATED, Reading
 from descentlab.experiment.data.sample import MOST_ROWS_TO_FIT, Kind, Sample, choose
 from descentlab.experiment.data.table import Table
-from descentlab.experiment.data.text import read_bytes
+from descentlab.experiment.data.text import decode, read_text, split_lines
 from descentlab.problems import BadInput
 
 Columns = str | Sequence[str | int]
+_FIRST_LINES, _LAST_LINES, _LONGEST_LINE = 8, 4, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,17 +20,20 @@ class Upload:
     """The file as it came, and what each kind of fit makes of it.
 
     Millions of cells would hold up every visitor just by being unpickled, so they exist only in a worker process,
-    where `read_upload` and `rechoose` are meant to run.
+    where the functions below are meant to run.
     """
 
     title: str
     content: bytes = field(repr=False)
-    names: tuple[str, ...]
-    choices: Mapping[Kind, Sample | BadInput] = field(repr=False)
     ticket: float = 0  # the browser's name for its own copy
+    is_text: bool = True  # or else JSON, with a list for each column
+    reading: Reading = UNSTATED
+    names: tuple[str, ...] = ()
+    choices: Mapping[Kind, Sample | BadInput] = field(default_factory=dict, repr=False)
+    excerpt: Mapping[int, str] = field(default_factory=dict, repr=False)  # the first and last lines, by number
 
     def sample(self, kind: Kind, columns: Columns = "") -> Sample:
-        """The columns last chosen for this kind of fit. Others take a call of `rechoose`."""
+        """The columns last chosen for this kind of fit. Others take a call of `reread`."""
         choice = self.choices[kind]
         if isinstance(choice, BadInput):
             raise BadInput(choice.setting, choice.reason)
@@ -35,19 +42,38 @@ class Upload:
         return choice
 
 
-def read_upload(title: str, content: bytes, columns: Mapping[str, Columns]) -> Upload:
-    """`columns` is by kind of fit; a kind that it leaves out takes the first two that suit."""
-    table = read_bytes(content)
-    choices = {kind: _attempt(table, kind, columns.get(kind, "")) for kind in MOST_ROWS_TO_FIT}
-    return Upload(title, content, table.names, choices)
+def read_upload(title: str, content: bytes, columns: Mapping[str, Columns], reading: Reading = UNSTATED) -> Upload:
+    return reread(Upload(title, content, reading=reading), columns)
 
 
-def rechoose(upload: Upload, kind: Kind, columns: Columns) -> Upload:
-    return replace(upload, choices={**upload.choices, kind: choose(read_bytes(upload.content), kind, columns)})
+def as_upload(title: str, table: Table, columns: Mapping[str, Columns]) -> Upload:
+    content = json.dumps(dict(zip(table.names, table.columns, strict=True))).encode()
+    return _with_choices(Upload(title, content, is_text=False), table, columns)
 
 
-def _attempt(table: Table, kind: Kind, columns: Columns) -> Sample | BadInput:
+def reread(upload: Upload, columns: Mapping[str, Columns]) -> Upload:
+    """`columns` is by kind of fit; a kind that it leaves out takes the first two that suit.
+
+    Text that cannot be read as a table still gives an upload, so that its owner can see it and say how to read it.
+    """
+    if not upload.is_text:
+        return _with_choices(upload, read(json.loads(upload.content)), columns)
+    text = decode(upload.content, upload.reading)
+    lines = split_lines(text)
+    filled = [number for number, line in enumerate(lines, 1) if line]
+    shown = (*filled[:_FIRST_LINES], *filled[-_LAST_LINES:])
+    upload = replace(upload, excerpt={number: lines[number - 1][:_LONGEST_LINE] for number in shown})
     try:
-        return choose(table, kind, columns)
+        return _with_choices(upload, read_text(text, upload.reading), columns)
     except BadInput as problem:
-        return problem
+        return replace(upload, names=(), choices=dict.fromkeys(MOST_ROWS_TO_FIT, problem))
+
+
+def _with_choices(upload: Upload, table: Table, columns: Mapping[str, Columns]) -> Upload:
+    choices: dict[Kind, Sample | BadInput] = {}
+    for kind in MOST_ROWS_TO_FIT:
+        try:
+            choices[kind] = choose(table, kind, columns.get(kind, ""))
+        except BadInput as problem:
+            choices[kind] = problem
+    return replace(upload, names=table.names, choices=choices)

@@ -1,26 +1,23 @@
-"""Bringing in a table. Worker processes read it, and only the visit keeps it."""
+"""Bringing in a table or a saved experiment. Worker processes read it, and only the visit keeps it."""
 
+import re
 from base64 import b64decode
+from collections.abc import Mapping
 from dataclasses import replace
+from typing import Any
 
-from descentlab.experiment.data import (
-    LEFT_BEHIND,
-    Kind,
-    Sample,
-    Upload,
-    check_length,
-    is_carried,
-    read_upload,
-    rechoose,
-)
+from descentlab.experiment.data import LEFT_BEHIND, Kind, Sample, Upload, check_length, reread
 from descentlab.experiment.links import read_link
-from descentlab.experiment.places import Source
+from descentlab.experiment.places import Source, is_same
+from descentlab.experiment.saved import read_saved_as_upload
+from descentlab.experiment.settings import reading_of
 from descentlab.page.actions.registry import action
 from descentlab.page.visit import Visit
 from descentlab.page.workers import in_worker
-from descentlab.problems import BadInput
+from descentlab.problems import BadInput, quoted
 
 _LONGEST_TITLE = 60
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"')
 
 
 @action
@@ -33,45 +30,108 @@ def upload_piece(visit: Visit, offset: int, piece: str) -> None:
 
 
 @action
-async def upload(visit: Visit, title: str, size: int, ticket: float, link: str | None = None) -> None:
-    """Reads the pieces. `link` is the address that this same table was part of before a reload."""
+async def upload(
+    visit: Visit, title: str, size: int, ticket: float, link: str | None = None, is_restored: bool = False
+) -> dict[str, Any]:
+    """Reads the pieces. `link` is an address that waits for its table, and opens if this is that table.
+
+    A file that `is_restored` after a reload, and is not the link's, only goes back into the menu.
+    """
     content, visit.arriving = bytes(visit.arriving), bytearray()
     check_length(size)
     if len(content) != size:
         raise BadInput("data", "Only part of the table arrived. Send it again.")
-    linked, _ = read_link(link or "")
-    is_linked = linked.get("data") == LEFT_BEHIND or is_carried(linked.get("data", ""))
-    columns = {linked.get("surface", ""): linked.get("columns", "")} if is_linked else {}
-    table = replace(await in_worker(read_upload, title[:_LONGEST_TITLE], content, columns), ticket=ticket)
-    if link and is_linked:
-        visit.open(link, data=table, columns=None)
-    elif link is None:
-        _fit(visit, _kind_for(visit, table), table)
-    if not visit.experiment.place.shows_own:  # so a table that is refused does not displace the one in use
-        visit.experiment.place = replace(visit.experiment.place, own=table)
+    is_saved = title.lower().endswith(".json") or _JSON.match(content)
+    title = title[:_LONGEST_TITLE]
+    saved = await in_worker(read_saved_as_upload, content, title) if is_saved else {"data": Upload(title, content)}
+    mismatch = {}
+    if isinstance(table := saved.get("data"), Upload):
+        saved["data"] = table = replace(table, ticket=ticket)
+        try:
+            if link and await _open_with(visit, link, table):
+                return {"linkOpened": True}
+        except BadInput as problem:
+            mismatch = {"notice": f"This does not seem to be the link's table. {problem.reason}"}
+        if table.is_text:
+            table = await in_worker(reread, table, {})
+        if is_restored:
+            visit.experiment.place = visit.experiment.place.with_own(table)
+        elif table.is_text:
+            _fit(visit, _kind_for(visit, table), table)
+    if is_saved and not is_restored:
+        visit.open("", **saved, theme=visit.viewing.theme, present=visit.viewing.present)
+    return mismatch
 
 
 @action
-def fit_own(visit: Visit) -> None:
-    _fit(visit, _kind(visit), visit.experiment.place.own)
+def ask_for_table(visit: Visit, link: str) -> None:
+    """A link's settings mean nothing on other rows, so until its table comes the fit is shown as it usually opens."""
+    linked, _ = read_link(link)
+    viewing = visit.viewing
+    visit.open("?", surface=linked.get("surface", "line-fit"), theme=viewing.theme, present=viewing.present)
+    columns = f", with the columns {quoted(linked['columns'])}" if linked.get("columns") else ""
+    reason = f"This link does not hold its table{columns}. Get the sender's file and load it yourself with Upload."
+    visit.problems = [BadInput("data", f"{reason} Until then, the page shows an example.")]
+    visit.refused = {"data": LEFT_BEHIND, "link": link}
+
+
+@action
+def fit_own(visit: Visit, which: str = "own") -> None:
+    place = visit.experiment.place
+    _fit(visit, _kind(visit), place.earlier if which == "earlier" else place.own)
 
 
 @action
 async def pick_columns(visit: Visit, feature: str, target: str) -> None:
-    experiment, trying = visit.experiment, visit.refused.get("data")
-    table = trying if isinstance(trying, Upload) else experiment.data
-    if feature == target and experiment.place.sample and table is not trying:
-        feature, target = reversed(experiment.place.sample.names)  # taking the other menu's column swaps the two
+    table, sample = table_in_hand(visit), visit.experiment.place.sample
+    if feature == target and sample and table is visit.experiment.data:
+        feature, target = reversed(sample.names)  # taking the other menu's column swaps the two
     if not (feature and target):
         visit.refused = {**visit.refused, "columns": (feature, target)}
     elif not isinstance(table, Upload):
         visit.change({"columns": (feature, target)})
     else:
         kind = _kind(visit)
-        try:
-            visit.change({"surface": kind, "data": await in_worker(rechoose, table, kind, (feature, target))})
-        except BadInput as problem:
-            visit.problems, visit.refused = [problem], {"data": table, "columns": (feature, target)}
+        _fit(visit, kind, await in_worker(reread, table, _chosen(table) | {kind: (feature, target)}))
+        if visit.problems:
+            visit.refused = {**visit.refused, "columns": (feature, target)}
+
+
+@action
+async def read_again(visit: Visit, values: Mapping[str, str]) -> None:
+    """With other settings for how the file is read. The chosen columns stay, even if their names change."""
+    if not isinstance(table := table_in_hand(visit), Upload):
+        return
+    kind, reading = _kind(visit), reading_of(table.reading.stated() | dict(values))
+    columns = _chosen(table)
+    if isinstance(tried := visit.refused.get("columns"), tuple) and {*tried} <= {*table.names}:
+        columns[kind] = tried
+    by_position = {each: [table.names.index(name) + 1 for name in names] for each, names in columns.items()}
+    _fit(visit, kind, await in_worker(reread, replace(table, reading=reading), by_position))
+    if visit.problems and kind in columns:
+        visit.refused = {**visit.refused, "columns": columns[kind]}
+
+
+def table_in_hand(visit: Visit) -> Source:
+    """The table that the controls speak of. One that was refused stays in them, or it could not be mended."""
+    refused = visit.refused.get("data")
+    return refused if isinstance(refused, Upload) else visit.experiment.place.data
+
+
+async def _open_with(visit: Visit, link: str, table: Upload) -> bool:
+    """False if the link waits for no table. Raises if this one cannot give the link's columns."""
+    linked, _ = read_link(link)
+    kind = linked.get("surface", "line-fit")
+    if linked.get("data") != LEFT_BEHIND or kind not in ("line-fit", "logistic"):
+        return False
+    table = await in_worker(reread, replace(table, reading=reading_of(linked)), {kind: linked.get("columns", "")})
+    table.sample(kind)
+    visit.open(link, data=table, columns=None)
+    return True
+
+
+def _chosen(table: Upload) -> dict[str, tuple[str, ...]]:
+    return {kind: choice.names for kind, choice in table.choices.items() if isinstance(choice, Sample)}
 
 
 def _kind(visit: Visit) -> Kind:
@@ -85,7 +145,10 @@ def _kind_for(visit: Visit, table: Upload) -> Kind:
 
 
 def _fit(visit: Visit, kind: Kind, own: Source) -> None:
+    """A table that is refused leaves the pictures alone, and waits in the menu."""
     visit.change({"surface": kind, "data": own})
     visit.cue = 0
     if visit.problems:
         visit.refused = {"data": own}
+        if not is_same(own, (place := visit.experiment.place).data):
+            visit.experiment.place = place.with_own(own)

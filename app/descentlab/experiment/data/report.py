@@ -1,0 +1,69 @@
+"""What was read from a table, in words that the page, the command line and Python all show."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from descentlab.experiment.data.columns import Content, content_of, counts_rows
+from descentlab.experiment.data.reading import named_lines
+from descentlab.experiment.data.table import Table
+from descentlab.numerals import counted
+from descentlab.problems import quoted
+
+FIRST_ROWS = 3
+_MOST_NAMED = 8
+_PLAIN = (Content.TEXT, Content.NOTHING)
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    summary: str
+    first_rows: tuple[tuple[str, str, str], ...]  # under their headings: the line, the feature and the target
+    remarks: tuple[str, ...]  # what else was passed over
+    warnings: tuple[str, ...]  # what may change the fit, and so is shown unasked
+
+    def __repr__(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.first_rows, strict=True)]
+        rows = ("  " + "  ".join(map(str.rjust, row, widths)) for row in self.first_rows)
+        return "\n".join([self.summary, *rows, *self.warnings, *self.remarks])
+
+
+def report(
+    table: Table, used: tuple[int, int], first: dict[int, tuple[str, str]], lacking: Sequence[int], is_default: bool
+) -> Report:
+    """`first` holds the first rows that are fitted, as understood, and `lacking` the rows with a value missing."""
+    feature, target = (table.names[column] for column in used)
+    noun = "line" if table.lines else "row"
+    number = table.lines or range(1, table.rows + 1)
+    summary = f"Read {counted(table.rows - len(lacking), 'row')}, to predict {quoted(target)} from {quoted(feature)}."
+    if table.lines:
+        summary += f" The names are on line {table.header_line}." if table.header_line else " No line holds names."
+
+    warnings, remarks = [], []
+    if lacking:
+        were, where = "was" if len(lacking) == 1 else "were", named_lines((number[row] for row in lacking), noun)
+        lack = f"for lack of {quoted(feature)} or {quoted(target)}"
+        warnings.append(f"{len(lacking):,} of {table.rows:,} rows {were} left out {lack}: {where}.")
+    if table.around:
+        warnings.append(f"Passed over {named_lines(table.around)}, as titles, units or notes.")
+    if table.skipped:
+        remarks.append(f"Left out {named_lines(table.skipped)}, as asked.")
+
+    unused = [column for column in range(len(table.names)) if column not in used]
+    passed = {column: content_of(table, column) for column in unused if is_default and column < max(used)}
+    passed = {column: content for column, content in passed.items() if content not in _PLAIN}
+    if passed:
+        held = [f"{quoted(table.names[column])} ({content})" for column, content in passed.items()]
+        warnings.append(f"Passed over the column{'s' * (len(held) > 1)} {_listed(held)}.")
+    if others := [quoted(table.names[column]) for column in unused if column not in passed]:
+        remarks.append(f"Not used: {_listed(others)}.")
+    has_alternative = is_default and any(content_of(table, column) is Content.NUMBERS for column in unused)
+    if has_alternative and counts_rows(table.columns[used[0]]):
+        warnings.append(f"{quoted(feature)} counts up by one. If it only numbers the rows, choose other columns.")
+
+    rows = ((noun, feature, target), *((str(number[row]), *values) for row, values in first.items()))
+    return Report(summary, rows, tuple(remarks), tuple(warnings))
+
+
+def _listed(items: list[str]) -> str:
+    more = len(items) - _MOST_NAMED
+    return ", ".join(items[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
