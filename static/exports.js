@@ -9,6 +9,11 @@ export function wireExports(lab) {
   reportAspect(lab);
   const region = /** @type {HTMLElement} */ (lab.root.querySelector("[data-region=exports]"));
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (region.querySelector(`[name=${name}]`));
+  const layout = () => {
+    const { relief } = /** @type {{relief?: import("descentlab/on-demand/relief.js").Relief}} */ (lab.root.querySelector(".relief"));
+    const [spin, tilt] = relief?.angles ?? [];
+    return { panels: field("panels").value, caption: field("caption").checked, rows: field("rows").checked, spin, tilt };
+  };
   const close = () => {
     if (region.matches(":focus-within")) region.querySelector("summary")?.focus();
     region.querySelector("details")?.removeAttribute("open");
@@ -18,7 +23,7 @@ export function wireExports(lab) {
     const button = /** @type {Element} */ (event.target).closest("button");
     if (!button) return;
     const kind = button.dataset.export;
-    if (kind) lab.send({ do: "export", kind, panels: field("panels").value, caption: field("caption").checked });
+    if (kind) lab.send({ do: "export", kind, ...layout() });
     else field("saved").click();
     close();
   });
@@ -43,7 +48,8 @@ export function wireExports(lab) {
     const href = URL.createObjectURL(new Blob([download.content], { type: "application/octet-stream" }));
     Object.assign(document.createElement("a"), { href, download: download.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
-    lab.notify(`Exported ${download.name}`, 3);
+    field("rows").checked = false; // each file is a choice of its own
+    lab.notify([`Exported ${download.name}.`, ...download.caveats].join(" "), download.caveats.length ? 20 : 3);
   });
 }
 

@@ -3,6 +3,7 @@
 import { wireKeys } from "descentlab/controls.js";
 import { Frame } from "descentlab/frame.js";
 import { mix } from "descentlab/ground.js";
+import { numeral } from "descentlab/numerals.js";
 import { Pen } from "descentlab/pen.js";
 import { Player } from "descentlab/player.js";
 import { Plot, styleOf } from "descentlab/plot.js";
@@ -10,24 +11,67 @@ import { wireTransport } from "descentlab/transport.js";
 import { unpackText } from "descentlab/unpack.js";
 
 /** @param {Document} page made by pictures/exports/replay.py */
-export function replay(page) {
+export async function replay(page) {
   const root = /** @type {HTMLElement} */ (page.querySelector(".lab"));
-  const { charts, grounds, run, steps, at } = unpackText(page.getElementById("packed")?.textContent ?? "");
+  const parts = unpackText(page.getElementById("packed")?.textContent ?? "");
+  const { charts, grounds, run } = parts;
+  const { Relief } = parts.relief ? await import("descentlab/on-demand/relief.js") : {};
   const style = styleOf(root);
 
+  let shownStep = -1;
   const player = new Player(() => {
+    if (shownStep !== player.step) {
+      shownStep = player.step;
+      if (parts.worked) showWorked(root, plots, charts, parts.worked[shownStep] ?? parts.worked.later);
+      fillTable(root, run, shownStep);
+    }
     for (const plot of plots) plot.draw(player.shown, run, style);
+    relief?.draw();
     showTransport(run);
   });
   const showTransport = wireTransport(root, player);
-  const plots = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".plot"))].map((host, i) => {
+  const plots = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".landscape, .chart"))].map((host, i) => {
     const backdrop = new CanvasGround(host);
     const plot = new Plot(host, () => player.redraw());
     Object.assign(plot, { backdrop, ground: grounds[i] }).show(charts[i]);
     return plot;
   });
+  const relief = Relief && new Relief(/** @type {HTMLElement} */ (root.querySelector(".relief")), { parts, player, style });
+  if (relief) relief.angles = parts.angles;
   wireKeys(root, page);
-  player.load(steps, at);
+  player.load(parts.steps, parts.at);
+}
+
+/**
+ * One step, as Python worked it out. Its chart is the last but one.
+ * @param {HTMLElement} root
+ * @param {Plot[]} plots
+ * @param {Chart[]} charts
+ * @param {{arrows: Shape[], chart: Chart, words: string}} worked
+ */
+function showWorked(root, plots, charts, { arrows, chart, words }) {
+  if (root.querySelector(".landscape")) plots[0].show({ ...charts[0], shapes: [...charts[0].shapes, ...arrows] });
+  if (root.querySelector(".chart")) plots.at(-2)?.show(chart);
+  root.querySelector(".findings")?.replaceChildren(words);
+}
+
+/**
+ * The iterates around the playhead, if there is a table.
+ * @param {HTMLElement} root
+ * @param {Run} run
+ * @param {number} playhead
+ */
+function fillTable(root, { x, y, loss, gradientNorm }, playhead) {
+  const table = root.querySelector("table");
+  const rows = [...(table?.tBodies[0].rows ?? [])];
+  const now = Math.min(playhead, x.length - 1);
+  const first = Math.max(0, Math.min(now - (rows.length >> 1), x.length - rows.length));
+  rows.forEach((row, i) => {
+    const k = first + i;
+    const numbers = [x, y, loss, gradientNorm].map((values) => numeral(values[k], Number(table?.dataset.figures)));
+    [String(k), ...numbers].forEach((text, column) => (row.cells[column].textContent = text));
+    row.setAttribute("aria-current", k === now ? "step" : "false");
+  });
 }
 
 class CanvasGround {

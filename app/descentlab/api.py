@@ -1,23 +1,26 @@
 """Descent Lab from Python. What it returns can be saved, and shows itself in a notebook."""
 
+import warnings
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from descentlab.experiment import results
+from descentlab.experiment.agreement import Agreement, agreement
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.fitted import Fitted, fitted
 from descentlab.experiment.links import read_run
 from descentlab.experiment.settings import PER_RUN
 from descentlab.experiment.sources import Source, is_source, set_up
-from descentlab.experiment.viewing import Viewing
+from descentlab.experiment.viewing import VIEWING, Viewing
 from descentlab.mathematics.arrays import finish
 from descentlab.mathematics.method import Rule
 from descentlab.pictures import exports
 from descentlab.pictures.exports import Subject
-from descentlab.pictures.scene import Sheet
+from descentlab.pictures.framing import frame_start
+from descentlab.pictures.scene import Scene, Sheet
 from descentlab.problems import BadInput
 
 if TYPE_CHECKING:
@@ -26,19 +29,40 @@ if TYPE_CHECKING:
 _NOTEBOOK_WIDTH = 860
 
 
+class Origin(NamedTuple):
+    """The files that an experiment was read from."""
+
+    files: tuple[Path, ...] = ()
+    record: Path | None = None  # the exported JSON file, if no setting was laid over it
+
+    @classmethod
+    def of(cls, source: object, settings: Mapping[str, Any], tune: bool = False) -> "Origin":
+        opened = exports.files_among(source) if is_source(source) else ()
+        earlier = source.origin.files if isinstance(source, _Picturable) else ()
+        is_changed = tune or any(value is not None for name, value in settings.items() if name not in VIEWING)
+        files = *earlier, *opened, *exports.files_among(settings.get("data"))
+        return cls(files, opened[0] if opened and not is_changed else None)
+
+
 class _Picturable:
+    origin: Origin
+
     def _subject(self, looks: Mapping[str, Any]) -> Subject:
         raise NotImplementedError
 
     def save(self, path: str | PathLike[str], **looks: Any) -> Path:
-        """Write a .png, .pdf, .svg, .gif, .html, .csv, .json or .py file.
+        """Write a .png, .pdf, .svg, .gif, .html, .csv, .json or .py file, but never over one that this was read from.
 
-        `looks` are viewing settings, such as `theme="dark"` or `view="maps"`, and `panels` and `caption`.
+        `looks` are viewing settings, such as `theme="dark"` or `view="maps"`, and `panels`, `caption` and `rows`.
         """
-        return exports.save(self._subject(looks), path)
+        subject = self._subject(looks)
+        target = exports.destination(path, subject.experiment, self.origin.files)
+        _warn(subject, exports.kind_of(target))
+        return exports.save(subject, target)
 
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
         subject = self._subject({})
+        _warn(subject, "png")
         words = " ".join([f"{subject.title}.", *(key.verdict.headline for key in subject.keys)])
         return exports.KINDS["png"].write(subject), {"width": _NOTEBOOK_WIDTH, "alt": words}
 
@@ -48,6 +72,7 @@ class Result(results.Result, _Picturable):
     """One run: its `path`, `loss`, `steps`, `outcome`, `verdict`, `bounds` and `settings`."""
 
     viewing: Viewing
+    origin: Origin
 
     @property
     def fit(self) -> Fitted | None:
@@ -66,11 +91,16 @@ class Comparison(results.Comparison, _Picturable):
     """Runs from one start, as a sequence of results."""
 
     viewing: Viewing
+    origin: Origin
 
     if TYPE_CHECKING:
 
         def __getitem__(self, index: int) -> Result: ...  # type: ignore[override]
         def __iter__(self) -> Iterator[Result]: ...
+
+    def verify(self) -> Agreement:
+        """Whether the JSON file that these runs were opened from holds the numbers that they have now."""
+        return verified(self, self.origin)
 
     def _subject(self, looks: Mapping[str, Any]) -> Subject:
         return Subject.of(self, self.viewing, looks)
@@ -81,6 +111,7 @@ class View(Sheet, _Picturable):
     """One of the page's views of some `runs`. Its numbers are in `findings`."""
 
     runs: Comparison
+    origin: Origin
 
     def _subject(self, looks: Mapping[str, Any]) -> Subject:
         subject = self.runs._subject(looks)
@@ -99,7 +130,7 @@ def run(source: Source | None = None, /, *, tune: bool = False, **settings: Any)
     experiment, viewing = set_up(source, settings)
     if len(experiment.runs) > 1:
         raise BadInput("vs", "That is a comparison of several runs. Use descentlab.compare.")
-    return _descend(experiment, viewing, tune)[0]
+    return _descend(experiment, viewing, Origin.of(source, settings, tune), tune)[0]
 
 
 def compare(*runs: Source | Rule | Mapping[str, Any], tune: bool = False, **settings: Any) -> Comparison:
@@ -115,7 +146,7 @@ def compare(*runs: Source | Rule | Mapping[str, Any], tune: bool = False, **sett
         )
         common = {name: settings.pop(name) for name in list(settings) if name in PER_RUN}
         settings |= {**common, **first, "vs": [{**common, **each} for each in rest]}
-    return _descend(*set_up(source, settings), tune)
+    return _descend(*set_up(source, settings), Origin.of(source, settings, tune), tune)
 
 
 def view(name: str, source: Source | Result | Comparison | None = None, /, **settings: Any) -> View:
@@ -123,26 +154,40 @@ def view(name: str, source: Source | Result | Comparison | None = None, /, **set
 
     Besides an experiment's settings it takes the viewing ones, such as `at`.
     """
-    runs = _descend(*set_up(_opened(source), settings | {"view": name}))
-    return View(**_fields(runs._subject({}).sheet), runs=runs)
+    runs = _descend(*set_up(_opened(source), settings | {"view": name}), Origin.of(source, settings))
+    return View(**_fields(runs._subject({}).sheet), runs=runs, origin=runs.origin)
 
 
 def show(source: Source | Result | Comparison | None = None, /, **settings: Any) -> "Lab":
     """The whole interactive page in a notebook, opened on a result, a link, a JSON file or settings."""
     from descentlab.page.notebook import lab_in_notebook  # which loads Panel
 
-    return lab_in_notebook(*set_up(_opened(source), settings))
+    experiment, viewing = set_up(_opened(source), settings)
+    frame_start(experiment, Scene.aspect)
+    return lab_in_notebook(experiment, viewing)
+
+
+def verified(runs: results.Comparison, origin: Origin) -> Agreement:
+    if not origin.record:
+        raise BadInput("verify", "It needs an exported .json file, opened with no setting changed.")
+    return agreement(runs, origin.record.read_bytes())
+
+
+def _warn(subject: Subject, kind: str) -> None:
+    for caveat in exports.caveats(subject, kind):
+        warnings.warn(caveat, stacklevel=3)
 
 
 def _opened(source: Source | Result | Comparison | None) -> Source | Experiment | None:
     return source._subject({}).experiment if isinstance(source, _Picturable) else source
 
 
-def _descend(experiment: Experiment, viewing: Viewing, tune: bool = False) -> Comparison:
+def _descend(experiment: Experiment, viewing: Viewing, origin: Origin, tune: bool = False) -> Comparison:
     if tune:
         finish(experiment.tune())
     plain = finish(results.results_of(experiment))
-    return Comparison(experiment, tuple(Result(**_fields(each), viewing=viewing) for each in plain), viewing)
+    made = tuple(Result(**_fields(each), viewing=viewing, origin=origin) for each in plain)
+    return Comparison(experiment, made, viewing, origin)
 
 
 def _fields(instance: Any) -> dict[str, Any]:

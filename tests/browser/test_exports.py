@@ -61,8 +61,8 @@ def replay(browser, tmp_path):
     """Opens a result's HTML file with no network. No script may fail, and nothing may be asked for."""
     context, faults = browser.new_context(offline=True), []
 
-    def open_file(result):
-        page, address = context.new_page(), result.save(tmp_path / "a.html").as_uri()
+    def open_file(result, **looks):
+        page, address = context.new_page(), result.save(tmp_path / "a.html", **looks).as_uri()
         page.on("pageerror", faults.append)
         page.on("console", lambda message: message.type == "error" and faults.append(message.text))
         page.on("request", lambda request: request.url.startswith((address, "data:")) or faults.append(request.url))
@@ -93,3 +93,48 @@ def test_markup_in_a_column_name_stays_text_in_the_html_file(replay):
     expect(page.get_by_role("heading")).to_have_text(f"Line fit of {names[1]} on {names[0]}")
     expect(page.locator(".readout")).to_contain_text("step 0")
     expect(page.locator("img")).to_have_count(0)
+
+
+def test_a_replay_of_the_table_follows_the_playhead(replay):
+    page = replay(descentlab.run(surface="bowl", eta=0.5, start=(3, 4), steps=30, stop="budget"), view="table")
+    page.get_by_role("button", name="Step").click()
+    expect(page.locator("tr[aria-current=step] > *")).to_have_text(["1", "1.5", "2", "3.125", "2.5"])
+    page.get_by_label("Playhead").fill("30")
+    expect(page.locator("tbody th")).to_have_text([str(step) for step in range(20, 31)])
+
+
+def test_a_replay_of_one_step_works_out_each_step(replay):
+    page = replay(descentlab.run(surface="bowl", eta=0.5, start=(3, 4)), view="step")
+    expect(page.locator(".findings")).to_contain_text("Here f falls by 9.38.")
+    page.get_by_role("button", name="Step").click()
+    expect(page.locator(".findings")).to_contain_text("From step 1 to 2")
+    expect(page.locator(".findings")).to_contain_text("Here f falls by 2.34.")
+    expect(page.get_by_role("img", name="The change in f along the line of this step.")).to_be_visible()
+
+
+def test_a_replay_in_3d_can_be_turned(replay):
+    page = replay(descentlab.run(surface="saddle"), relief=True)
+    expect(page.locator(".readout")).to_contain_text("step 0")
+    view = page.get_by_role("application", name="three dimensions")
+    before = view.locator("canvas").first.evaluate("it => it.toDataURL()")
+    view.press("ArrowLeft")
+    page.wait_for_function("before => document.querySelector('.relief canvas').toDataURL() !== before", arg=before)
+
+
+def test_3d_is_exported_as_it_has_been_turned(visit, tmp_path):
+    tab = visit("?surface=saddle&steps=5&relief=true")
+    tab.page.get_by_role("application", name="three dimensions").press("ArrowLeft")
+    spin, tilt = tab.page.locator(".relief").evaluate("it => it.relief.angles")
+    run = descentlab.run("?surface=saddle&steps=5&relief=true")
+    turned = download(tab, "svg")
+    assert turned == run.save(tmp_path / "a.svg", spin=spin, tilt=tilt).read_bytes()
+    assert turned != run.save(tmp_path / "a.svg").read_bytes()
+
+
+def test_rows_are_attached_to_one_picture_by_ticking_a_box(visit):
+    tab = visit("?surface=line-fit&steps=2&data=hours,score~1,52.6071~2,61~4,70")
+    tab.page.get_by_text("Export ▾").click()
+    tab.page.get_by_label("Attach your table’s rows").check()
+    tab.page.keyboard.press("Escape")
+    assert b"52.6071" in download(tab, "svg")
+    assert b"52.6071" not in download(tab, "svg")

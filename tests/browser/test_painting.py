@@ -45,7 +45,7 @@ def test_a_figure_has_ink_where_the_page_has_and_nowhere_else(visit, link):
     page = inked(Image.open(io.BytesIO(tab.landscape.screenshot())))
 
     subject = descentlab.compare(link + WINDOW)._subject({"panels": "landscape"})
-    drawing, file = Drawing(subject), io.BytesIO()
+    drawing, file = Drawing(subject, subject.last_step), io.BytesIO()
     drawing.draw_at(subject.last_step)
     axes = drawing.figure.axes[0]
     for text in axes.texts:

@@ -31,7 +31,7 @@ def test_a_visitor_has_one_export_under_way_at_a_time():
     first, second = wait_for(ask_twice(visit))
     assert content(first).startswith(b"step,x,y")
     assert "still under way" in str(second)
-    assert content(wait_for(exports.export(visit, "py"))).startswith(b"import descentlab")
+    assert content(wait_for(exports.export(visit, "py"))).startswith(b"import sys")
 
 
 def test_too_many_iterates_are_refused_with_a_way_out(monkeypatch):

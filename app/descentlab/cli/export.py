@@ -1,25 +1,33 @@
 """`descent-lab export`."""
 
+import sys
 from typing import Any
 
 import click
 
+from descentlab.api import Origin, verified
 from descentlab.cli.options import experiment_options, options_for, with_progress
+from descentlab.experiment.agreement import TOLERANCE
 from descentlab.experiment.results import results_of
 from descentlab.experiment.sources import set_up
-from descentlab.pictures.exports import KINDS, LOOKS, Subject, destination, read_looks, save
+from descentlab.pictures.exports import KINDS, LOOKS, Subject, caveats, destination, kind_of, read_looks, save
 
 _OUTPUT = click.Option(
     ["--output", "-o", "outputs"],
     multiple=True,
-    required=True,
     metavar="FILE",
     help=f"The file to write: {', '.join(f'.{kind}' for kind in KINDS)}. May be repeated.",
 )
+_VERIFY = click.Option(
+    ["--verify"],
+    is_flag=True,
+    help=f"Run an exported .json file again, and say whether its numbers agree to within {TOLERANCE:g}. "
+    "If they do not, the exit status is 1. No output is needed.",
+)
 
 
-@click.command(params=[_OUTPUT, *options_for(LOOKS), *experiment_options()])
-def export(link: str | None, tune: bool, outputs: tuple[str, ...], **settings: Any) -> None:
+@click.command(params=[_OUTPUT, _VERIFY, *options_for(LOOKS), *experiment_options()])
+def export(link: str | None, tune: bool, verify: bool, outputs: tuple[str, ...], **settings: Any) -> None:
     """Save an experiment as a figure, an animation, a replay, its numbers or code.
 
     The kind of file follows the extension. LINK is an address copied from the page or an exported .json file;
@@ -28,12 +36,22 @@ def export(link: str | None, tune: bool, outputs: tuple[str, ...], **settings: A
     \b
     descent-lab export --surface ellipse --output zigzag.svg
     descent-lab export --surface rosenbrock --vs momentum --theme dark -o race.gif -o race.json
+    descent-lab export hand-in.json --verify
     """
-    paths = [destination(output) for output in outputs]
+    if not (outputs or verify):
+        raise click.MissingParameter(param=_OUTPUT)
     looks = read_looks({name: settings.pop(name) for name in LOOKS})
     experiment, viewing = set_up(link, settings)
+    origin = Origin.of(link, settings, tune)
+    paths = [destination(output, experiment, origin.files) for output in outputs]
     if tune:
         with_progress(experiment.tune(), "Tuning")
     subject = Subject.of(with_progress(results_of(experiment), "Running"), viewing, looks)
+    found = verified(subject.comparison, origin) if verify else None
+    for caveat in dict.fromkeys(caveat for path in paths for caveat in caveats(subject, kind_of(path))):
+        click.echo(caveat, err=True)
     for path in paths:
         click.echo(f"Wrote {click.format_filename(save(subject, path))}")
+    if found is not None:
+        click.echo(found)
+        sys.exit(0 if found else 1)

@@ -136,7 +136,7 @@ def test_every_view_is_drawn_with_its_own_charts(name, tmp_path):
         ("loss", {"surface": "bowl", "eta": 0.5}, "by 10⁶: at most 10 promised, 10 measured."),
         ("loss", {"vs": "momentum"}, "For GD (η = 0.2):"),
         ("step", {"start": (3, 4), "eta": 0.5}, "a fall of at least 9.38. Here f falls by 9.38."),
-        ("step", {"start": (3, 4), "eta": 3}, "promises no fall. Here f rises by 37.5."),
+        ("step", {"start": (3, 4), "eta": 3, "steps": 9}, "promises no fall. Here f rises by 37.5."),
         ("scaling", {}, "Fitted slopes: GD 1.00; Momentum 0.55; Nesterov 0.42."),
         ("holds", {"surface": "trough"}, "strongly convex: refuted"),
     ],
@@ -145,8 +145,7 @@ def test_the_caption_carries_the_mathematics(name, settings, said, tmp_path):
     view = descentlab.view(name, **settings)
     assert said in " ".join(texts(view.save(tmp_path / "a.svg")))
     assert said not in " ".join(texts(view.save(tmp_path / "a.svg", caption=False)))
-    if name != "step":  # whose replay shows the loss
-        assert said in view.save(tmp_path / "a.html").read_text(encoding="utf-8")
+    assert said in view.save(tmp_path / "a.html").read_text(encoding="utf-8")
 
 
 def test_scaling_is_exported_without_the_surface_and_run_that_it_does_not_use(tmp_path):

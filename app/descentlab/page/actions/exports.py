@@ -27,11 +27,11 @@ async def export(visit: Visit, kind: str, **layout: Any) -> dict[str, Any]:
     name = f"{experiment.surface}-{'-'.join(dict.fromkeys(run.method.name for run in experiment.runs))}.{kind}"
     with _one_at_a_time(visit):
         if any(is_own(run.method) for run in experiment.runs):  # in a notebook, whose functions no worker can reach
-            content = await asyncio.to_thread(downloads.download, experiment.copy(), looks, kind)
+            content, caveats = await asyncio.to_thread(downloads.download, experiment.copy(), looks, kind)
         else:
             settings = experiment.stated(), experiment.place.sample
-            content = await in_worker(downloads.download_stated, *settings, looks, kind)
-    return {"download": {"name": name, "content": np.frombuffer(content, np.uint8)}}
+            content, caveats = await in_worker(downloads.download_stated, *settings, looks, kind)
+    return {"download": {"name": name, "content": np.frombuffer(content, np.uint8), "caveats": caveats}}
 
 
 @action

@@ -1,7 +1,8 @@
 """Taking an experiment away: figures, an animation, a replay, the numbers, and code that makes them again."""
 
-from descentlab.pictures.exports.files import destination, save
+from descentlab.pictures.exports.caveats import caveats
+from descentlab.pictures.exports.files import destination, files_among, kind_of, save
 from descentlab.pictures.exports.kinds import KINDS
 from descentlab.pictures.exports.subject import LOOKS, Subject, read_looks
 
-__all__ = ["KINDS", "LOOKS", "Subject", "destination", "read_looks", "save"]
+__all__ = ["KINDS", "LOOKS", "Subject", "caveats", "destination", "files_among", "kind_of", "read_looks", "save"]

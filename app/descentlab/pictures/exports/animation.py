@@ -14,6 +14,7 @@ from descentlab.pictures.exports.subject import Subject
 from descentlab.pictures.palette import THEMES
 
 MOST_FRAMES = 64
+_MOST_FRAMES_REDRAWN = 32  # of a view that is drawn afresh at every step, which takes far longer
 _SINGLE_STEPS = 10
 _DPI = 96
 _LEAD = 4  # the pace grows in proportion to the step plus this, as on the page, so the first steps can be followed
@@ -21,20 +22,19 @@ _SECONDS_PER_GROWTH = 1.1  # in which that pace grows e-fold
 _FIRST_PAUSE, _LAST_PAUSE = 0.6, 2.0
 
 
-def frame_steps(last: int) -> list[int]:
+def frame_steps(last: int, most: int = MOST_FRAMES) -> list[int]:
     """Every early step, and then ever longer strides."""
-    if last < MOST_FRAMES:
+    if last < most:
         return list(range(last + 1))
-    later = np.geomspace(_SINGLE_STEPS + _LEAD, last + _LEAD, MOST_FRAMES - _SINGLE_STEPS) - _LEAD
+    later = np.geomspace(_SINGLE_STEPS + _LEAD, last + _LEAD, most - _SINGLE_STEPS) - _LEAD
     return sorted({*range(_SINGLE_STEPS), *map(round, later)})
 
 
 def gif(subject: Subject) -> bytes:
-    subject = subject.playable()
-    steps = frame_steps(subject.last_step)
+    steps = frame_steps(subject.last_step, _MOST_FRAMES_REDRAWN if subject.sheet.follows_playhead else MOST_FRAMES)
     seconds = np.append(_SECONDS_PER_GROWTH * np.diff(np.log(np.add(steps, _LEAD))).clip(0.04), _LAST_PAUSE)
     seconds[0] += _FIRST_PAUSE
-    with house_style():
+    with house_style(subject):
         pictures = _pictures(subject, [steps[-1], *steps])
         palette = _palette(next(pictures), subject.viewing.theme)
         first, *rest = (picture.quantize(palette=palette, dither=Image.Dither.NONE) for picture in pictures)
@@ -46,8 +46,16 @@ def gif(subject: Subject) -> bytes:
 
 
 def _pictures(subject: Subject, steps: list[int]) -> Iterator[Image.Image]:
+    if not subject.sheet.follows_playhead:
+        yield from _frames(Drawing(subject, subject.last_step), steps)
+        return
+    subjects = [subject.at(step) for step in steps]
+    for step, each in zip(steps, subjects, strict=True):
+        yield from _frames(Drawing(each, subject.last_step, subjects), [step])
+
+
+def _frames(drawing: Drawing, steps: list[int]) -> Iterator[Image.Image]:
     """The ground and the axes are drawn once, and only the rest for each frame."""
-    drawing = Drawing(subject)
     figure = drawing.figure
     figure.set_dpi(_DPI)
     on_top = [artist for panel in drawing.panels for artist in panel.still if artist.get_zorder() > Z_ORDERS["played"]]

@@ -1,7 +1,7 @@
 """Exports for the page, whose files travel over a connection that all visitors share."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from descentlab.experiment.data import Sample
 from descentlab.experiment.experiment import Experiment
@@ -11,11 +11,17 @@ from descentlab.experiment.saved import with_rows, with_table
 from descentlab.experiment.viewing import Viewing
 from descentlab.mathematics.arrays import finish
 from descentlab.mathematics.run import Run
+from descentlab.pictures.exports.caveats import caveats
 from descentlab.pictures.exports.kinds import KINDS
 from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import BadInput
 
 MOST_STEPS_LISTED = 250_000  # a larger message would hold up everyone on the server
+
+
+class Download(NamedTuple):
+    content: bytes
+    caveats: list[str]
 
 
 def check_size(runs: Iterable[Run], kind: str) -> None:
@@ -24,13 +30,14 @@ def check_size(runs: Iterable[Run], kind: str) -> None:
         raise BadInput("export", f"{reason} Take fewer steps, or copy the link and give it to descent-lab export.")
 
 
-def download(experiment: Experiment, looks: Mapping[str, Any], kind: str) -> bytes:
+def download(experiment: Experiment, looks: Mapping[str, Any], kind: str) -> Download:
     runs = finish(results_of(experiment))
     check_size(runs, kind)
-    return KINDS[kind].write(Subject.of(runs, Viewing(), looks))
+    subject = Subject.of(runs, Viewing(), looks)
+    return Download(KINDS[kind].write(subject), caveats(subject, kind))
 
 
-def download_stated(stated: dict[str, Any], sample: Sample | None, looks: Mapping[str, Any], kind: str) -> bytes:
+def download_stated(stated: dict[str, Any], sample: Sample | None, looks: Mapping[str, Any], kind: str) -> Download:
     """For a worker process, which is sent settings: they are far smaller than the runs, and make the same ones."""
     use_named_folder()
     return download(Experiment.of(with_table(with_rows(stated, sample))), looks, kind)

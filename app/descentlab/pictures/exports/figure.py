@@ -2,8 +2,9 @@
 
 import io
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import NamedTuple
 
 import matplotlib.style
@@ -15,10 +16,12 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
-from descentlab.pictures.chart import Chart
+from descentlab.pictures.exports import table_panel
+from descentlab.pictures.exports.fonts import any_weight, fonts_for
 from descentlab.pictures.exports.lettering import printable, shortened, width_of, wrapped, write
 from descentlab.pictures.exports.panel import TICK_SIZE, Panel, ticks_of
 from descentlab.pictures.exports.pen import dashes
+from descentlab.pictures.exports.relief_panel import Camera, ReliefPanel
 from descentlab.pictures.exports.subject import Patch, Subject
 from descentlab.pictures.frame import Frame
 from descentlab.pictures.palette import DASHES, THEMES, run_color
@@ -40,10 +43,11 @@ _STYLE = {
 
 
 @contextmanager
-def house_style() -> Iterator[None]:
+def house_style(subject: Subject) -> Iterator[None]:
     """Whatever the caller has set for figures of their own."""
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from")  # a box is drawn, and an SVG keeps the character
+    fonts = {"font.family": list(fonts_for(subject.own_words).families)}
+    with matplotlib.style.context(["default", _STYLE, fonts]), any_weight(), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from")  # `caveats` says so, once and in plain words
         yield
 
 
@@ -63,14 +67,18 @@ class _Line(NamedTuple):
 class Drawing:
     """A figure with all that stays put. The playhead's part is added by `draw_at`."""
 
-    def __init__(self, subject: Subject) -> None:
-        self._subject, self._colors = subject, THEMES[subject.viewing.theme]
-        places = _arrange(subject.landscape, subject.charts)
-        width = round(max(place.left + place.frame.width for place in places) + _MARGIN + 14)
-        lines = list(_legend(subject, width - 2 * _MARGIN - _SWATCH))
+    def __init__(self, subject: Subject, playhead: int, others: Sequence[Subject] = ()) -> None:
+        """The `others` are the frames of one animation, which must all have the same layout."""
+        self._colors = THEMES[subject.viewing.theme]
+        places, right = _arrange(subject, others)
+        tall = max((place.top + place.frame.height for place in places), default=0.0)
+        if subject.table:
+            right, tall = right + table_panel.WIDTH + _BETWEEN, max(tall, _ABOVE + table_panel.HEIGHT)
+        width = round(right - _BETWEEN + _MARGIN + 14)
+        lines, *rest = (list(_legend(each, playhead, width - 2 * _MARGIN - _SWATCH)) for each in (subject, *others))
         head = _MARGIN / 2 + _TITLE * subject.layout.caption
-        foot = _MARGIN + _LEADING * len(lines)
-        height = round(head + max(place.top + place.frame.height for place in places) + _BELOW + foot)
+        foot = _MARGIN + _LEADING * max(map(len, [lines, *rest]))
+        height = round(head + tall + _BELOW + foot)
 
         size = width / POINTS_PER_INCH, height / POINTS_PER_INCH
         self.figure = Figure(size, facecolor=self._colors["paper"])
@@ -78,9 +86,12 @@ class Drawing:
         for frame, left, top in places:
             bottom = height - head - top - frame.height
             axes = self.figure.add_axes((left / width, bottom / height, frame.width / width, frame.height / height))
-            self.panels.append(Panel(axes, frame, self._colors, frame.chart is subject.landscape))
+            self.panels.append(_panel(subject, axes, frame))
         self._page: Axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
         self._page.set_axis_off()
+        if subject.table:
+            left = right - _BETWEEN - table_panel.WIDTH
+            table_panel.draw_table(self._page, left, height - head - _ABOVE, subject.table, self._colors)
         self._write_legend(lines, foot - _LEADING / 2 - 4)
         # The step is counted in the top right corner, or without a title in the bottom right one.
         self._counter = width - _MARGIN, height - _MARGIN - 8 if subject.layout.caption else foot + 14
@@ -118,8 +129,8 @@ def still(subject: Subject, kind: str) -> bytes:
     file, playhead = io.BytesIO(), subject.playhead
     about = {"Title": printable(subject.title), "Subject" if kind == "pdf" else "Description": subject.link}
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
-    with house_style():
-        drawing = Drawing(subject)
+    with house_style(subject):
+        drawing = Drawing(subject, playhead)
         drawing.draw_at(playhead)
         if playhead < subject.last_step:
             drawing.count(playhead)
@@ -127,28 +138,49 @@ def still(subject: Subject, kind: str) -> bytes:
     return file.getvalue()
 
 
-def _arrange(landscape: Chart | None, charts: list[Chart]) -> list[_Place]:
-    """Columns from left to right. Beside the landscape, charts go two to a column."""
-    columns: list[list[Frame]] = []
-    if landscape:
-        columns.append([Frame(landscape, 1.2 * _HEIGHT, _HEIGHT)])
-        for group in filter(None, (charts[:-2], charts[-2:])):
-            height = (_HEIGHT - (len(group) - 1) * (_ABOVE + _BELOW - 6)) / len(group)
-            columns.append([Frame(chart, _CHART_WIDTHS["beside"], height) for chart in group])
-    else:
-        columns += [[Frame(chart, _CHART_WIDTHS["alone"], 0.8 * _HEIGHT)] for chart in charts]
+def _panel(subject: Subject, axes: Axes, frame: Frame) -> Panel:
+    colors, is_landscape = THEMES[subject.viewing.theme], frame.chart is subject.landscape
+    if is_landscape and subject.relief:
+        camera = Camera(subject.relief, subject.layout.spin, subject.layout.tilt)
+        return ReliefPanel(axes, replace(frame, chart=camera.screen), colors, subject.relief, camera)
+    return Panel(axes, frame, colors, is_landscape)
+
+
+def _arrange(subject: Subject, others: Sequence[Subject]) -> tuple[list[_Place], float]:
+    """Columns from left to right, and where one more would begin."""
     places, left = [], float(_MARGIN)
-    for column in columns:
-        ticks = (text for frame in column for _, text in ticks_of(frame, frame.chart is landscape)[1])
-        left += 8 + max([10, *(width_of(text, TICK_SIZE) for text in ticks)])
+    margins = np.max([_tick_widths(each) for each in (subject, *others)], axis=0)
+    for column, margin in zip(_columns(subject), margins, strict=True):
+        left += 8 + margin
         places += [
             _Place(frame, left, _ABOVE + row * (frame.height + _ABOVE + _BELOW - 6)) for row, frame in enumerate(column)
         ]
         left += column[0].width + _BETWEEN
-    return places
+    return places, left
 
 
-def _legend(subject: Subject, width: float) -> Iterator[_Line]:
+def _columns(subject: Subject) -> list[list[Frame]]:
+    """Beside the landscape, charts go two to a column."""
+    charts = subject.charts
+    if not subject.landscape:
+        return [[Frame(chart, _CHART_WIDTHS["alone"], 0.8 * _HEIGHT)] for chart in charts]
+    columns = [[Frame(subject.landscape, subject.scene.aspect * _HEIGHT, _HEIGHT)]]
+    for group in filter(None, (charts[:-2], charts[-2:])):
+        height = (_HEIGHT - (len(group) - 1) * (_ABOVE + _BELOW - 6)) / len(group)
+        columns.append([Frame(chart, _CHART_WIDTHS["beside"], height) for chart in group])
+    return columns
+
+
+def _tick_widths(subject: Subject) -> list[float]:
+    """The room that each column needs on its left."""
+    widths = []
+    for column in _columns(subject):
+        ticks = (text for frame in column for _, text in ticks_of(frame, frame.chart is subject.landscape)[1])
+        widths.append(max([10, *(width_of(text, TICK_SIZE) for text in ticks)]))
+    return widths
+
+
+def _legend(subject: Subject, playhead: int, width: float) -> Iterator[_Line]:
     """A line for each run. With a caption it tells how the run ends and, for a single run, why."""
     caption = subject.layout.caption
     for run, (name, verdict) in enumerate(subject.keys if subject.shows_runs else ()):
@@ -157,6 +189,8 @@ def _legend(subject: Subject, width: float) -> Iterator[_Line]:
         if caption and len(subject.keys) == 1:
             yield from (_Line(text, 12.5, "muted") for text in wrapped(f"{verdict.cause} {verdict.stop}", width, 12.5))
     yield from (_Line(shortened(patch.words, width, 12.5), 12.5, "ink", patch) for patch in subject.patches)
+    for line in (*subject.coefficients(playhead), subject.relief_caption):  # without which the picture would mislead
+        yield from (_Line(text, 12.5, "ink") for text in wrapped(line, width, 12.5))
     if caption:
         yield from (_Line(text, 12.5, "ink") for line in subject.mathematics for text in wrapped(line, width, 12.5))
         yield from (_Line(text, 11.5, "muted") for text in wrapped(subject.notes, width, 11.5))

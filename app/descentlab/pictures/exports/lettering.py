@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.font_manager import FontProperties
 from matplotlib.text import Text
@@ -19,9 +20,13 @@ def printable(text: str) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
-@lru_cache(maxsize=2048)
 def width_of(text: str, size: float, weight: str = "normal") -> float:
-    font = FontProperties(size=size, weight=weight)
+    return _width_in(tuple(rcParams["font.family"]), text, size, weight)
+
+
+@lru_cache(maxsize=4096)
+def _width_in(families: tuple[str, ...], text: str, size: float, weight: str) -> float:
+    font = FontProperties(family=list(families), size=size, weight=weight)
     return float(text_to_path.get_text_width_height_descent(printable(text), font, ismath=False)[0])
 
 

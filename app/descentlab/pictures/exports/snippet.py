@@ -14,6 +14,9 @@ from descentlab.mathematics.own_rules import is_own
 from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import BadInput
 
+_TOLERANT_OUTPUT = """if hasattr(sys.stdout, "reconfigure"):  # so that a stream with no η, as on Windows, spells it out
+    sys.stdout.reconfigure(errors="backslashreplace")
+"""
 _REPORT = """print(run.verdict)
 print("ends at", run.path[-1], "where f =", run.loss[-1])
 """
@@ -32,14 +35,13 @@ def snippet(subject: Subject) -> bytes:
     if len({method.name for method in authored}) < len(authored):
         raise BadInput("method", "Two different rules have one name, so code cannot tell them apart. Rename one.")
     rules = [_source(method) for method in authored]
-    head = "\n\n".join(["import numpy as np\n" * bool(rules) + "import descentlab\n", *rules]) + "\n" * (
-        1 + bool(rules)
-    )
+    imports = "import sys\n\n" + "import numpy as np\n" * bool(rules) + "import descentlab\n"
+    head = "\n\n".join([imports, *rules]) + "\n" * (1 + bool(rules))
     if len(runs) == 1:
-        body = _call("run = descentlab.run", [*own[0], *shared]) + _REPORT
+        body = _call("run = descentlab.run", [*own[0], *shared]) + _TOLERANT_OUTPUT + _REPORT
     else:
         body = _call("runs = descentlab.compare", [*(f"dict({', '.join(each)})" for each in own), *shared])
-        body += "for run in runs:\n" + textwrap.indent(_REPORT, "    ")
+        body += _TOLERANT_OUTPUT + "for run in runs:\n" + textwrap.indent(_REPORT, "    ")
     return (head + body).encode()
 
 

@@ -1,11 +1,15 @@
 """What an export is made from: finished runs, and how they are to be looked at."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from descentlab.experiment.data import to_link
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.fitted import model
 from descentlab.experiment.kinds import Choice, Real, Switch
 from descentlab.experiment.links import write_link
 from descentlab.experiment.names import full_name
@@ -15,21 +19,31 @@ from descentlab.experiment.settings import SHARED, Holder, declared
 from descentlab.experiment.verdict import Verdict, verdict
 from descentlab.experiment.viewing import VIEWING, Viewing
 from descentlab.mathematics.arrays import finish
+from descentlab.mathematics.keeper import Keeper
 from descentlab.numerals import counted, numeral
-from descentlab.pictures.chart import Chart, Dots, Track
+from descentlab.pictures.chart import Chart, Dots, Flipbook, Mark, Track
 from descentlab.pictures.fit import fit_picture
-from descentlab.pictures.landscape import landscape
+from descentlab.pictures.framing import frame_start
+from descentlab.pictures.landscape import axis_names, landscape
+from descentlab.pictures.relief import SPIN, TILT, TILTS, Relief, relief
 from descentlab.pictures.scene import Scene, Sheet
-from descentlab.pictures.sheets import draft, loss
+from descentlab.pictures.sheets import draft
+from descentlab.pictures.sheets.table import Iterates
 from descentlab.problems import BadInput, quoted, suggestion
+
+MOST_STEPS_WORKED = 100  # of the One step view, in a replay
+_PLACES_ON_AN_AXIS = 500  # about one for each pixel
 
 
 class Layout(Holder):
     panels = Choice("all", "Panels", "Which pictures a figure holds.", lambda: ("all", "landscape", "charts"))
     caption = Switch(True, "Caption", "Give a figure its title and the verdict.")
+    rows = Switch(False, "Rows", "Put the rows of your own table into the link that a picture or replay carries.")
+    spin = Real(SPIN, "Spin", "In 3D, the turn about the upright axis, in degrees.", (-360, 360))
+    tilt = Real(TILT, "Tilt", "In 3D, the height of the eye above the horizon, in degrees.", TILTS)
 
 
-_OF_THE_PAGE_ALONE = ("wide", "relief", "present", "hide", "lesson", "part")
+_OF_THE_PAGE_ALONE = ("wide", "present", "hide", "lesson", "part", "revealed")
 LOOKS = {name: setting for name, setting in VIEWING.items() if name not in _OF_THE_PAGE_ALONE} | declared(Layout)
 
 
@@ -46,6 +60,13 @@ class Key(NamedTuple):
     verdict: Verdict
 
 
+class Table(NamedTuple):
+    caption: str
+    headings: list[str]
+    iterates: Iterates
+    figures: int = 6
+
+
 class Patch(NamedTuple):
     """One entry in the key to a map."""
 
@@ -60,6 +81,7 @@ class Subject:
     viewing: Viewing
     layout: Layout
     drafted: Sheet | None = None  # the open view, if it is already at hand
+    kept: Keeper = field(default_factory=Keeper)  # shared with the same subject at other steps
 
     @classmethod
     def of(cls, comparison: Comparison, viewing: Viewing, looks: Mapping[str, Any]) -> "Subject":
@@ -74,7 +96,10 @@ class Subject:
 
     @cached_property
     def scene(self) -> Scene:
-        return Scene(self.experiment, self.viewing, self.comparison, self.viewing.at)
+        """Framed as the page frames what it opens."""
+        scene = Scene(self.experiment.copy(), self.viewing, self.comparison, self.viewing.at, kept=self.kept)
+        frame_start(scene.experiment, scene.aspect)
+        return scene
 
     @cached_property
     def sheet(self) -> Sheet:
@@ -90,11 +115,9 @@ class Subject:
         at = min(int(self.viewing.at), self.last_step)
         return at if at or self.sheet.follows_playhead else self.last_step
 
-    def playable(self) -> "Subject":
-        """A view that is drawn afresh for every step cannot be played without Python; the loss takes its place."""
-        if not self.sheet.follows_playhead:
-            return self
-        return replace(Subject.of(self.comparison, self.viewing, {"view": "loss"}), layout=self.layout)
+    def at(self, step: int) -> "Subject":
+        """For a view that is drawn afresh at every step."""
+        return replace(self, viewing=Subject.of(self.comparison, self.viewing, {"at": step}).viewing, drafted=None)
 
     @property
     def _of_other_surfaces(self) -> bool:
@@ -102,25 +125,63 @@ class Subject:
         return bool(self.viewing.view == "scaling" and self.layout.panels != "landscape")
 
     @cached_property
-    def landscape(self) -> Chart | None:
-        if self.layout.panels == "charts" or self._of_other_surfaces:
+    def bare_landscape(self) -> Chart | None:
+        """Without the view's marks. A view that has no picture of its own keeps the landscape."""
+        if self._of_other_surfaces or (self.layout.panels == "charts" and (self.charts or self.table)):
             return None
-        plain, sheet = finish(landscape(self.scene)), self.sheet
-        x, y = self.experiment.start
-        start = Dots(x, y, "ink", "start", radius=10, shape="handle")  # on the page, a control
-        return sheet.laid_on(replace(plain, marks=[start, *plain.marks]))
+        plain, (x, y) = finish(landscape(self.scene)), self.experiment.start
+        start = Dots(x, y, "ink", "start", radius=10, shape="handle")  # on the page it is a control
+        return replace(plain, marks=[start, *plain.marks])
+
+    @cached_property
+    def landscape(self) -> Chart | None:
+        return self.bare_landscape and self.sheet.laid_on(self.bare_landscape)
+
+    @cached_property
+    def relief(self) -> Relief | None:
+        """It takes the landscape's place."""
+        return finish(relief(self.scene)) if self.viewing.relief and self.landscape else None
 
     @cached_property
     def charts(self) -> list[Chart]:
         if self.layout.panels == "landscape":
             return []
         fit = None if self._of_other_surfaces else finish(fit_picture(self.scene))
-        return [*([fit] if fit else []), *(self.sheet.charts or finish(loss.sheet(self.scene)).charts)]
+        if fit and self.has_own_table and not self.layout.rows:
+            fit = replace(fit, marks=[_as_seen(mark) for mark in fit.marks])
+        return [*([fit] if fit else []), *self.sheet.charts]
+
+    @cached_property
+    def table(self) -> Table | None:
+        if self.layout.panels == "landscape" or not isinstance(self.sheet.findings, Iterates):
+            return None
+        scene = self.scene
+        caption = f"{scene.names[scene.selected]}: {counted(scene.run.steps, 'step')} in all"
+        return Table(caption, ["step", *axis_names(scene), "loss f", "|∇f|"], self.sheet.findings)
+
+    @property
+    def has_own_table(self) -> bool:
+        return bool(self.experiment.place.shows_own)
+
+    @property
+    def linked_rows(self) -> str | None:
+        """The user's table as a link gives it, if that was asked for and it fits."""
+        sample = self.experiment.place.sample
+        return to_link(sample) if sample and self.layout.rows else None
 
     @property
     def link(self) -> str:
+        """Nobody sees what a picture carries, so rows are left out even if they came in a link."""
+        table = {"data": self.linked_rows or "upload"} if self.has_own_table else {}
         at = {"at": str(self.viewing.at)} if self.viewing.at else {}
-        return write_link(self.experiment.stated() | self.viewing.stated() | at)
+        return write_link(self.experiment.stated() | table | self.viewing.stated() | at)
+
+    @property
+    def own_words(self) -> str:
+        """All the text that a user may have written."""
+        sample = self.experiment.place.sample
+        names = [*sample.names, *(sample.labels or ())] if sample else []
+        return " ".join([self.title, self.notes, *names, *self.scene.names])
 
     @property
     def title(self) -> str:
@@ -140,14 +201,31 @@ class Subject:
     @property
     def shows_runs(self) -> bool:
         """A chart that varies the settings must not be given the legend of the runs."""
-        return bool(self.landscape) or any(isinstance(mark, Track) for chart in self.charts for mark in chart.marks)
+        has_tracks = any(isinstance(mark, Track) for chart in self.charts for mark in chart.marks)
+        return bool(self.landscape or self.table) or has_tracks
 
     @property
     def mathematics(self) -> list[str]:
         """What the view finds, in lines of plain text. Among several runs, the first line says whose it is."""
-        lines: list[str] = getattr(self.sheet.findings, "caption", []) if self.charts else []
+        lines: list[str] = getattr(self.sheet.findings, "caption", []) if self.layout.panels != "landscape" else []
         if lines and len(self.comparison) > 1 and self.viewing.view in ("loss", "step"):
             return [f"For {self.keys[self.scene.selected].name}:", *lines]
+        return lines
+
+    @property
+    def relief_caption(self) -> str:
+        return self.relief.mesh.caption if self.relief else ""
+
+    def coefficients(self, playhead: int) -> list[str]:
+        """Those of a standardized fit are not the slope and intercept of the data, so both pairs are given."""
+        place = self.experiment.place
+        if not (place.units and self.shows_runs):
+            return []
+        lines = [f"In the data’s units the model is {model(place)}."]
+        for run, name in zip(self.comparison, self.scene.names, strict=True):
+            point = run.path[step := min(playhead, run.steps)]
+            own, standardized = _pair(*place.in_data_units(point)), _pair(*point)
+            lines.append(f"{name} at step {step:,}: {own} in the data’s units; {standardized} standardized.")
         return lines
 
     @property
@@ -178,3 +256,16 @@ class Subject:
             name = f"{method} ({settings})" if settings else method
             keys.append(Key(name, verdict(run, name)))
         return keys
+
+
+def _pair(w: float, b: float) -> str:
+    return f"w = {numeral(w, 4)}, b = {numeral(b, 4)}"
+
+
+def _as_seen(mark: Mark) -> Mark:
+    """Rows as dots give away no more than the eye gets: neither their last digits nor their order."""
+    if not (isinstance(mark, Dots | Flipbook) and mark.radius):
+        return mark
+    x, y = np.round(np.array([mark.x, mark.y]) * _PLACES_ON_AN_AXIS) / _PLACES_ON_AN_AXIS
+    order = np.lexsort((y, x))
+    return replace(mark, x=np.take_along_axis(x, order, -1), y=np.take_along_axis(y, order, -1))
