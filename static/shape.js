@@ -28,8 +28,8 @@ export class PlacedShape {
     this.frame = frame;
     this.labels = shape.labels;
     this.color = shape.brushes.at(-1)?.color ?? "";
-    this.#points = shape.hasRows ? [] : pixels(shape.x, shape.y, frame);
-    this.#line = shape.steps ? this.#path(worthJoining(this.#points)) : { points: this.#points, steps: [] };
+    this.#points = shape.hasRows ? this.#row(Infinity) : pixels(shape.x, shape.y, frame);
+    this.#line = shape.steps && !shape.hasRows ? this.#path(worthJoining(this.#points)) : { points: this.#points, steps: [] };
     this.#strokes = shape.brushes.map((brush) => ({ brush, travelled: 0, ...(brush.only ? this.#path(brush.only) : this.#line) }));
     /** Points on its visible part, for labels to keep off. */
     this.outline = shape.obstacle === "none" ? [] : shape.obstacle === "line" ? spread(this.#line.points, frame) : this.#inView();
@@ -41,7 +41,7 @@ export class PlacedShape {
    */
   anchors({ along, only }) {
     if (!along.length) return this.#inView().slice(0, 4);
-    const line = only ? spread(this.#path(only).points, this.frame) : spread(this.#line.points, this.frame);
+    const line = only ? spread(this.#path(only).points, this.frame) : this.outline;
     return line.length ? along.map((share) => line[Math.round(share * (line.length - 1))]) : [];
   }
 

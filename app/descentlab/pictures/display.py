@@ -33,11 +33,12 @@ def _shape(mark: Mark, frame: Frame) -> Shape:
     if isinstance(mark, Track):
         return trail(mark, x, y, frame)
     if isinstance(mark, Flipbook):
-        return Shape(x, y, _brushes(mark), steps=np.arange(len(y)) if mark.steps is None else mark.steps)
+        steps = np.arange(len(y)) if mark.steps is None else mark.steps
+        return Shape(x, y, _brushes(mark), obstacle="none" if mark.radius else "line", steps=steps)
     gap, along = (mark.radius + 7, ()) if isinstance(mark, Dots) else (7, _ALONG)
     labels = [Label(mark.label, "ink" if mark.color == "white" else mark.color, gap, along)] if mark.label else []
-    if isinstance(mark, Area):
-        return Shape(x, y, _brushes(mark), labels)
+    if isinstance(mark, Area) and not labels:
+        return Shape(x, y, _brushes(mark))
     return Shape(x, y, _brushes(mark), labels, "points" if isinstance(mark, Dots) else "line")
 
 

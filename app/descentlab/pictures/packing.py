@@ -64,6 +64,8 @@ def _described(value: object) -> dict[str, Any]:
                     x, y = x.astype(np.float32), y.astype(np.float32)
             # The browser has the whole of the selected run already.
             return vars(value) | {"x": x, "y": y, "hasRows": has_rows, "whole": value.whole is not None}
+        case Brush(only=np.ndarray() as only):
+            return vars(value) | {"only": only.astype(np.min_scalar_type(only.max(initial=0)))}
         case Brush() | Label():
             return vars(value)
         case Contours():

@@ -48,6 +48,6 @@ class Shape:
     y: Array
     brushes: Sequence[Brush]  # painted in turn, so a halo comes first
     labels: Sequence[Label] = ()
-    obstacle: Literal["line", "points", "none"] = "none"  # what labels keep clear of
+    obstacle: Literal["line", "points", "none"] = "none"  # what labels keep clear of; with rows, in the last one
     steps: Integers | None = None  # of each point, or of each row if `y` has rows for the playhead to choose from
     whole: Array | None = None  # the selected run before thinning, so that its head is at the very iterate

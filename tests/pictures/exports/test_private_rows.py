@@ -41,6 +41,11 @@ def test_rows_are_attached_only_when_asked_for(kind, tmp_path):
     assert all(cell in content for cell in CELLS)
 
 
+def test_the_csv_of_the_steps_never_holds_the_rows(tmp_path):
+    content = descentlab.run(IN_A_LINK, steps=1).save(tmp_path / "a.csv", rows=True).read_bytes()
+    assert not [cell for cell in CELLS if cell in content]
+
+
 def test_attached_rows_make_the_same_run(tmp_path):
     run = descentlab.run(data=TABLE, steps=3)
     link = Image.open(run.save(tmp_path / "a.png", rows=True)).info["Description"]

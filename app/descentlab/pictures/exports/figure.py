@@ -29,6 +29,7 @@ from descentlab.pictures.palette import DASHES, THEMES, run_color
 POINTS_PER_INCH = 72
 _PNG_DPI = 200
 _HEIGHT = 360  # of the landscape
+_RELIEF_HEIGHT = 480  # more, since a turned surface fills less of its frame
 _MARGIN, _ABOVE, _BELOW, _BETWEEN = 16, 32, 46, 26
 _CHART_WIDTHS = {"beside": 330, "alone": 420}
 _TITLE, _LEADING, _SWATCH = 34, 19, 38
@@ -164,9 +165,10 @@ def _columns(subject: Subject) -> list[list[Frame]]:
     charts = subject.charts
     if not subject.landscape:
         return [[Frame(chart, _CHART_WIDTHS["alone"], 0.8 * _HEIGHT)] for chart in charts]
-    columns = [[Frame(subject.landscape, subject.scene.aspect * _HEIGHT, _HEIGHT)]]
+    full = _RELIEF_HEIGHT if subject.relief else _HEIGHT
+    columns = [[Frame(subject.landscape, (1 if subject.relief else subject.scene.aspect) * full, full)]]
     for group in filter(None, (charts[:-2], charts[-2:])):
-        height = (_HEIGHT - (len(group) - 1) * (_ABOVE + _BELOW - 6)) / len(group)
+        height = (full - (len(group) - 1) * (_ABOVE + _BELOW - 6)) / len(group)
         columns.append([Frame(chart, _CHART_WIDTHS["beside"], height) for chart in group])
     return columns
 

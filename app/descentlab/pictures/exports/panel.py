@@ -105,7 +105,8 @@ class Panel:
 
 def _visible(frame: Frame, shape: Shape, joined: bool, only: Integers | None = None) -> Array:
     """The shape's points in view or, if they are joined, points spread along its line."""
-    points = frame.at(shape.x, shape.y)[slice(None) if only is None else only]
+    x, y = (np.atleast_2d(each)[-1] for each in (shape.x, shape.y))
+    points = frame.at(x, y)[slice(None) if only is None else only]
     return spread(frame.clip(points)) if joined else np.asarray(points[frame.holds(points)][:500])
 
 

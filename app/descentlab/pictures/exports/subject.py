@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descentlab.experiment.data import to_link
+from descentlab.experiment.data import LEFT_BEHIND, to_link
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.fitted import model
 from descentlab.experiment.kinds import Choice, Real, Switch
@@ -172,7 +172,7 @@ class Subject:
     @property
     def link(self) -> str:
         """Nobody sees what a picture carries, so rows are left out even if they came in a link."""
-        table = {"data": self.linked_rows or "upload"} if self.has_own_table else {}
+        table = {"data": self.linked_rows or LEFT_BEHIND} if self.has_own_table else {}
         at = {"at": str(self.viewing.at)} if self.viewing.at else {}
         return write_link(self.experiment.stated() | table | self.viewing.stated() | at)
 
