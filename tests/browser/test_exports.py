@@ -105,7 +105,7 @@ def test_a_replay_of_the_table_follows_the_playhead(replay):
 
 def test_a_replay_of_one_step_works_out_each_step(replay):
     page = replay(descentlab.run(surface="bowl", eta=0.5, start=(3, 4)), view="step")
-    expect(page.locator(".findings")).to_contain_text("Here f falls by 9.38.")
+    expect(page.locator(".findings")).to_contain_text("Here f falls by 9.37.")
     page.get_by_role("button", name="Step").click()
     expect(page.locator(".findings")).to_contain_text("From step 1 to 2")
     expect(page.locator(".findings")).to_contain_text("Here f falls by 2.34.")

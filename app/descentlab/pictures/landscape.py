@@ -20,7 +20,8 @@ from descentlab.pictures.palette import DASHES, run_color
 from descentlab.pictures.scene import Scene
 from descentlab.pictures.thinning import thinned
 
-_MARGIN = 1.25  # contours reach past the picture, so that a short pan uncovers nothing blank
+_MARGIN = 1.3  # contours reach past the picture, so that a short pan uncovers nothing blank
+_ASPECT_RATIO_STEP = 1.3  # as wide as the browser's tolerance, so that learning the exact shape moves no contour
 _minima: Memo[tuple[Point, ...]] = Memo(64)
 _minimum_marks: Memo[list[Mark]] = Memo(64)
 
@@ -42,7 +43,8 @@ def found_minima(surface: Surface, window: Window) -> Work[tuple[Point, ...]]:
 def landscape(scene: Scene) -> Work[Chart]:
     surface, window = scene.surface, scene.experiment.window
     # Pictures of nearly the same shape share their contours.
-    shown = visible(surface, window, 1.2 ** round(math.log(scene.aspect, 1.2)))
+    steps = round(math.log(scene.aspect / Scene.aspect, _ASPECT_RATIO_STEP))
+    shown = visible(surface, window, Scene.aspect * _ASPECT_RATIO_STEP**steps)
     covers = shown.resized(_MARGIN * shown.width, _MARGIN * shown.height)
     ground = yield from contours(surface, shown, covers)
     marks = [*(yield from _minimum_marks.get(surface, covers, lambda: _mark_minima(surface, shown, covers)))]

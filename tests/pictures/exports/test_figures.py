@@ -135,7 +135,7 @@ def test_every_view_is_drawn_with_its_own_charts(name, tmp_path):
         ("loss", {"surface": "bowl"}, "Guarantee (PL rate): fₖ − f* ≤ (1 − 2μη(1 − Lη/2))ᵏ Δ, where Δ is f − f*"),
         ("loss", {"surface": "bowl", "eta": 0.5}, "by 10⁶: at most 10 promised, 10 measured."),
         ("loss", {"vs": "momentum"}, "For GD (η = 0.2):"),
-        ("step", {"start": (3, 4), "eta": 0.5}, "a fall of at least 9.38. Here f falls by 9.38."),
+        ("step", {"start": (3, 4), "eta": 0.5}, "a fall of at least 9.37. Here f falls by 9.37."),
         ("step", {"start": (3, 4), "eta": 3, "steps": 9}, "promises no fall. Here f rises by 37.5."),
         ("scaling", {}, "Fitted slopes: GD 1.00; Momentum 0.55; Nesterov 0.42."),
         ("holds", {"surface": "trough"}, "strongly convex: refuted"),
