@@ -114,6 +114,7 @@ TRAPS = {
         lambda: surface(let={b: "+".join(a * 240) for a, b in zip("xabcdfgh", "abcdfghk", strict=True)}),
         f"{formula.MOST_OPERATIONS:,}",
     ),
+    "a line of dashes": (lambda: data.read_text("a,b\n1,2\n" + "-" * 3_000_000 + "x"), "overlong cell"),
     "a tower of powers": (lambda: formula.Formula("x + 9^9^9^9"), "too large"),
 }
 

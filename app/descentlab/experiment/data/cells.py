@@ -133,9 +133,11 @@ def _decimal_mark(table: Table, column: int, parts: dict[str, _Number]) -> str:
     mark = "." if "." in digits else ","
     others = (cell for cells in table.columns if mostly_numeric(cells) for cell in cells[:_GLANCE])
     seen = list(filter(None, map(_split, others)))
-    likely = set(_proven_marks(seen)) | ({mark} & {table.decimal_mark})
-    # Dollars and pounds are grouped with commas, as in $250,000.
-    likely |= {"." for number in seen if number.unit in ("$", "£") and "," in number.digits and "." in number.marks}
+    # Semicolons are weak evidence: 575 beside 5,805 is just how grouped whole numbers look.
+    may_be_grouped = mark == "," and any(mark not in number.digits for number in parts.values())
+    likely = set(_proven_marks(seen)) | ({mark} & {table.decimal_mark} if not may_be_grouped else set())
+    if any(number.unit in ("$", "£") and "," in number.digits and "." in number.marks for number in seen):
+        likely |= {".", table.decimal_mark or "."}  # $250,000, unless the separator speaks against it
     if len(likely) == 1:
         return likely.pop()
     whole = digits.replace(mark, "")

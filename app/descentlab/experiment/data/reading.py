@@ -15,6 +15,7 @@ GUESSED_ENCODINGS = (
     *("cp1252", "cp1250", "cp1251", "cp932", "cp949", "gb18030"),
 )
 ENCODINGS = (*GUESSED_ENCODINGS, "latin-1", "mac-roman", "cp850", "cp874", "cp950", *(f"cp125{n}" for n in "345678"))
+MOST_IN_AN_ANSWER = 40  # lines, so that the setting stays short enough to be taken
 _MOST_LISTED = 8
 
 

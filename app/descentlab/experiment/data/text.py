@@ -12,7 +12,15 @@ from pathlib import Path
 from descentlab.experiment.data.cells import is_missing, looks_numeric
 from descentlab.experiment.data.columns import counts_rows
 from descentlab.experiment.data.header import Row, are_labels, find_header, usual_width
-from descentlab.experiment.data.reading import GUESSED_ENCODINGS, UNSTATED, Reading, doubt, leaving_out, line_ranges
+from descentlab.experiment.data.reading import (
+    GUESSED_ENCODINGS,
+    MOST_IN_AN_ANSWER,
+    UNSTATED,
+    Reading,
+    doubt,
+    leaving_out,
+    line_ranges,
+)
 from descentlab.experiment.data.table import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Table, check_size, make_table
 from descentlab.problems import BadInput, quoted
 
@@ -23,7 +31,7 @@ _HEAD_ROWS = 200  # the layout is judged on these
 _HEAD_CHARACTERS = 50_000
 _MOST_LINES = 2**20 + _HEAD_ROWS  # a spreadsheet may save every one of its empty rows
 _COMMENT = re.compile(r"#+(?: |$)|#(?=[a-z])|```.*")  # but # alone may name a column, and #N/A is a value
-_RULE = re.compile(r"[|+:= -]*(?:---|===)[|+:= -]*")  # under the names of a Markdown table
+_RULE = re.compile(r"(?=.*?(?:---|===))[|+:= -]++")  # under the names of a Markdown table
 
 
 def read_file(path: str | PathLike[str], reading: Reading = UNSTATED) -> Table:
@@ -163,7 +171,8 @@ def _fitness(head: str, separator: str) -> tuple[bool, int, float]:
     regular = [row for row in rows if len(row) == width > 1]
     cells = [cell.strip() for row in regular for cell in row]
     share = sum(map(looks_numeric, cells)) / max(1, len(cells))
-    return share > 0, len(regular), share
+    misplaced = re.findall(rf'(?m)^"[^"\n]*"[^" \n{separator}]', head)  # a quoted cell ends at the separator
+    return share > 0, len(regular) - len(misplaced), share
 
 
 def _is_note(row: Row) -> bool:
@@ -205,4 +214,4 @@ def _check_rows(body: list[Row], width: int, comments: Iterable[int], separator:
         raise doubt(reason, leaving_out([line], reading))
     if inside := [line for line in comments if body and body[0].line < line < body[-1].line]:
         reason = f"Line {inside[0]} is a comment among the rows, so a second table may begin there."
-        raise doubt(f"{reason} Set skip to the lines to leave out.", leaving_out(inside, reading))
+        raise doubt(f"{reason} Set skip to the lines to leave out.", leaving_out(inside[:MOST_IN_AN_ANSWER], reading))

@@ -5,7 +5,14 @@ from collections import Counter
 
 import numpy as np
 
-from descentlab.experiment.data.reading import doubt, leaving_out, line_ranges, named_lines, with_lines
+from descentlab.experiment.data.reading import (
+    MOST_IN_AN_ANSWER,
+    doubt,
+    leaving_out,
+    line_ranges,
+    named_lines,
+    with_lines,
+)
 from descentlab.experiment.data.table import Table
 from descentlab.mathematics.arrays import Array, Integers
 from descentlab.problems import quoted
@@ -29,7 +36,7 @@ def check_for_totals(table: Table, rows: Integers, u: Array, v: Array) -> None:
     if not suspects:
         return
     block = range(min((at for at in suspects if at >= foot), default=len(rows)), len(rows))
-    lines = [table.lines[rows[at]] for at in sorted({*suspects, *block})]
+    lines = [table.lines[rows[at]] for at in sorted({*suspects, *block})[:MOST_IN_AN_ANSWER]]
     [(leave_out, skipping)] = leaving_out(lines, table.reading).items()
     keep = with_lines(table.reading.keep, lines)
     raise doubt(
