@@ -46,3 +46,9 @@ def test_bad_input_is_one_line_and_no_file(lab, tmp_path, arguments, start):
     done = lab("export", *arguments)
     assert (done.returncode, done.stderr.count("\n"), list(tmp_path.iterdir())) == (2, 1, [])
     assert done.stderr.startswith(start)
+
+
+def test_what_was_read_from_a_table_is_shown(lab, tmp_path):
+    (tmp_path / "scores.csv").write_text("hours,score\n1,52.5\n2,61\n4,70\n")
+    printed = lab("export", "--data=scores.csv", "--steps=1", "-o", "a.json").stdout
+    assert printed.index("hours") < printed.index("52.5") < printed.index("Wrote a.json")

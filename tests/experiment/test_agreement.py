@@ -63,6 +63,14 @@ def test_an_edited_file_differs(hand_in, change, words):
     assert words in done.stdout
 
 
+def test_the_fitted_slope_is_checked_in_the_datas_units(hand_in):
+    fit = {"surface": "line-fit", "standardize": True}
+    assert descentlab.compare(hand_in(**fit)).verify()
+    assert descentlab.compare(hand_in(**fit, eta=1e9)).verify()
+    standardized = hand_in(lambda record: record["fit"].update(w=record["path"][-1][0]), **fit)
+    assert "fitted w and b" in str(descentlab.compare(standardized).verify())
+
+
 def test_a_chaotic_run_is_checked_for_as_long_as_it_can_be(hand_in):
     elsewhere = descentlab.run(**CHAOTIC, start=descentlab.run(**CHAOTIC).path[0] * (1 + 4e-16))
     numbers = {name: getattr(elsewhere, name).tolist() for name in ("path", "loss", "gradient_norm")}

@@ -62,3 +62,9 @@ def test_the_page_in_a_notebook_exports_a_rule_of_ones_own():
     assert json.loads(content(wait_for(exports.export(visit, "json"))))["path"] == run.path.tolist()
     visit.change({"eta": 0.001})
     assert run.experiment.runs[0].eta != 0.001
+
+
+def test_the_link_in_a_download_says_how_the_tables_file_was_read():
+    run = descentlab.run(data="hours,score\n1,52\n2,61\n3,0\n4,70\n", skip=4, steps=1)
+    visit = descentlab.show(run).conversation.visit
+    assert b"skip=4" in content(wait_for(exports.export(visit, "svg")))

@@ -44,6 +44,8 @@ def export(link: str | None, tune: bool, verify: bool, outputs: tuple[str, ...],
     experiment, viewing = set_up(link, settings)
     origin = Origin.of(link, settings, tune)
     paths = [destination(output, experiment, origin.files) for output in outputs]
+    if settings["data"] is not None and experiment.place.sample and experiment.place.shows_own:
+        click.echo(experiment.place.sample.what_was_read)
     if tune:
         with_progress(experiment.tune(), "Tuning")
     subject = Subject.of(with_progress(results_of(experiment), "Running"), viewing, looks)

@@ -7,7 +7,7 @@ steady enough for that: a chaotic one turns a difference in the last digit into 
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -40,21 +40,38 @@ class Agreement:
         return "\n".join(self.sentences)
 
 
+class _Record(NamedTuple):
+    numbers: Array  # one row for each iterate
+    steps: Any
+    fit: Array | None  # w and b in the data's units
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any]) -> "_Record":
+        numbers = np.column_stack([np.array(record[name], dtype=float) for name in dict.fromkeys(_COLUMNS)])
+        fit = np.array([record["fit"]["w"], record["fit"]["b"]], dtype=float).reshape(2) if "fit" in record else None
+        return cls(numbers.reshape(len(numbers), len(_COLUMNS)), record["steps"], fit)
+
+
 def agreement(comparison: Comparison, content: bytes) -> Agreement:
     """`comparison` was made from the settings in `content`."""
     saved = json.loads(content)
     try:
         records = saved.get("runs", [saved])
-        pairs = [(run, _recorded(record), record["steps"]) for run, record in zip(comparison, records, strict=True)]
+        pairs = [(run, _Record.of(record)) for run, record in zip(comparison, records, strict=True)]
     except (KeyError, TypeError, ValueError, OverflowError):
         raise BadInput("file", "It does not hold a path and losses for each of its runs. Export it again.") from None
     standings, sentences = zip(*(_judge(*pair) for pair in pairs), strict=True)
     return Agreement(standings, sentences)
 
 
-def _judge(run: Result, recorded: Array, steps: Any) -> tuple[Standing, str]:
-    if steps != len(recorded) - 1:
+def _judge(run: Result, record: _Record) -> tuple[Standing, str]:
+    recorded, steps, fit = record
+    if not len(recorded) or steps != len(recorded) - 1:
         return "differs", f"{run.name} differs: the file's count of steps is not that of its own path."
+    if fit is not None:
+        first, last = _finite(run.experiment.place.in_data_units(recorded[[0, -1], :2].T).T)
+        if _apart(np.array([first, last]), np.array([first, fit])).any():
+            return "differs", f"{run.name} differs: the file's fitted w and b are not where its own path ends."
     made = _numbers(run)
     if (step := _first_difference(made, recorded)) is None:
         within = f"to within {numeral(TOLERANCE)}"
@@ -69,14 +86,12 @@ def _judge(run: Result, recorded: Array, steps: Any) -> tuple[Standing, str]:
     return "differs", f"{run.name} differs at step {step:,}: {_COLUMNS[column]} is {here}, and the file has {there}."
 
 
-def _recorded(record: Mapping[str, Any]) -> Array:
-    numbers = np.column_stack([np.array(record[name], dtype=float) for name in dict.fromkeys(_COLUMNS)])
-    return numbers.reshape(len(numbers), len(_COLUMNS))
-
-
 def _numbers(run: Run) -> Array:
-    """One row for each iterate. As in the file, all that is not finite is NaN."""
-    numbers = np.column_stack([run.path, run.loss, run.gradient_norm])
+    return _finite(np.column_stack([run.path, run.loss, run.gradient_norm]))
+
+
+def _finite(numbers: Array) -> Array:
+    """As in the file, all that is not finite is NaN."""
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 

@@ -47,7 +47,7 @@ def test_the_csv_of_the_steps_never_holds_the_rows(tmp_path):
 
 
 def test_attached_rows_make_the_same_run(tmp_path):
-    run = descentlab.run(data=TABLE, steps=3)
+    run = descentlab.run(data="hours,score\n1,52\n2,61\n3,0\n4,70\n", skip=4, steps=3)
     link = Image.open(run.save(tmp_path / "a.png", rows=True)).info["Description"]
     assert np.array_equal(descentlab.run(link).path, run.path)
 

@@ -14,6 +14,6 @@ def caveats(subject: Subject, kind: str) -> list[str]:
             said.append(f"No installed font has {quoted(lacking)}, so those characters are drawn as boxes. {mend}")
     if kind == "html" and subject.viewing.view == "step" and subject.last_step > MOST_STEPS_WORKED:
         said.append(f"A replay works out One step up to step {MOST_STEPS_WORKED}. Later steps show only the path.")
-    if subject.layout.rows and kind not in ("csv", "json", "py") and subject.has_own_table and not subject.linked_rows:
+    if subject.layout.rows and kind not in ("csv", "json", "py") and not subject.stated_with_rows:
         said.append("The table is too large for a link, so its rows are left out. A .json export holds them.")
     return said

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from descentlab.experiment.data import LEFT_BEHIND, to_link
+from descentlab.experiment.data import LEFT_BEHIND, with_rows_in_link
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.fitted import model
 from descentlab.experiment.kinds import Choice, Real, Switch
@@ -164,17 +164,16 @@ class Subject:
         return bool(self.experiment.place.shows_own)
 
     @property
-    def linked_rows(self) -> str | None:
-        """The user's table as a link gives it, if that was asked for and it fits."""
-        sample = self.experiment.place.sample
-        return to_link(sample) if sample and self.layout.rows else None
+    def stated_with_rows(self) -> dict[str, Any] | None:
+        """None if the rows were not asked for, or a link has no room for them."""
+        return with_rows_in_link(self.experiment.stated(), self.experiment.place.sample) if self.layout.rows else None
 
     @property
     def link(self) -> str:
         """Nobody sees what a picture carries, so rows are left out even if they came in a link."""
-        table = {"data": self.linked_rows or LEFT_BEHIND} if self.has_own_table else {}
+        without = self.experiment.stated() | ({"data": LEFT_BEHIND} if self.has_own_table else {})
         at = {"at": str(self.viewing.at)} if self.viewing.at else {}
-        return write_link(self.experiment.stated() | table | self.viewing.stated() | at)
+        return write_link((self.stated_with_rows or without) | self.viewing.stated() | at)
 
     @property
     def own_words(self) -> str:
