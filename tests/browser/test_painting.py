@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from matplotlib.colors import to_rgb
 from PIL import Image
+from playwright.sync_api import expect
 
 import descentlab
 from descentlab.pictures.exports.figure import Drawing
@@ -81,3 +82,17 @@ def test_3d_is_painted_without_context_reset(visit):
           return canvas?.getContext("2d").getImageData(canvas.width / 2, canvas.height * 0.6, 1, 1).data[3] > 0;
         }"""
     )
+
+
+def test_a_run_that_leaves_the_picture_plays_with_no_traffic(visit):
+    tab = visit("?surface=ellipse&eta=0.23&steps=12")
+    tab.page.wait_for_function(
+        """() => {
+          const { chart, size } = document.querySelector(".lab").lab.plots.landscape;
+          return Math.abs(chart.aspect - size[0] / size[1]) < 0.003;
+        }"""
+    )
+    tab.settle().evaluate("(lab.sent = 0, lab.channel.send = () => lab.sent++, null)")
+    tab.button("Animate").click()
+    expect(tab.readout).to_contain_text("step 12")
+    assert tab.evaluate("lab.sent") == 0

@@ -30,8 +30,8 @@ def trail(track: Track, x: Array, y: Array, frame: Frame) -> Shape:
     if leaving is not None and track.exit_words:
         before, after = steps[leaving]
         when = "from" if after == before + 1 else "by"  # thinning may have dropped the very step that left
-        labels.append(Label(f"{track.exit_words} {when} step {after:,}", track.color, 22, (1,), leaving))
-    brushes = _brushes(track, _is_tangled(points, frame), _spaced(points, frame) if track.dotted else None, leaving)
+        labels.append(Label(f"{track.exit_words} {when} step {after:,}", track.color, 26, (1, 0.95, 0.85), leaving))
+    brushes = _brushes(track, _is_tangled(points, frame), _spaced(points) if track.dotted else None, leaving)
     return Shape(x, y, brushes, labels, "line", steps, track.whole)
 
 
@@ -56,10 +56,9 @@ def _is_tangled(points: Array, frame: Frame) -> bool:
     return bool(len(seen) > _TANGLED_SEGMENTS and seen.sum() > _TANGLED_WIDTHS * frame.width)
 
 
-def _spaced(points: Array, frame: Frame) -> Integers:
-    """The iterates in view that are far enough from the one before to be seen as dots."""
-    apart = np.append(True, np.hypot(*np.diff(points, axis=0).T) >= _DOTS_APART)
-    return np.flatnonzero(apart & frame.holds(points))
+def _spaced(points: Array) -> Integers:
+    """The iterates far enough from the one before to be seen as dots, in view or not, since a pan may uncover them."""
+    return np.flatnonzero(np.append(True, np.hypot(*np.diff(points, axis=0).T) >= _DOTS_APART))
 
 
 def _brushes(track: Track, tangled: bool, dots: Integers | None, leaving: Integers | None) -> list[Brush]:
