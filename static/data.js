@@ -55,10 +55,9 @@ export function wireData(lab) {
   root.addEventListener("change", (event) => {
     const chooser = event.target; // that of the Export menu
     if (!(chooser instanceof HTMLInputElement && chooser.name === "saved")) return;
-    event.stopPropagation();
     if (chooser.files?.[0]) bring(chooser.files[0]);
     chooser.value = ""; // so that the same file can be chosen again
-  }, { capture: true });
+  });
   root.addEventListener("click", (event) => {
     const target = /** @type {Element} */ (event.target);
     const answer = target.closest("[data-read-again]")?.getAttribute("data-read-again");

@@ -1,6 +1,7 @@
 // The page: shows the parts that Python sends, and sends back what the visitor does.
 
 import { Address } from "descentlab/address.js";
+import { reportAspect } from "descentlab/aspect.js";
 import { Channel } from "descentlab/channel.js";
 import { reportSilence } from "descentlab/connection.js";
 import { wireControls, wireKeys } from "descentlab/controls.js";
@@ -67,7 +68,7 @@ export class Lab {
     const { asked } = this.address;
     if (this.address.owned && opening.address !== asked) this.send({ do: "open_link", link: asked });
     else if (opening.progress !== null) this.send({ do: "look" });
-    for (const wire of [wireData, wireExports, wireLessons, wireRoom]) wire(this);
+    for (const wire of [reportAspect, wireData, wireExports, wireLessons, wireRoom]) wire(this);
     this.#show(opening);
   }
 

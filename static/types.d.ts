@@ -16,25 +16,9 @@ interface Axis {
   ticks: [number, string][];
 }
 
-interface Mark {
-  kind: "Line" | "Area" | "Dots" | "Arrow" | "Track" | "Flipbook";
-  x: Numbers;
-  y: Numbers;
-  color: string;
-  label: string;
-  alpha: number;
-  width: number;
-  dash: number[];
-  radius: number;
-  shape: "dot" | "ring" | "dashed-ring" | "cross";
-  steps: Numbers;
-  selected: boolean;
-}
-
 interface Chart {
   x: Axis;
   y: Axis;
-  marks: Mark[];
   description: string;
   equalScales: boolean;
   pickable: boolean;

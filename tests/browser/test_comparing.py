@@ -15,7 +15,7 @@ def test_more_surfaces_and_methods(visit):
     expect(tab.box("Noise σ")).to_be_disabled()
     expect(tab.page.get_by_text("takes no noise")).to_be_visible()
     tab.choose("Stop on", "step").type("Tolerance", "0.5")
-    expect(tab.verdict).to_contain_text("The rule misled")
+    expect(tab.verdict).to_contain_text("does not show that it has arrived")
 
 
 def test_a_dial_reshapes_the_ellipse_live(visit):

@@ -64,3 +64,13 @@ def test_a_table_is_uploaded_and_survives_a_reload(old_safari):
     tab.page.wait_for_function("sessionStorage.length")
     tab.page.reload()
     expect(tab.page.locator("[data-region=data]")).to_contain_text("700 rows")
+
+
+def test_no_style_rule_is_nested_in_another(visit):
+    """Safari 16.4 drops such a rule, and no script can make Chromium do the same."""
+    nested = """() => {
+        const all = parent => [...parent.cssRules ?? []].flatMap(rule => [rule, ...all(rule)]);
+        const rules = [...document.querySelectorAll('body > style')].flatMap(style => all(style.sheet));
+        return rules.length && rules.filter(rule => rule.selectorText && rule.cssRules.length).map(r => r.selectorText);
+    }"""
+    assert visit().page.evaluate(nested) == []

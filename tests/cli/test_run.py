@@ -98,3 +98,7 @@ def test_a_million_steps_show_a_progress_bar_on_a_terminal():
 def test_importing_the_package_loads_no_web_or_plotting_library():
     code = "import sys, descentlab; descentlab.run(); print({'panel', 'bokeh', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_typed_formula_is_shown_as_it_was_understood():
+    assert command("run", "--formula", "(x(1)-1)^2 + 2x(2)^2").stdout.startswith("f = (x - 1)^2 + 2*y^2, from")

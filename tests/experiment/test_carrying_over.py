@@ -103,3 +103,11 @@ def test_a_batch_of_all_rows_stays_all(method):
     experiment = Experiment.of({"surface": "line-fit", "data": TABLE, "columns": "a,c", "method": method, "batch": 18})
     experiment.update({"columns": "a,b"})
     assert experiment.runs[0].batch == experiment.objective.rows == 24
+
+
+@pytest.mark.parametrize("window", ["7.999,8.001,1.999,2.001", "-3,3,-3,3"])
+def test_a_link_made_after_a_zoom_keeps_the_formulas_own_window(window):
+    zoomed = Experiment.of(BOX)
+    zoomed.update({"window": window})
+    again = Experiment.of(zoomed.stated())
+    assert (again.objective, again.window, again.stated()) == (zoomed.objective, zoomed.window, zoomed.stated())

@@ -8,7 +8,7 @@ import pytest
 import descentlab
 from descentlab import BadInput
 from descentlab.mathematics.arrays import finish
-from descentlab.page.actions import exports
+from descentlab.page.actions import data, exports
 from descentlab.page.visit import Visit
 from descentlab.pictures.exports import downloads
 
@@ -47,7 +47,8 @@ def test_a_table_too_large_for_a_link_comes_in_and_goes_out_unchanged(tmp_path):
     u = np.random.default_rng(0).normal(size=400)
     path = descentlab.run(data={"2024": [*u, None], "1": [*u**3, 1]}, method="sgd", steps=5).save(tmp_path / "a.json")
     visit = Visit()
-    wait_for(exports.open_saved(visit, path.read_text()))
+    visit.arriving += path.read_bytes()
+    wait_for(data.upload(visit, "a.json", len(visit.arriving), ticket=1))
     assert not visit.problems
     assert content(wait_for(exports.export(visit, "json"))) == path.read_bytes()
 
@@ -68,3 +69,10 @@ def test_the_link_in_a_download_says_how_the_tables_file_was_read():
     run = descentlab.run(data="hours,score\n1,52\n2,61\n3,0\n4,70\n", skip=4, steps=1)
     visit = descentlab.show(run).conversation.visit
     assert b"skip=4" in content(wait_for(exports.export(visit, "svg")))
+
+
+def test_a_covered_question_is_not_exported():
+    visit = Visit()
+    visit.open("?lesson=step-size")
+    with pytest.raises(BadInput, match="Reveal"):
+        wait_for(exports.export(visit, "csv"))

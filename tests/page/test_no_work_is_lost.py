@@ -78,7 +78,7 @@ async def test_every_kind_of_change_is_undone_and_redone():
         lambda: page.upload(table(30, shift=1)),
         lambda: page.do("open_lesson", name="noise-floor", part=2),
         lambda: page.do("close_lesson"),
-        lambda: page.do("open_saved", text=saved),
+        lambda: page.upload(saved),
     ):
         seen.append((await act(), page.visit.experiment.objective))
         assert (page.visit.problems, page.parts["history"]) == ([], {"undo": True, "redo": False})

@@ -104,7 +104,7 @@ class Experiment(Shared):
         rivals = given.pop("vs", None)
         values = _read(given, SETTINGS, problems)
         where = {name: values[name] for name in WHERE if name in values}
-        frame: dict[str, Any] = {name: values[name] for name in ("window", "start") if name in values}
+        frame: dict[str, Any] = {name: values[name] for name in ("window", "start", "home") if name in values}
         if is_typed and frame and not where and self.surface == TYPED:
             where = {"formula": self.formula}
         self._move(where, frame, problems)
@@ -166,13 +166,16 @@ class Experiment(Shared):
         """Every setting that decides the runs, as text, so that no default is needed to make them again."""
         shared = ["surface"] * (self.surface != TYPED) + [*shaping_settings(self.surface), "start"]
         shared += ["window"] * (self.window != self.objective.window)
+        home = home_of(self.objective)
+        shared += ["home"] * (self.surface == TYPED and self.window != home)
         ending = ["seed"] * any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
         ending += ["steps", "stop"] + ["tol"] * (self.stop != "budget")
         first, *rivals = (
             {name: PER_RUN[name].write(getattr(run, name)) for name in settings_in_use(run, self.objective)}
             for run in self.runs
         )
-        text = {name: SHARED[name].write(getattr(self, name)) for name in shared + ending if name != "data"}
+        values = {name: getattr(self, name) for name in shared + ending if name != "data"} | {"home": home}
+        text = {name: SHARED[name].write(value) for name, value in values.items()}
         stated: dict[str, Any] = {name: text.get(name) for name in shared} | first | {n: text[n] for n in ending}
         return stated | self.place.stated() | ({"vs": rivals} if rivals else {})
 
@@ -240,7 +243,7 @@ class Experiment(Shared):
         if "window" in frame and self.start == surface.start:  # nobody chose it, so it may move into view
             self.start = frame["window"].same_spot(self.start, surface.window)
         self.param.update(**frame)
-        home = frame.get("window", home_of(surface if is_new else last))
+        home = frame.get("home") or frame.get("window") or home_of(surface if is_new else last)
         if (homed := with_home(surface, home, self.start)) is not surface:
             self.place = replace(self.place, surface=homed)
 

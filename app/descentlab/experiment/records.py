@@ -13,6 +13,8 @@ from descentlab.experiment.fitted import fitted
 from descentlab.experiment.names import full_name
 from descentlab.experiment.results import Comparison, Result
 from descentlab.experiment.saved import write_saved
+from descentlab.mathematics.formula import Formula
+from descentlab.mathematics.presets import TYPED
 from descentlab.numerals import counted, numeral
 
 
@@ -20,7 +22,13 @@ def as_text(comparison: Comparison) -> str:
     first = comparison[0]
     place = comparison.experiment.place
     sample, units = place.sample, " in standardized units" * (place.units is not None)
-    lines = [f"{first.surface.title}, from {_point(first.path[0])}{units}, where f = {numeral(first.loss[0], 4)}."]
+    function = first.surface.function
+    title = (
+        f"f = {function.understood}"
+        if isinstance(function, Formula) and first.surface.name == TYPED
+        else first.surface.title
+    )
+    lines = [f"{title}, from {_point(first.path[0])}{units}, where f = {numeral(first.loss[0], 4)}."]
     if sample:
         lines += ["", str(sample.what_was_read)] if place.shows_own else filter(None, [sample.report])
     for result in comparison:

@@ -30,7 +30,7 @@ class Result(Run):
         """Every setting that decided this run, with suggestions filled in and expressions worked out."""
         experiment = self.experiment
         stated = with_rows_in_link(experiment.stated(), experiment.place.sample) or experiment.stated()
-        shared = {name: getattr(experiment, name) for name in stated if name in SHARED}
+        shared = {name: getattr(experiment, name) for name in stated if name in SHARED and name != "home"}
         shared |= {"data": stated["data"]} if "data" in stated else {}
         own = numbers_of(experiment.runs[self.index], self.surface) | {"method": self.recipe.method.name}
         # A suggestion may be written 25 where a link's text reads as 25.0.

@@ -156,6 +156,7 @@ class Shared(Where):
 
     start = Coordinates((0.0, 0.0), "Start", "The point where every run begins.")
     window = Rectangle(None, "Window", "The part of the plane in the picture. It never changes a run.")
+    home = Rectangle(None, "Home", "A formula's own window, which its suggestions follow, if that is not `window`.")
     seed = Whole(0, "Seed", "Picks the random draws; all runs get the same ones.", (0, 2**32 - 1))
     steps = Whole(500, "Steps", "The most steps a run may take.", (1, MOST_STEPS))
     stop = Choice("gradient", "Stop on", "The rule that ends a run early.", STOPPING_RULES.keys)

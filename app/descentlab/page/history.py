@@ -81,5 +81,6 @@ class History:
 
 def _bytes_held(changes: Iterable[Change]) -> int:
     places = {change.before.experiment.place for change in changes}
-    files = {id(place.own.content): len(place.own.content) for place in places if isinstance(place.own, Upload)}
+    tables = (table for place in places for table in (place.own, place.earlier))
+    files = {id(table.content): len(table.content) for table in tables if isinstance(table, Upload)}
     return sum(files.values()) + _BYTES_PER_ROW * sum(place.surface.rows or 0 for place in places)

@@ -163,7 +163,7 @@ class Visit:
 
 
 def _deciding(experiment: Experiment) -> dict[str, Any]:
-    return experiment.stated() | {"window": None}
+    return experiment.stated() | {"window": None, "home": None}
 
 
 @cache

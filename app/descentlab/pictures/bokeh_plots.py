@@ -35,7 +35,7 @@ def _landscape() -> Plot:
     """Edge to edge, with the tick labels inside: each axis is pinned to the edge opposite its own side."""
     plot = _plot()
     regions = ColumnDataSource({"xs": [], "ys": [], "color": []}, name="contours")
-    outline = Patches(xs="xs", ys="ys", fill_color="color", line_alpha=0.16)
+    outline = Patches(xs="xs", ys="ys", fill_color="color")
     plot.add_glyph(regions, outline, name="contour-renderer")
     _add_raster(plot)
     plot.add_layout(_axis("x", ticker=BasicTicker(desired_num_ticks=5, num_minor_ticks=0), fixed_location=0), "above")

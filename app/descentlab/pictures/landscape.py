@@ -51,7 +51,7 @@ def landscape(scene: Scene) -> Work[Chart]:
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         marks += _mark_run(scene, index)
     x, y = map(numeral, scene.experiment.start)
-    across, up = axis_names(scene)
+    across, up = scene.axis_names
     return Chart(
         linear_axis(across, window.left, window.right, snug=True),
         linear_axis(up, window.bottom, window.top, snug=True),
@@ -61,11 +61,6 @@ def landscape(scene: Scene) -> Work[Chart]:
         surface.equal_scales,
         aspect=scene.aspect,
     )
-
-
-def axis_names(scene: Scene) -> list[str]:
-    """Standardizing also centres the feature, so it changes the intercept as well as the slope."""
-    return [f"{name} (standardized)" if scene.experiment.place.units else name for name in scene.surface.axes]
 
 
 def _mark_minima(surface: Surface, shown: Window, covers: Window) -> Work[list[Mark]]:

@@ -35,6 +35,11 @@ class Scene:
     def run(self) -> Run:
         return self.runs[self.selected]
 
+    @property
+    def axis_names(self) -> list[str]:
+        """Standardizing also centres the feature, so it changes the intercept as well as the slope."""
+        return [f"{name} (standardized)" if self.experiment.place.units else name for name in self.surface.axes]
+
     @cached_property
     def names(self) -> list[str]:
         return short_names([run.recipe for run in self.runs], self.surface.rows)

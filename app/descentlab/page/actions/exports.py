@@ -1,4 +1,4 @@
-"""Taking an experiment away, and bringing one back."""
+"""Taking an experiment away."""
 
 import asyncio
 from collections.abc import Iterator
@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.experiment.saved import read_saved_as_upload
 from descentlab.mathematics.own_rules import is_own
 from descentlab.page.actions.registry import action
 from descentlab.page.visit import Visit
@@ -21,6 +20,8 @@ _busy: set[Visit] = set()
 @action
 async def export(visit: Visit, kind: str, **layout: Any) -> dict[str, Any]:
     experiment = visit.experiment
+    if visit.is_covered:
+        raise BadInput("export", "The file would give the lesson's answer away. Press Reveal first.")
     downloads.check_size(visit.runs, kind)
     looks: dict[str, Any] = {name: text for name, text in visit.viewing.stated().items() if name in LOOKS}
     looks |= {"at": visit.playhead, **layout}
@@ -32,13 +33,6 @@ async def export(visit: Visit, kind: str, **layout: Any) -> dict[str, Any]:
             settings = experiment.stated(), experiment.place.sample
             content, caveats = await in_worker(downloads.download_stated, *settings, looks, kind)
     return {"download": {"name": name, "content": np.frombuffer(content, np.uint8), "caveats": caveats}}
-
-
-@action
-async def open_saved(visit: Visit, text: str) -> None:
-    with _one_at_a_time(visit):
-        given = await in_worker(read_saved_as_upload, text, "From a saved experiment")
-    visit.open("", **given, theme=visit.viewing.theme, present=visit.viewing.present)
 
 
 @contextmanager

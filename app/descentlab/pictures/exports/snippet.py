@@ -37,11 +37,12 @@ def snippet(subject: Subject) -> bytes:
     rules = [_source(method) for method in authored]
     imports = "import sys\n\n" + "import numpy as np\n" * bool(rules) + "import descentlab\n"
     head = "\n\n".join([imports, *rules]) + "\n" * (1 + bool(rules))
+    report = _REPORT + "print(run.fit)\n" * (experiment.place.sample is not None)
     if len(runs) == 1:
-        body = _call("run = descentlab.run", [*own[0], *shared]) + _TOLERANT_OUTPUT + _REPORT
+        body = _call("run = descentlab.run", [*own[0], *shared]) + _TOLERANT_OUTPUT + report
     else:
         body = _call("runs = descentlab.compare", [*(f"dict({', '.join(each)})" for each in own), *shared])
-        body += _TOLERANT_OUTPUT + "for run in runs:\n" + textwrap.indent(_REPORT, "    ")
+        body += _TOLERANT_OUTPUT + "for run in runs:\n" + textwrap.indent(report, "    ")
     return (head + body).encode()
 
 

@@ -24,7 +24,7 @@ from descentlab.numerals import counted, numeral
 from descentlab.pictures.chart import Chart, Dots, Flipbook, Mark, Track
 from descentlab.pictures.fit import fit_picture
 from descentlab.pictures.framing import frame_start
-from descentlab.pictures.landscape import axis_names, landscape
+from descentlab.pictures.landscape import landscape
 from descentlab.pictures.relief import SPIN, TILT, TILTS, Relief, relief
 from descentlab.pictures.scene import Scene, Sheet
 from descentlab.pictures.sheets import draft
@@ -157,7 +157,7 @@ class Subject:
             return None
         scene = self.scene
         caption = f"{scene.names[scene.selected]}: {counted(scene.run.steps, 'step')} in all"
-        return Table(caption, ["step", *axis_names(scene), "loss f", "|∇f|"], self.sheet.findings)
+        return Table(caption, ["step", *scene.axis_names, "loss f", "|∇f|"], self.sheet.findings)
 
     @property
     def has_own_table(self) -> bool:
