@@ -16,7 +16,7 @@ from descentlab.experiment.settings import PER_RUN
 from descentlab.experiment.sources import Source, is_source, set_up
 from descentlab.experiment.viewing import VIEWING, Viewing
 from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.method import Rule
+from descentlab.mathematics.own_rules import OwnRule
 from descentlab.pictures import exports
 from descentlab.pictures.exports import Subject
 from descentlab.pictures.framing import frame_start
@@ -133,7 +133,7 @@ def run(source: Source | None = None, /, *, tune: bool = False, **settings: Any)
     return _descend(experiment, viewing, Origin.of(source, settings, tune), tune)[0]
 
 
-def compare(*runs: Source | Rule | Mapping[str, Any], tune: bool = False, **settings: Any) -> Comparison:
+def compare(*runs: Source | OwnRule | Mapping[str, Any], tune: bool = False, **settings: Any) -> Comparison:
     """Several runs from one start, such as `compare("gd", {"method": "momentum", "beta": 0.75}, surface="ellipse")`.
 
     Each run is a method, a rule of your own, or that run's settings. A link or an exported JSON file may stand in

@@ -1,7 +1,9 @@
 """Numbers as they are written in sentences and on axes."""
 
 import math
+from collections.abc import Iterable
 from decimal import ROUND_CEILING, Context
+from itertools import islice
 
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -67,3 +69,9 @@ def with_error(value: float, error: float) -> str:
     is_plain = not 0 < error < abs(value) < math.inf
     figures = 3 if is_plain else math.floor(math.log10(abs(value))) - math.floor(math.log10(rounded(error, 1))) + 1
     return f"{numeral(value, min(max(figures, 3), 15))} ± {numeral(error, 1)}"
+
+
+def coordinates(point: Iterable[float], figures: int = 3) -> str:
+    """`(1, −2)`; of a long point, the first few."""
+    shown = [numeral(each, figures) for each in islice(point, 5)]
+    return f"({', '.join(shown if len(shown) < 5 else [*shown[:3], '…'])})"

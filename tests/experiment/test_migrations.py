@@ -97,6 +97,6 @@ def test_a_surfaces_floor_and_named_pieces_follow_its_format(tmp_path):
         (tmp_path / name / f"{name}.toml").write_text(top + text, encoding="utf-8")
     folder.use_folder(tmp_path / "old")
     surface, point = presets()["old"].surface(), np.array([3.0, 1.0])
-    assert (surface.function.value(point), surface.floor.value(point)) == (625, 5)
+    assert (surface.function.value(point), surface.minima_curve.value(point)) == (625, 5)
     with pytest.raises(BadInput, match="entry of a vector or a product"):
         folder.use_folder(tmp_path / "new")

@@ -16,7 +16,7 @@ BOTH = b"hours,score,result\n1,52,no\n2,55,yes\n3,61,no\n4,70,yes\n"
 def test_every_method_opens_on_a_run_that_descends_in_view(surface, data, standardize):
     for method in METHODS:
         run = descentlab.run(surface=surface, data=data, standardize=standardize, method=method)
-        left, right, bottom, top = run.surface.window
+        left, right, bottom, top = run.surface.scale.window
         in_view = ((run.path >= (left, bottom)) & (run.path <= (right, top))).all(axis=1)
         assert in_view.mean() > 0.9, method
         if data == "penguins" and not standardize:  # the valley is too narrow, which is the lesson

@@ -5,10 +5,10 @@ import pytest
 
 import descentlab
 from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.drivers import launch
 from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.minima_search import find_minima
+from descentlab.mathematics.oracle import launch
 from descentlab.mathematics.presets import presets
-from descentlab.mathematics.stationary import find_minima
 from descentlab.page.markup import typeset
 
 
@@ -39,7 +39,7 @@ def test_method(name):
 @pytest.mark.parametrize("name", presets())
 def test_preset(name):
     surface = presets()[name].surface()
-    f, facts, window = surface.function, surface.facts, surface.window
+    f, facts, window = surface.function, surface.facts, surface.scale.window
     rng = np.random.default_rng(0)
     x = rng.uniform([[window.left], [window.bottom]], [[window.right], [window.top]], (2, 400))
     assert window.contains(np.array(surface.start))
@@ -59,8 +59,8 @@ def test_preset(name):
     if facts.f_star is not None:
         assert f.value(x).min() >= facts.f_star
         lowest = [point for point in finish(find_minima(f, window)) if f.value(np.array(point)) < facts.f_star + 1e-9]
-        if surface.floor:
-            assert abs(surface.floor.value(np.transpose(lowest))).max() < 1e-6
+        if surface.minima_curve:
+            assert abs(surface.minima_curve.value(np.transpose(lowest))).max() < 1e-6
         else:
             np.testing.assert_allclose(sorted(lowest), sorted(surface.minima), atol=1e-8)
 
@@ -72,4 +72,4 @@ def test_every_method_opens_on_a_run_worth_seeing(name):
         assert run.outcome not in ("diverged", "undefined"), method
         if method != "newton":  # it is meant to be seen going astray, and Huber's slopes give it no curvature
             assert run.loss.min() < run.loss[0] / 2, method
-            assert run.surface.window.contains(run.path[:3].T).any()
+            assert run.surface.scale.window.contains(run.path[:3].T).any()

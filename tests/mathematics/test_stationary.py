@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from descentlab.mathematics.arrays import finish
+from descentlab.mathematics.curvature import eigenvalues, pseudo_solve
 from descentlab.mathematics.formula import Formula
-from descentlab.mathematics.quadratic import eigenvalues, pseudo_solve
-from descentlab.mathematics.stationary import find_minima
+from descentlab.mathematics.minima_search import find_minima
 from descentlab.mathematics.window import Window
 
 HALF_PI = np.pi / 2

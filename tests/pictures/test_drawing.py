@@ -15,13 +15,13 @@ from descentlab.pictures.thinning import thinned
 
 
 def drawn(surface):
-    return finish(contours(surface, surface.window, surface.window))
+    return finish(contours(surface, surface.scale.window, surface.scale.window))
 
 
 @pytest.mark.parametrize("name", presets())
 def test_contours_follow_levels_and_darken_towards_the_minimum(name):
     surface = presets()[name].surface()
-    ground, window = drawn(surface), surface.window
+    ground, window = drawn(surface), surface.scale.window
     inner = window.resized(0.99 * window.width, 0.99 * window.height)
     on_outlines = [surface.function.value(region[:, inner.contains(region)]) for region in ground.regions[1:]]
     levels = [np.median(values) for values in on_outlines if values.size]

@@ -11,8 +11,8 @@ from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.run import Outcome, Run
 from descentlab.mathematics.stationary import reach_in
 from descentlab.mathematics.suggestions import suggested
-from descentlab.mathematics.trends import FAR, windows_away
-from descentlab.numerals import counted, numeral, rounded, told_apart
+from descentlab.mathematics.trends import FAR, boxes_away
+from descentlab.numerals import coordinates, counted, numeral, rounded, told_apart
 from descentlab.problems import BadInput
 
 _LOOK_AHEAD_STEPS = 3_000
@@ -71,8 +71,9 @@ def _longer(run: Run) -> _Change | None:
 def _changes(run: Run) -> Iterator[_Change]:
     recipe, method, rows = run.recipe, run.recipe.method, run.surface.rows
     if run.outcome in (Outcome.SADDLE, Outcome.MAXIMUM, Outcome.LEVEL_SPOT):
-        x, y = (rounded(each, 6) for each in run.path[0] + reach_in(run.surface.window) * [0.5, 0.25])
-        yield _Change(f"From ({numeral(x, 6)}, {numeral(y, 6)})", {"start": (x, y)})
+        nudge = reach_in(run.surface.scale) * np.resize([0.5, 0.25], run.surface.dimension)
+        start = tuple(rounded(each, 6) for each in run.path[0] + nudge)
+        yield _Change(f"From {coordinates(start, 6)}", {"start": start})
         return
     if run.stopped_by == recipe.stop != "budget":
         yield _Change("Without the stopping rule", {"stop": "budget"})
@@ -139,7 +140,7 @@ def _improves(run: Run, rerun: Run) -> bool:
         return bool(rerun.loss[-1] < max(run.loss[-1], before) or run.outcome in _FAILURES)
     if rerun.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED) or not max(after, rerun.loss[-1]) < run.loss[0]:
         return False
-    if rerun.outcome is not Outcome.UNBOUNDED and windows_away(run.surface, rerun.path[-1], run.path[0]) > FAR:
+    if rerun.outcome is not Outcome.UNBOUNDED and boxes_away(run.surface, rerun.path[-1], run.path[0]) > FAR:
         return False  # out there a low loss may be mere rounding
     if run.outcome in _FAILURES:  # shorter steps may only put off leaving the domain
         return run.outcome is Outcome.DIVERGED and rerun.outcome is not Outcome.CYCLING

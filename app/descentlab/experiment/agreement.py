@@ -117,5 +117,5 @@ def _first_difference(made: Array, other: Array) -> int | None:
 def _differences_when_nudged(run: Run, made: Array) -> Iterator[int | None]:
     start = run.path[0]
     for nudge in _NUDGES:
-        x, y = start + nudge * (start if start.any() else run.surface.window.width)
+        x, y = start + nudge * (start if start.any() else run.surface.scale.window.width)
         yield _first_difference(made, _numbers(finish(descend(run.surface, run.recipe, (x, y)))))

@@ -3,6 +3,8 @@
 import numpy as np
 
 from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.curvature import principal_curvatures
+from descentlab.mathematics.fits import LineFit
 from descentlab.mathematics.linear_runs import ON_EDGE, explored, is_linear
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.stationary import level_spot_near, reach_in, trusted_curvatures
@@ -24,16 +26,16 @@ def _curvatures_met(run: Run) -> Array:
 
 def manner(run: Run) -> str:
     """What shapes the path of a stable run."""
-    recipe, edge, L = run.recipe, run.recipe.method.edge, run.surface.facts.L
+    recipe, linear, L = run.recipe, run.recipe.method.linear, run.surface.facts.L
     if recipe.method.searches:
         return f"Its line searches took {counted(run.trials, 'trial')}."
-    if not (edge and L and _is_plain(run)):
+    if not (linear and L and _is_plain(run)):
         return ""
     curvatures = _curvatures_met(run)
     if not curvatures.size or curvatures.min() <= 0:
         return ""
     if recipe.beta:
-        a, b = edge.recurrence(recipe.eta * curvatures.min(), recipe.beta)
+        a, b = linear.recurrence(recipe.eta * curvatures.min(), recipe.beta)
         slopes = run.surface.function.grad(run.path[:: 1 + run.steps // 1000].T)
         turned_back = (run.surface.function.grad(run.path[0]) @ slopes < 0).any()
         # The roots are complex exactly when the flattest direction swings.
@@ -43,7 +45,7 @@ def manner(run: Run) -> str:
         return "It starts on the valley floor, so the steep direction never comes into play."
     eta, ideal = told_apart(recipe.eta, 1 / L)
     eta = max(eta, told_apart(recipe.eta, 2 / L)[0], key=len)  # 1.999 must not read as 2
-    valley = len(curvatures) == 2 and curvatures[0] < 0.999 * curvatures[1]
+    valley = curvatures[0] < 0.999 * curvatures[-1]
     if abs(recipe.eta * L - 1) < 1e-12:
         return f"η = 1/L {'settles the steep direction' if valley else 'lands on the bottom'} in one step."
     if recipe.eta * L > 1:
@@ -54,28 +56,28 @@ def manner(run: Run) -> str:
 
 def against_edge(run: Run, relation: str) -> str:
     """`η = 2.1 is above 2/L = 2`, if η really is `above` or `exactly` on the edge that this run meets."""
-    edge, L = run.recipe.method.edge, run.surface.facts.L
-    if not (edge and L and run.surface.quadratic) or run.recipe.clip is not None:
+    linear, L = run.recipe.method.linear, run.surface.facts.L
+    if not (linear and L and run.surface.quadratic) or run.recipe.clip is not None:
         return ""
     if not (steepest := _curvatures_met(run).max(initial=0)):
         return ""
-    limit = edge.limit(run.recipe.beta) / steepest
+    limit = linear.limit(run.recipe.beta) / steepest
     on_edge = abs(run.recipe.eta / limit - 1) <= ON_EDGE
     if on_edge != (relation == "exactly") or run.recipe.eta < limit * (1 - ON_EDGE):
         return ""
     eta, shown = (numeral(limit),) * 2 if on_edge else told_apart(run.recipe.eta, limit)
     if np.isclose(steepest, L, rtol=1e-9):
-        return f"η = {eta} is {relation} {edge.text} = {shown}"
-    own_edge = edge.text.replace("L", "λ")
+        return f"η = {eta} is {relation} {linear.edge} = {shown}"
+    own_edge = linear.edge.replace("L", "λ")
     return f"It meets only the curvature λ = {numeral(steepest)}, and η = {eta} is {relation} {own_edge} = {shown}"
 
 
 def too_long_at_first(run: Run) -> str:
     """A schedule that begins past the edge of a quadratic."""
-    recipe, edge = run.recipe, run.recipe.method.edge
-    if not (edge and recipe.decays and not recipe.warmup and (above := against_edge(run, "above"))):
+    recipe, linear = run.recipe, run.recipe.method.linear
+    if not (linear and recipe.decays and not recipe.warmup and (above := against_edge(run, "above"))):
         return ""
-    limit = edge.limit(recipe.beta) / _curvatures_met(run).max()
+    limit = linear.limit(recipe.beta) / _curvatures_met(run).max()
     steps = next((k for k in range(run.steps) if recipe.eta_at(k) <= limit), run.steps)
     how_long = "so far" if steps == run.steps else f"for the first {counted(steps, 'step')}"
     return f"{above} at the start, and the schedule keeps it above {how_long}."
@@ -97,35 +99,36 @@ def hops_a_crease(run: Run) -> str:
 
 def too_long_to_settle(run: Run) -> str:
     """The run keeps near a minimum whose curvature is too high for its η."""
-    recipe, edge, function = run.recipe, run.recipe.method.edge, run.surface.function
-    if not edge or recipe.decays or run.steps < max(2, recipe.warmup) or run.ends_noisy:
+    recipe, linear, function = run.recipe, run.recipe.method.linear, run.surface.function
+    if not linear or recipe.decays or run.steps < max(2, recipe.warmup) or run.ends_noisy:
         return ""
-    reach = reach_in(run.surface.window)
+    reach = reach_in(run.surface.scale)
     spot = level_spot_near(function, run.path[-2:].mean(axis=0), 10 * reach)
     if spot is None or (signs := trusted_curvatures(function, spot, reach)) is None or signs.min() <= 0:
         return ""
-    curvatures, directions = np.linalg.eigh(function.hess(spot))
+    curvatures, directions = principal_curvatures(function, spot, function.grad(run.path[-1]))
     steepest, moves_that_way = curvatures[-1], abs(function.grad(run.path[-1]) @ directions[:, -1])
     if not (
-        recipe.eta * steepest > edge.limit(recipe.beta) * (1 + 1e-6) and moves_that_way > 1e-3 * run.gradient_norm[-1]
+        recipe.eta * steepest > linear.limit(recipe.beta) * (1 + 1e-6) and moves_that_way > 1e-3 * run.gradient_norm[-1]
     ):
         return ""
-    eta, limit = told_apart(recipe.eta, edge.limit(recipe.beta) / steepest)
+    eta, limit = told_apart(recipe.eta, linear.limit(recipe.beta) / steepest)
     return (
         f"It cannot settle at the bottom beside it: the curvature there is λ = {numeral(steepest, 4)}, "
-        f"and η = {eta} is above {edge.text.replace('L', 'λ')} = {limit}."
+        f"and η = {eta} is above {linear.edge.replace('L', 'λ')} = {limit}."
     )
 
 
 def ill_conditioned(run: Run) -> str:
     """On a quadratic, η is near the longest that is safe, and the slope that is left lies along the valley."""
     recipe, facts, quadratic = run.recipe, run.surface.facts, run.surface.quadratic
-    if not (quadratic and facts.L and facts.kappa and recipe.method.edge) or recipe.beta or recipe.decays:
+    if not (quadratic and facts.L and facts.kappa and recipe.method.linear) or recipe.beta or recipe.decays:
         return ""
     if not (0.1 < recipe.eta * facts.L < 2 and facts.kappa > max(run.steps, 1000) and run.gap is not None):
         return ""
-    along = quadratic.directions[0] @ run.surface.function.grad(run.path[-1])
-    if not along * along / quadratic.eigenvalues[0] > run.gap[-1]:
+    flat = (quadratic.eigenvalues > 0) & (quadratic.eigenvalues < facts.L / 1000)
+    along = quadratic.directions[flat] @ run.surface.function.grad(run.path[-1])
+    if not along @ (along / quadratic.eigenvalues[flat]) > run.gap[-1]:
         return ""
     why = f"With κ = {numeral(facts.kappa)}, a step that is safe across the valley hardly moves along it."
-    return why + " Standardize the feature to make κ = 1." * bool(run.surface.rows)
+    return why + " Standardize the feature to make κ = 1." * isinstance(run.surface.function, LineFit)

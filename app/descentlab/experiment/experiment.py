@@ -22,11 +22,11 @@ from descentlab.experiment.settings import (
 from descentlab.mathematics.arrays import Work, share
 from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.presets import TYPED, home_of, with_home
+from descentlab.mathematics.objective import Objective
+from descentlab.mathematics.presets import TYPED, with_home
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.stopping import STOPPING_RULES
-from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.tuning import tune
 from descentlab.problems import BadInput, quoted, suggestion
 
@@ -56,7 +56,7 @@ class Experiment(Shared):
         super().__init__()
         self.most_steps = most_steps
         self.place: Place = make_place({"surface": self.surface})
-        self.start, self.window = self.objective.start, self.objective.window
+        self.start, self.window = self.objective.start, self.place.plane.window
         self.runs: list[RunSettings] = [RunSettings(**opening_values(self.objective, METHODS["gd"]))]
         self._left_formula: Snapshot | None = None  # as the typed formula was when another surface took its place
 
@@ -69,7 +69,7 @@ class Experiment(Shared):
         return experiment
 
     @property
-    def objective(self) -> Surface:
+    def objective(self) -> Objective:
         return self.place.surface
 
     def snapshot(self) -> Snapshot:
@@ -150,7 +150,7 @@ class Experiment(Shared):
         """Give every run the best η and β that the same search finds. Nothing changes until all are found."""
         if self.objective.quadratic and not self.objective.quadratic.bounded_below:
             raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
-        found, surface = [], with_home(self.objective, home_of(self.objective), self.start)
+        found, surface = [], with_home(self.objective, self.place.home, self.start)
         for index, recipe in enumerate(self.recipes()):
             found.append((yield from share(tune(surface, recipe, self.start), index, len(self.runs))))
         if not any(found):
@@ -165,8 +165,8 @@ class Experiment(Shared):
     def stated(self) -> dict[str, Any]:
         """Every setting that decides the runs, as text, so that no default is needed to make them again."""
         shared = ["surface"] * (self.surface != TYPED) + [*shaping_settings(self.surface), "start"]
-        shared += ["window"] * (self.window != self.objective.window)
-        home = home_of(self.objective)
+        shared += ["window"] * (self.window != self.place.plane.window)
+        home = self.place.home
         shared += ["home"] * (self.surface == TYPED and self.window != home)
         ending = ["seed"] * any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
         ending += ["steps", "stop"] + ["tol"] * (self.stop != "budget")
@@ -233,17 +233,17 @@ class Experiment(Shared):
         except BadInput:
             self.stop = SHARED["stop"].default
 
-    def _frame(self, frame: Mapping[str, Any], last: Surface, is_new: bool) -> None:
+    def _frame(self, frame: Mapping[str, Any], last: Objective, is_new: bool) -> None:
         """Set the window and the start on a surface that has just been made."""
         surface = self.objective
         if is_new:
-            self.start, self.window = surface.start, surface.window
+            self.start, self.window = surface.start, surface.scale.window
         elif self.surface == TYPED and not surface.is_defined_at(self.start):
             self.start = surface.start
         if "window" in frame and self.start == surface.start:  # nobody chose it, so it may move into view
-            self.start = frame["window"].same_spot(self.start, surface.window)
+            self.start = frame["window"].same_spot(self.start, surface.scale.window)
         self.param.update(**frame)
-        home = frame.get("home") or frame.get("window") or home_of(surface if is_new else last)
+        home = frame.get("home") or frame.get("window") or ((surface if is_new else last).home or surface.scale).window
         if (homed := with_home(surface, home, self.start)) is not surface:
             self.place = replace(self.place, surface=homed)
 

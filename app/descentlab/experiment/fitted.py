@@ -4,9 +4,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from descentlab.experiment.places import Place
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.fits import LineFit, Logistic
-from descentlab.mathematics.window import Point
 from descentlab.numerals import numeral
 
 if TYPE_CHECKING:  # so that results may import this module

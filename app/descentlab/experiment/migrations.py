@@ -19,9 +19,9 @@ from descentlab.mathematics.formula.grammar import read, read_plainly
 from descentlab.mathematics.formula.plain_text import text_of
 from descentlab.mathematics.formula.tree import Node, is_same
 from descentlab.mathematics.formula.vocabulary import VARIABLES
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.presets import typed_surface
 from descentlab.mathematics.suggestions import suggested
-from descentlab.mathematics.surface import Surface
 from descentlab.problems import BadInput
 
 FORMAT = 2
@@ -72,7 +72,7 @@ def _first_columns(table: Table, kind: Kind) -> dict[str, str]:
     return {}
 
 
-def _with_etas_stated(settings: dict[str, Any], surface: Surface) -> dict[str, Any]:
+def _with_etas_stated(settings: dict[str, Any], surface: Objective) -> dict[str, Any]:
     """Each run that left η open gets the one that `surface` suggests with its usual window and start."""
     from descentlab.experiment.links import read_run  # which imports this module
 

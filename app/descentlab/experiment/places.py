@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -22,10 +22,12 @@ from descentlab.experiment.data import (
 )
 from descentlab.experiment.kinds import Coordinates
 from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.box import Box
+from descentlab.mathematics.curvature import eigenvalues
 from descentlab.mathematics.fits import Frame, LineFit, Logistic, Standardization, frame
-from descentlab.mathematics.presets import TYPED, presets, typed_surface, with_exact_facts
-from descentlab.mathematics.quadratic import eigenvalues
-from descentlab.mathematics.surface import Facts, Surface
+from descentlab.mathematics.objective import Facts, Objective, with_exact_facts
+from descentlab.mathematics.plane import Plane
+from descentlab.mathematics.presets import TYPED, presets, typed_surface
 from descentlab.mathematics.window import Window
 from descentlab.numerals import rounded
 from descentlab.problems import BadInput
@@ -69,7 +71,7 @@ def shaping_settings(name: str) -> Mapping[str, Any]:
 class Place:
     """A surface and, for a fit, the data behind it."""
 
-    surface: Surface
+    surface: Objective
     data: Source = ""  # the setting's value, once a choice left open has been made
     table: Table | Upload | None = None
     sample: Sample | None = None
@@ -77,6 +79,16 @@ class Place:
     kappas: tuple[float, float] | None = None  # L/μ before and after standardizing, where μ > 0
     own: Source = ""  # the visitor's latest table of their own, which outlasts any change of surface
     earlier: Source = ""  # the one before it, which may suit a fit that the latest does not
+    equal_scales: bool = True
+
+    @cached_property
+    def plane(self) -> Plane:
+        return Plane.of(self.surface, self.equal_scales)
+
+    @property
+    def home(self) -> Window:
+        """The window that it opens in."""
+        return (self.surface.home or self.surface.scale).window
 
     @property
     def shows_own(self) -> bool:
@@ -150,17 +162,17 @@ def _fit(data: Source, table: Table | Upload, sample: Sample, standardize: bool,
         for u in (sample.u, units.apply(sample.u))
     )
     kappas = (before.L / before.mu, after.L / after.mu) if before.mu and after.mu else None
-    surface = _surface(sample.kind, after if standardize else before)
-    return Place(surface, data, table, sample, units if standardize else None, kappas)
+    view = frame(fit := after if standardize else before)
+    surface = _surface(sample.kind, fit, view)
+    return Place(surface, data, table, sample, units if standardize else None, kappas, equal_scales=view.equal_scales)
 
 
-def _surface(kind: Kind, fit: LineFit | Logistic) -> Surface:
-    view = frame(fit)
+def _surface(kind: Kind, fit: LineFit | Logistic, view: Frame) -> Objective:
     if not max(map(abs, view.window)) <= Coordinates.farthest:  # no link could hold its start
         raise BadInput("data", "The fit's coefficients are too large to show. Write the columns in other units.")
-    named = kind, _FITS[kind].title, fit, fit.tex, Window(*view.window), view.start
-    floor = with_exact_facts(Surface(*named)).floor if not fit.mu else None
-    return Surface(
+    named = kind, _FITS[kind].title, fit, fit.tex, Box.of(Window(*view.window)), view.start, ("w", "b")
+    floor = with_exact_facts(Objective(*named)).minima_curve if not fit.mu else None
+    return Objective(
         *named,
         facts=Facts(
             fit.L,
@@ -171,9 +183,7 @@ def _surface(kind: Kind, fit: LineFit | Logistic) -> Surface:
             bounded_gradient=isinstance(fit, Logistic) and not fit.l2,
         ),
         minima=() if floor or fit.minimum is None else ((float(fit.minimum[0]), float(fit.minimum[1])),),
-        floor=floor,
-        equal_scales=view.equal_scales,
-        axes=("w", "b"),
+        minima_curve=floor,
         suggestions={"all": {"steps": 1000}, "sgd": {"eta": _calm_step(fit, view)}},
     )
 

@@ -53,7 +53,7 @@ def as_csv(comparison: Comparison, with_link: bool = False) -> str:
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     numbered = len(comparison) > 1
-    header = ["run"] * numbered + ["step", *comparison[0].surface.axes, "loss", "gradient_norm"]
+    header = ["run"] * numbered + ["step", *comparison[0].surface.variables, "loss", "gradient_norm"]
     place = comparison.experiment.place
     header += ["w_in_data_units", "b_in_data_units"] if place.units else []
     writer.writerow(header + ["link"] * with_link)

@@ -6,10 +6,10 @@ from typing import Any
 from descentlab.experiment.kinds import Expression
 from descentlab.experiment.settings import PER_RUN, RunSettings
 from descentlab.mathematics.method import Method
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.presets import TYPED
 from descentlab.mathematics.schedules import SCHEDULES
 from descentlab.mathematics.suggestions import suggested
-from descentlab.mathematics.surface import Surface
 from descentlab.numerals import rounded
 from descentlab.problems import BadInput
 
@@ -26,22 +26,22 @@ _NOT_WITH_A_SEARCH = {
 }
 
 
-def plain_values(surface: Surface) -> dict[str, Any]:
+def plain_values(surface: Objective) -> dict[str, Any]:
     """Each setting as declared. On data, a batch is all of the rows unless asked otherwise."""
     return {name: setting.default for name, setting in PER_RUN.items()} | {"batch": surface.rows or 1}
 
 
-def opening_values(surface: Surface, method: Method) -> dict[str, Any]:
+def opening_values(surface: Objective, method: Method) -> dict[str, Any]:
     values: dict[str, Any] = plain_values(surface) | suggested(surface, method) | {"method": method}
     return {name: values[name] for name in PER_RUN} | {"batch": int(values["batch"])}
 
 
-def reopen(run: RunSettings, surface: Surface, kept: Collection[str] = ()) -> None:
+def reopen(run: RunSettings, surface: Objective, kept: Collection[str] = ()) -> None:
     values = opening_values(surface, run.method)
     run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *kept)})
 
 
-def carry_over(run: RunSettings, last: Surface, surface: Surface, races_itself: bool) -> None:
+def carry_over(run: RunSettings, last: Objective, surface: Objective, races_itself: bool) -> None:
     """Give a run the new surface's suggestions, apart from what its user would miss.
 
     What they chose stays if this is the same formula or fit, changed, or if it is all that tells two runs apart.
@@ -58,11 +58,11 @@ def carry_over(run: RunSettings, last: Surface, surface: Surface, races_itself: 
     reopen(run, surface, kept | {name for name in ("eta", "beta") if isinstance(getattr(run, name), str)})
 
 
-def is_noisy(run: RunSettings, surface: Surface) -> bool:
+def is_noisy(run: RunSettings, surface: Objective) -> bool:
     return bool(run.sigma > 0 or run.batch < (surface.rows or 0))
 
 
-def settings_in_use(run: RunSettings, surface: Surface) -> list[str]:
+def settings_in_use(run: RunSettings, surface: Objective) -> list[str]:
     """The settings that decide this run, apart from add-ons that are off."""
     method: Method = run.method
     used = {
@@ -78,7 +78,7 @@ def settings_in_use(run: RunSettings, surface: Surface) -> list[str]:
     return [name for name in PER_RUN if used.get(name, name in method.settings)]
 
 
-def check(run: RunSettings, name: str, surface: Surface) -> None:
+def check(run: RunSettings, name: str, surface: Objective) -> None:
     """Refuse a value that is fine in itself but makes no sense for this method or surface."""
     value, method, setting = getattr(run, name), run.method, PER_RUN[name]
     if isinstance(setting, Expression):
@@ -91,7 +91,7 @@ def check(run: RunSettings, name: str, surface: Surface) -> None:
         raise BadInput(name, "A growing batch only lowers noise, and this run has none. Set sigma, or use SGD.")
 
 
-def numbers_of(run: RunSettings, surface: Surface) -> dict[str, Any]:
+def numbers_of(run: RunSettings, surface: Objective) -> dict[str, Any]:
     """The settings in use, with expressions worked out."""
     return {
         name: setting.value_of(getattr(run, name), surface.facts.constants)

@@ -13,7 +13,6 @@ from descentlab.experiment.data.cells import spell
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.migrations import from_format_1
 from descentlab.experiment.settings import SETTINGS, reading_of
-from descentlab.mathematics.own_rules import is_own
 from descentlab.problems import BadInput, quoted
 
 FORMAT = 2
@@ -22,7 +21,7 @@ LONGEST_SETTINGS = 20_000  # characters, the table aside: eight runs of the long
 
 def write_saved(experiment: Experiment) -> dict[str, Any]:
     stated = with_rows(data.without_reading(experiment.stated()), experiment.place.sample)
-    own = [run.method.name for run in experiment.runs if is_own(run.method)]
+    own = [run.method.name for run in experiment.runs if run.method.is_own]
     return {"format": FORMAT, "experiment": stated} | ({"own_rules": own} if own else {})
 
 

@@ -14,8 +14,8 @@ from descentlab.experiment.toml_files import format_of, raise_any, shaped
 from descentlab.mathematics.formula import Formula, evaluate
 from descentlab.mathematics.formula.vocabulary import VARIABLES
 from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.objective import Facts
 from descentlab.mathematics.presets import Preset
-from descentlab.mathematics.surface import Facts
 from descentlab.mathematics.theory.contradictions import contradictions
 from descentlab.numerals import numeral
 from descentlab.problems import BadInput, quoted, suggestion

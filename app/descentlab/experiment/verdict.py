@@ -20,13 +20,14 @@ from descentlab.experiment.causes import (
 )
 from descentlab.experiment.stop_words import why_it_stopped
 from descentlab.mathematics.arrays import finish
+from descentlab.mathematics.box import Box
 from descentlab.mathematics.linear_runs import is_linear
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Breakdown, Outcome, Run
 from descentlab.mathematics.stationary import kind_of, level_spot_near, reach_in
-from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.theory.rounding import value_error
 from descentlab.mathematics.trends import period_of
-from descentlab.numerals import counted, numeral, told_apart
+from descentlab.numerals import coordinates, counted, numeral, told_apart
 
 
 class Verdict(NamedTuple):
@@ -74,11 +75,11 @@ def _lower_elsewhere(run: Run) -> str:
     surface, function = run.surface, run.surface.function
     if surface.facts.convex:
         return ""
-    spot = level_spot_near(function, run.path[-1], reach_in(surface.window))
+    spot = level_spot_near(function, run.path[-1], reach_in(surface.scale))
     spot = run.path[-1] if spot is None else spot
     here = function.value(spot)
     # At a kink the spot is known less exactly, and the slope there says by how much loss.
-    doubt = 100 * value_error(function, spot) + abs(function.grad(spot)) @ reach_in(surface.window) * 1e-3
+    doubt = 100 * value_error(function, spot) + abs(function.grad(spot)) @ reach_in(surface.scale) * 1e-3
     lowest = _lowest_seen(surface) if surface.facts.f_star is None else surface.facts.f_star
     if not here - lowest > doubt + 1e-9 * abs(run.loss[0] - here) + 1e-12:
         return ""
@@ -88,11 +89,10 @@ def _lower_elsewhere(run: Run) -> str:
 
 
 @lru_cache(maxsize=16)
-def _lowest_seen(surface: Surface) -> float:
-    """Over the window and some wider ones, allowing for rounding."""
-    window = surface.window
-    wider = (window.resized(size * window.width, size * window.height) for size in (1, 4, 100, 1e4))
-    points = np.hstack([each.grid(25, 25).reshape(2, -1) for each in wider])
+def _lowest_seen(surface: Objective) -> float:
+    """Over its own box and some wider ones, allowing for rounding."""
+    boxes = (Box.around(surface.scale.centre, size * surface.scale.sides) for size in (1, 4, 100, 1e4))
+    points = np.hstack([box.sample(25) for box in boxes])
     best = points[:, np.nan_to_num(surface.function.value(points), nan=np.inf, neginf=np.inf).argmin()]
     return float(surface.function.value(best) + 100 * value_error(surface.function, best))
 
@@ -125,7 +125,7 @@ def _noise_floor(run: Run) -> tuple[str, ...]:
     noise = ", with ".join(sources) + "," * (len(sources) - 1)
     shown = numeral(late, 2) if run.gap is not None else told_apart(late, series[quarter:].min())[0]
     kicks = f"{noise[0].upper()}{noise[1:]} keeps kicking it about: over its last quarter {quantity} averages {shown}."
-    reach = reach_in(surface.window)
+    reach = reach_in(surface.scale)
     if surface.facts.convex or run.gap is None or (np.ptp(run.path[quarter:], axis=0) > 10 * reach).any():
         return "hovers at a noise floor", kicks
     spot = level_spot_near(surface.function, run.path[quarter:].mean(axis=0), reach)
@@ -190,7 +190,7 @@ def _undefined(run: Run) -> tuple[str, ...]:
     if not np.isfinite(point).all():
         headline = f"cannot take step {run.steps + 1:,}, which is undefined"
         return headline, "The method needs a slope or a curvature where the formula has none."
-    where = "The formula or its slope has no value at ({}, {}).".format(*map(numeral, point))
+    where = f"The formula or its slope has no value at {coordinates(point)}."
     if not np.isfinite(run.loss[-1] + run.gradient_norm[-1]):
         return "starts where the formula is undefined", where, "Pick a start on the coloured part."
     return f"leaves for a place where the formula is undefined, at step {run.steps + 1:,}", where

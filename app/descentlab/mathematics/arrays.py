@@ -1,7 +1,7 @@
 """The shapes that everything shares.
 
-A point has shape `(2, *batch)`, and a number per point has shape `batch`. For one run `batch` is `()`;
-for a map or an ensemble it is `(n,)`.
+A point of n variables has shape `(n, *batch)`, and a number per point has shape `batch`. For one run `batch` is `()`;
+for a map or an ensemble it is `(runs,)`.
 """
 
 from collections.abc import Callable, Generator
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
+Point: TypeAlias = tuple[float, ...]
 PerPoint: TypeAlias = Any  # a scalar for one point, an array of shape `batch` for many
 
 T = TypeVar("T")
@@ -49,9 +50,16 @@ def share(work: Work[T], index: int, count: int) -> Work[T]:
 
 
 def dot(a: Array, b: Array) -> PerPoint:
-    """Spelled out, so that one point and a batch round alike and Armijo's exact ties stay ties."""
-    return a[0] * b[0] + a[1] * b[1]
+    """Spelled out for two variables, so that one point and a batch round alike and Armijo's exact ties stay ties."""
+    return a[0] * b[0] + a[1] * b[1] if len(a) == 2 else np.einsum("i...,i...", a, b)
+
+
+def norm(vector: Array) -> PerPoint:
+    """Nothing is squared, so it neither overflows nor underflows."""
+    return np.hypot.reduce(vector, axis=0, initial=0.0)
 
 
 def apply(matrix: Array, vector: Array) -> Array:
-    return np.array([dot(matrix[0], vector), dot(matrix[1], vector)])
+    if matrix.shape[:2] == (2, 2):
+        return np.array([dot(matrix[0], vector), dot(matrix[1], vector)])
+    return np.asarray(np.einsum("ij...,j...->i...", matrix, vector))

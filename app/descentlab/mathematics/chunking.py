@@ -6,25 +6,25 @@ from dataclasses import fields, replace
 import numpy as np
 
 from descentlab.mathematics.arrays import PerPoint
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.surface import Surface
 
 _CHUNK_OPERATIONS = 400_000  # array elements touched in one step of one chunk, so that a step stays short
 _LARGEST_CHUNK = 12_288  # its arrays stay in the processor's cache
 
 
-def evaluation_cost(surface: Surface) -> int:
+def evaluation_cost(surface: Objective) -> int:
     """Array operations per point for one gradient, with the arithmetic of the step around it."""
     return surface.function.cost + 10
 
 
-def step_cost(surface: Surface, recipe: Recipe) -> int:
+def step_cost(surface: Objective, recipe: Recipe) -> int:
     """The same for a whole step, allowing a line search a typical number of trials."""
     trials = max(10, round(-7 / np.log(np.max(recipe.shrink)))) if recipe.method.searches else 1
     return evaluation_cost(surface) * int(trials)
 
 
-def chunks(surface: Surface, recipe: Recipe, n: int) -> Iterator[tuple[slice, Recipe]]:
+def chunks(surface: Objective, recipe: Recipe, n: int) -> Iterator[tuple[slice, Recipe]]:
     """Stretches of a batch that are small enough to step between two pauses, each with its part of the recipe."""
     size = max(1, min(_LARGEST_CHUNK, _CHUNK_OPERATIONS // step_cost(surface, recipe)))
     for first in range(0, n, size):

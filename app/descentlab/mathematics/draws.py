@@ -20,13 +20,13 @@ def _streams(seed: PerPoint, purpose: int) -> list[np.random.RandomState]:
     return [np.random.RandomState(np.random.PCG64([int(each), purpose])) for each in np.ravel(seed)]
 
 
-def normal_draws(seed: PerPoint, batch_axes: int) -> Iterator[Array]:
-    """ξ for each step in turn, shaped to add to a gradient."""
+def normal_draws(seed: PerPoint, like: Array) -> Iterator[Array]:
+    """ξ for each step in turn, shaped to add to the gradient at `like`."""
     streams = _streams(seed, _NOISE)
-    shape = np.shape(seed) or (1,) * batch_axes
+    shape = np.shape(seed) or (1,) * (like.ndim - 1)
     while True:
-        block = np.stack([stream.standard_normal((_STEPS_AT_ONCE, 2)) for stream in streams], axis=-1)
-        yield from block.reshape(_STEPS_AT_ONCE, 2, *shape)
+        block = np.stack([stream.standard_normal((_STEPS_AT_ONCE, len(like))) for stream in streams], axis=-1)
+        yield from block.reshape(_STEPS_AT_ONCE, len(like), *shape)
 
 
 def row_draws(recipe: Recipe, rows: int) -> Iterator[Integers]:

@@ -7,16 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import PAUSE_SECONDS as PAUSE_SECONDS
-from descentlab.mathematics.arrays import Array, Integers, Work, share
-from descentlab.mathematics.oracle import Oracle
-from descentlab.mathematics.oracle import launch as launch
+from descentlab.mathematics.arrays import PAUSE_SECONDS, Array, Integers, Point, Work, norm, share
+from descentlab.mathematics.method import Steps
+from descentlab.mathematics.objective import Objective
+from descentlab.mathematics.oracle import Oracle, launch
 from descentlab.mathematics.outcomes import OUTCOMES, Judge, left_the_domain
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Breakdown, Endings, Run
 from descentlab.mathematics.stopping import STOPPING_RULES, Reading
-from descentlab.mathematics.surface import Surface
-from descentlab.mathematics.window import Point
 
 
 class _Stretch(NamedTuple):
@@ -30,7 +28,7 @@ class _Stretch(NamedTuple):
     beyond: Array | None = None  # the next iterate, if it cannot be used
 
 
-def descend(surface: Surface, recipe: Recipe, start: Point) -> Work[Run]:
+def descend(surface: Objective, recipe: Recipe, start: Point) -> Work[Run]:
     """One run, with its whole path."""
     origin = Reading(surface, np.array(start, dtype=float))
     f, iterates = launch(surface, recipe, origin.x.copy())
@@ -54,7 +52,7 @@ def descend(surface: Surface, recipe: Recipe, start: Point) -> Work[Run]:
     return Run(surface, recipe, path, loss, gradient_norm, counts, stopped_by, last.beyond, OUTCOMES[judged.codes[0]])
 
 
-def _in_blocks(start: Array, f: Oracle, iterates: Iterator[Array]) -> Iterator[tuple[Array, Integers]]:
+def _in_blocks(start: Array, f: Oracle, iterates: Steps) -> Iterator[tuple[Array, Integers]]:
     """The start and the iterates, with the work done up to each, as many at a time as fit between two pauses.
 
     Checking a block in one array operation costs far less than checking every step. Blocks grow with the run, so
@@ -65,7 +63,7 @@ def _in_blocks(start: Array, f: Oracle, iterates: Iterator[Array]) -> Iterator[t
     while True:
         began = perf_counter()
         with np.errstate(all="ignore"):
-            for x in islice(iterates, size):
+            for x, _ in islice(iterates, size):
                 points.append(x)
                 work.append((f.gradients, f.values, f.trials))
         if not points:
@@ -89,12 +87,12 @@ def _until_the_end(recipe: Recipe, origin: Reading, points: Array, work: Integer
         end = int((broken | fires).argmax())
         count = end + 1 if fires[end] else end if broken[end] else len(points)
         kept = slice(count if before else max(count, 1))  # a run always has its start
-        slopes = np.hypot(*now.grad[:, kept])
+        slopes = norm(now.grad[:, kept])
     beyond = points[end] if broken[end] else None
     return _Stretch(points[kept], now.loss[kept], slopes, work[kept], bool(fires[end]), beyond)
 
 
-def _as_endings(surface: Surface, recipe: Recipe, f: Oracle, whole: _Stretch) -> Endings:
+def _as_endings(surface: Objective, recipe: Recipe, f: Oracle, whole: _Stretch) -> Endings:
     """As a batch of one, so that one judge serves a run and a map."""
     path, steps = whole.path, len(whole.path) - 1
     ends = Endings.pending(path[:1].T, recipe.is_noisy(surface.rows))

@@ -8,22 +8,22 @@ import numpy as np
 
 from descentlab.mathematics.arrays import PAUSE_SECONDS, Array, Integers, PerPoint, Work
 from descentlab.mathematics.chunking import chunks, varied
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.oracle import launch
 from descentlab.mathematics.own_rules import check_batch
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Endings
 from descentlab.mathematics.stopping import STOPPING_RULES, Reading
-from descentlab.mathematics.surface import Surface
 
 
-def endings(surface: Surface, recipe: Recipe, starts: Array, horizon: int | None = None) -> Work[Endings]:
-    """`starts` is one point or `(2, n)`; the recipe's arrays have shape `(n,)`.
+def endings(surface: Objective, recipe: Recipe, starts: Array, horizon: int | None = None) -> Work[Endings]:
+    """`starts` is one point or `(variables, runs)`; the recipe's arrays have shape `(runs,)`.
 
     A `horizon` cuts the runs short without changing their steps, as a smaller budget would under a cosine schedule.
     """
     check_batch(surface, recipe, starts)
     (n,) = np.broadcast_shapes(starts.shape[1:], (1,), *map(np.shape, varied(recipe).values()))
-    starts = np.broadcast_to(starts.reshape(2, -1).astype(float), (2, n))
+    starts = np.broadcast_to(starts.reshape(len(starts), -1).astype(float), (len(starts), n))
     result = Endings.pending(starts, recipe.is_noisy(surface.rows))
     last = min(recipe.steps, horizon or recipe.steps)
     for cells, part in chunks(surface, recipe, n):
@@ -42,7 +42,7 @@ def _is_finite(reading: Reading) -> PerPoint:
     return np.isfinite(reading.loss) & np.isfinite(reading.x).all(axis=0)
 
 
-def _end_chunk(surface: Surface, recipe: Recipe, into: Endings, last: int, watch_loss: bool) -> Iterator[int]:
+def _end_chunk(surface: Objective, recipe: Recipe, into: Endings, last: int, watch_loss: bool) -> Iterator[int]:
     rule, noisy = STOPPING_RULES[recipe.stop], recipe.is_noisy(surface.rows)
     origin = Reading(surface, into.starts.copy())
     before = now = Reading(surface, into.starts.copy())
@@ -80,10 +80,11 @@ def _end_chunk(surface: Surface, recipe: Recipe, into: Endings, last: int, watch
                         record(cells, before, max(k - 1, 0))
                     left -= ended.size
                     # A rule cannot drop a run, but NaN costs it no line search and no slow subnormal arithmetic.
-                    now.x[0][ended] = now.x[1][ended] = now.grad[0][ended] = now.grad[1][ended] = np.nan
+                    for row in (*now.x, *now.grad):
+                        row[ended] = np.nan
                 f.known = now.x, now.grad
                 if left and k < last and (following := next(iterates, None)) is not None:
-                    before, now, k = now, Reading(surface, following), k + 1
+                    before, now, k = now, Reading(surface, following[0]), k + 1
                 else:
                     record(running.nonzero()[0], now, k)
                     left = 0

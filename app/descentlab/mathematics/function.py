@@ -10,7 +10,10 @@ _OPERATIONS_PER_PAUSE = 1_500_000
 
 
 class Function(Protocol):
-    """A loss on the plane. A point of a batch gets, bit for bit, what it would get alone."""
+    """A loss of n variables. With two, a point of a batch gets, bit for bit, what it would get alone.
+
+    One with many variables should also have `hessian_times(x, v)`, which spares `curvature.py` the whole Hessian.
+    """
 
     @property
     def tex(self) -> str:
@@ -28,10 +31,10 @@ class Function(Protocol):
         """Shape `batch`; NaN where f is undefined."""
 
     def grad(self, x: Array) -> Array:
-        """Shape `(2, *batch)`; NaN wherever f is undefined."""
+        """Shape `(n, *batch)`; NaN wherever f is undefined."""
 
     def hess(self, x: Array) -> Array:
-        """Shape `(2, 2, *batch)`."""
+        """Shape `(n, n, *batch)`."""
 
 
 @runtime_checkable
@@ -47,7 +50,7 @@ class MeanOverRows(Function, Protocol):
 
 def values_on(function: Function, points: Array) -> Work[Array]:
     """f at many points, a few milliseconds' worth at a time however costly f is."""
-    flat = points.reshape(2, -1)
+    flat = points.reshape(len(points), -1)
     values = np.empty(flat.shape[1])
     size = max(1, _OPERATIONS_PER_PAUSE // (function.cost + 10))
     for first in range(0, len(values), size):

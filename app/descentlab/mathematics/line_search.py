@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint, apply, dot
+from descentlab.mathematics.arrays import Array, PerPoint, dot
 from descentlab.mathematics.oracle import Oracle
 
 _SHORTEST = 1e-30  # of the first trial: below this the search gives up and stays put
@@ -15,40 +15,41 @@ _MOST_PROBES = 300
 
 def backtrack(
     f: Oracle, x: Array, loss: PerPoint, g: Array, d: Array, t: PerPoint, c: PerPoint, shrink: PerPoint
-) -> tuple[Array, PerPoint]:
-    """Armijo's search along `d`, from length `t`. Returns the accepted point and its loss."""
+) -> tuple[Array, PerPoint, list[PerPoint]]:
+    """Armijo's search along `d`, from length `t`. Returns the accepted point, its loss, and each t that was tried."""
     slope, shortest = dot(g, d), _SHORTEST * t
-    downhill = slope < 0
+    downhill, tried = slope < 0, []
     while True:
+        tried.append(t)
         point = x + t * d
         reached = f.trial(point)
         rejected = downhill & ~(reached <= loss + c * t * slope)  # so that an undefined trial is rejected
         if not _any(rejected):
-            return point, reached
+            return point, reached, tried
         t = _choose(rejected, shrink * t * (t > shortest), t)
         downhill = downhill & (t > 0)
 
 
-def first_minimum(f: Oracle, x: Array, g: Array, d: Array) -> Array:
-    """The first local minimum of f along `d`; NaN where there is none, which `f` is told."""
+def first_minimum(f: Oracle, x: Array, g: Array, d: Array) -> tuple[Array, PerPoint]:
+    """The first local minimum of f along `d`, and its t. They are NaN where there is none, which `f` is told."""
     length = np.sqrt(dot(d, d))
-    unit = d / _choose(length > 0, length, 1.0)
+    unit = d / (length := _choose(length > 0, length, 1.0))
     slope = dot(g, unit)
     if f.is_quadratic:
-        curvature = dot(unit, apply(f.trial_hess(x), unit))
+        curvature = f.trial_curvature(x, unit)
         distance = _choose(slope < 0, _choose(curvature > 0, -slope / curvature, np.inf), 0.0)
     else:
         distance = _first_level_spot(f, x, unit, slope)
     endless = distance == np.inf
     if _any(endless):
         f.give_up(endless, x + _FAR_BEYOND * unit)
-    point: Array = x + _choose(endless, np.nan, distance) * unit
-    return point
+    distance = _choose(endless, np.nan, distance)
+    return x + distance * unit, distance / length
 
 
 def _first_level_spot(f: Oracle, x: Array, unit: Array, first_slope: PerPoint) -> PerPoint:
     """Walk downhill in strides short enough not to jump a valley, then close in on the slope's zero by secants."""
-    resolution = 4e-16 * (abs(x[0]) + abs(x[1]))
+    resolution = 4e-16 * abs(x).sum(axis=0)
     searching = first_slope < 0
     low = s = np.zeros_like(first_slope)[()]
     high = guess = low + np.inf

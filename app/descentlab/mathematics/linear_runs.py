@@ -5,10 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, PerPoint, apply
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.quadratic import Quadratic
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import SHORTEST_TREND, Endings
-from descentlab.mathematics.surface import Surface
 
 ON_EDGE = 1e-14  # η is on the edge of stability when it agrees with it to this
 
@@ -20,10 +20,10 @@ class Fate(NamedTuple):
     is_exact: bool  # so what it does not predict does not happen
 
 
-def is_linear(surface: Surface, recipe: Recipe) -> bool:
+def is_linear(surface: Objective, recipe: Recipe) -> bool:
     """Along each eigendirection the steps follow one linear recurrence, at least once any warm-up is over."""
     altered = recipe.decays or recipe.clip is not None or recipe.draws_rows(surface.rows)
-    return bool(surface.quadratic and recipe.method.edge and not altered)
+    return bool(surface.quadratic and recipe.method.linear and not altered)
 
 
 def explored(quadratic: Quadratic, first_gradient: Array, last_gradient: Array) -> Mask:
@@ -33,29 +33,29 @@ def explored(quadratic: Quadratic, first_gradient: Array, last_gradient: Array) 
     return moves
 
 
-def fate(surface: Surface, recipe: Recipe, ends: Endings, g: Array) -> Fate:
+def fate(surface: Objective, recipe: Recipe, ends: Endings, g: Array) -> Fate:
     """`g` is the gradient at each run's end."""
     never = np.zeros(len(ends.steps), dtype=bool)
-    quadratic, edge = surface.quadratic, recipe.method.edge
+    quadratic, linear = surface.quadratic, recipe.method.linear
     if quadratic is None:
         return Fate(never, never, never, is_exact=False)
-    if not (edge and is_linear(surface, recipe)):
+    if not (linear and is_linear(surface, recipe)):
         return Fate(never, _slides_steadily(surface, quadratic, ends) & (not recipe.decays), never, is_exact=False)
 
     moves = (explored(quadratic, surface.function.grad(ends.starts), g) | (recipe.sigma > 0)) & (ends.steps > 0)
     steepest, flattest = (pick(quadratic.eigenvalues[:, None] * moves, axis=0) for pick in (np.max, np.min))
-    margin = 1 - recipe.eta * steepest / edge.limit(recipe.beta)
+    margin = 1 - recipe.eta * steepest / linear.limit(recipe.beta)
     rises, cycles = margin < -ON_EDGE, (abs(margin) <= ON_EDGE) & (recipe.sigma == 0)
     if quadratic.bounded_below:
         return Fate(rises, never, cycles, is_exact=True)
     # Where the loss rises one way and falls another, the faster direction wins.
-    up, down = (edge.growth(recipe.eta * curvature, recipe.beta) for curvature in (steepest, flattest))
+    up, down = (linear.growth(recipe.eta * curvature, recipe.beta) for curvature in (steepest, flattest))
     slides = _drop(surface, quadratic, ends.starts, ends.points) > 0
     falls = slides & (~rises | (down > up))
     return Fate(rises & (up > down), falls, cycles & ~slides & (flattest >= 0), is_exact=True)
 
 
-def _drop(surface: Surface, quadratic: Quadratic, x: Array, y: Array) -> PerPoint:
+def _drop(surface: Objective, quadratic: Quadratic, x: Array, y: Array) -> PerPoint:
     """How much loss is lost from `x` to `y` along the directions that never turn up again, unless only rounding."""
     moves = apply(quadratic.directions, y - x)
     slopes = apply(quadratic.directions, surface.function.grad((x + y) / 2))  # exact for a quadratic
@@ -63,7 +63,7 @@ def _drop(surface: Surface, quadratic: Quadratic, x: Array, y: Array) -> PerPoin
     return -(moves * slopes * counts)[quadratic.eigenvalues <= 0].sum(axis=0)
 
 
-def _slides_steadily(surface: Surface, quadratic: Quadratic, ends: Endings) -> Mask:
+def _slides_steadily(surface: Objective, quadratic: Quadratic, ends: Endings) -> Mask:
     """For any other rule: all through the second half it went further down, and it is below the level spot."""
     if quadratic.bounded_below:
         return np.zeros(len(ends.steps), dtype=bool)

@@ -7,7 +7,7 @@ from typing import Generic
 from weakref import ref
 
 from descentlab.mathematics.arrays import T, Work
-from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.objective import Objective
 
 
 class Memo(Generic[T]):
@@ -18,7 +18,7 @@ class Memo(Generic[T]):
         self._lock = Lock()  # Bokeh builds a new visitor's page in a thread
         self._results: OrderedDict[Hashable, T] = OrderedDict()
 
-    def get(self, surface: Surface, details: Hashable, compute: Callable[[], Work[T]]) -> Work[T]:
+    def get(self, surface: Objective, details: Hashable, compute: Callable[[], Work[T]]) -> Work[T]:
         key = ref(surface), details
         with self._lock:
             if key in self._results:

@@ -4,24 +4,33 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint
+from descentlab.mathematics.explanation import Explanation, Parts
 
-Rule = Callable[..., Iterator[Array]]
+Steps: TypeAlias = Iterator[tuple[Array, Mapping[str, Any]]]  # each new point, with the parts that made it
+Rule: TypeAlias = Callable[..., Steps]
 
 
-class Edge(NamedTuple):
-    """On a quadratic, with a constant step, the method is stable exactly when ηL < limit(β).
+class Optimum(NamedTuple):
+    """The best rate from the worst start. From a particular start other settings may finish sooner."""
 
-    Along an eigenvector it follows xₖ₊₁ = a·xₖ + b·xₖ₋₁, and `recurrence` gives a and b from ηλ and β.
-    """
+    settings: dict[str, float]
+    rate: float  # what each step multiplies the distance to the minimum by, in the long run
+    formula: str
 
-    text: str
-    limit: Callable[[PerPoint], PerPoint]
-    recurrence: Callable[[PerPoint, PerPoint], tuple[PerPoint, PerPoint]]
+
+class Linear(NamedTuple):
+    """The exact theory of a rule that, on a quadratic, follows xₖ₊₁ = a·xₖ + b·xₖ₋₁ along each eigenvector."""
+
+    edge: str  # the largest stable η, in symbols
+    limit: Callable[[PerPoint], PerPoint]  # of ηL, from β: with a constant step it is stable exactly below this
+    recurrence: Callable[[PerPoint, PerPoint], tuple[PerPoint, PerPoint]]  # a and b, from ηλ and β
+    optimum: Callable[[float, float], Optimum]  # without noise, from L and μ > 0
+    textbook: Callable[[float, float], Optimum] | None = None  # the settings usually taught, if they are others
 
     def growth(self, eta_lambda: PerPoint, beta: PerPoint) -> PerPoint:
         """What each step multiplies the distance by, in the long run."""
@@ -31,19 +40,27 @@ class Edge(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Method:
+    rule: Rule
     name: str
     label: str
-    rule: Rule
+    summary: str = ""
     equations: tuple[str, ...] = ()  # LaTeX, one line each
+    explain: Callable[[Parts], Explanation] | None = None  # without it, a step is known by its two ends alone
     defaults: Mapping[str, float] = field(default_factory=dict)
-    edge: Edge | None = None
+    linear: Linear | None = None
+    noiseless: "Method | None" = None  # for a method that opens with noise on, what it is without
     has_eta: bool = True
     searches: bool = False  # picks its own step length along a line
-    stochastic: bool = False  # opens with noise on
+    memoryless: bool = False  # the next step depends on the point alone
     seeks_level_spots: bool = False  # saddles and hilltops draw it as minima do
     ages: bool = False  # its steps go on changing with their count, so nothing that it does lasts
     late_limit: float | None = None  # for a rule that ages into a linear one, the limit of that one
-    stride: float | None = None  # where η is a distance rather than a rate: a good η, as a share of the window
+    stride: float | None = None  # where η is a distance rather than a rate: a good η, as a share of the scale
+    is_own: bool = False  # a user wrote it
+
+    @classmethod
+    def of(cls, rule: Rule, name: str, label: str, equations: tuple[str, ...] = (), **traits: Any) -> "Method":
+        return cls(rule, name, label, (inspect.getdoc(rule) or "").partition("\n")[0], equations, **traits)
 
     @cached_property
     def settings(self) -> tuple[str, ...]:
@@ -53,8 +70,4 @@ class Method:
 
     def bearable(self, beta: PerPoint) -> PerPoint | None:
         """It can settle in a smooth minimum only if η times the largest curvature there is below this."""
-        return self.edge.limit(beta) if self.edge else self.late_limit
-
-    @property
-    def summary(self) -> str:
-        return (inspect.getdoc(self.rule) or "").partition("\n")[0]
+        return self.linear.limit(beta) if self.linear else self.late_limit

@@ -1,23 +1,25 @@
 """The loss as a method sees it: noisy, clipped, and counted."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import count
 from typing import cast
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint, dot
+from descentlab.mathematics.curvature import hessian_times
 from descentlab.mathematics.draws import normal_draws, row_draws
 from descentlab.mathematics.function import Function, MeanOverRows
+from descentlab.mathematics.method import Steps
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.surface import Surface
 
 Gradient = Callable[[Array], Array]
 
 
 class Oracle:
-    def __init__(self, surface: Surface, recipe: Recipe, batch_axes: int = 0) -> None:
+    def __init__(self, surface: Objective, recipe: Recipe, start: Array) -> None:
         self._function: Function = surface.function
         self.is_quadratic = surface.function.is_quadratic
         self.gradients = self.values = self.trials = 0
@@ -29,7 +31,7 @@ class Oracle:
         if surface.rows and recipe.draws_rows(surface.rows):
             seen = _from_drawn_rows(cast(MeanOverRows, surface.function), recipe)
         if recipe.sigma:
-            seen = _with_noise(seen, recipe, batch_axes)
+            seen = _with_noise(seen, recipe, start)
         if recipe.clip is not None:
             seen = _clipped(seen, recipe.clip)
         self._seen = seen
@@ -53,11 +55,11 @@ class Oracle:
         self.trials += 1
         return self.grad(x)
 
-    def trial_hess(self, x: Array) -> Array:
+    def trial_curvature(self, x: Array, direction: Array) -> PerPoint:
         """On a quadratic one look at the curvature settles a search; it costs what one more gradient would."""
         self.trials += 1
         self.gradients += 1
-        return self.hess(x)
+        return dot(direction, hessian_times(self._function, x, direction))
 
     def give_up(self, runs: PerPoint, far: Array) -> None:
         """These runs' searches went all the way to `far` and found no minimum."""
@@ -69,9 +71,9 @@ class Oracle:
         return known[1] if known and known[0] is x else self._function.grad(x)
 
 
-def launch(surface: Surface, recipe: Recipe, x: Array) -> tuple[Oracle, Iterator[Array]]:
-    """The iterates after `x`, not yet computed, and the oracle that counts their cost."""
-    f = Oracle(surface, recipe, x.ndim - 1)
+def launch(surface: Objective, recipe: Recipe, x: Array) -> tuple[Oracle, Steps]:
+    """The steps after `x`, not yet computed, and the oracle that counts their cost."""
+    f = Oracle(surface, recipe, x)
     own_settings = {name: getattr(recipe, name) for name in recipe.method.settings}
     return f, recipe.method.rule(f, x, recipe.etas(), **own_settings)
 
@@ -86,9 +88,9 @@ def _from_drawn_rows(function: MeanOverRows, recipe: Recipe) -> Gradient:
     return grad
 
 
-def _with_noise(inner: Gradient, recipe: Recipe, batch_axes: int) -> Gradient:
-    draws = normal_draws(recipe.seed, batch_axes)
-    sizes = (recipe.sigma / math.sqrt(2 * recipe.batch_at(k)) for k in count())
+def _with_noise(inner: Gradient, recipe: Recipe, start: Array) -> Gradient:
+    draws = normal_draws(recipe.seed, start)
+    sizes = (recipe.sigma / math.sqrt(len(start) * recipe.batch_at(k)) for k in count())
     return lambda x: inner(x) + next(sizes) * next(draws)
 
 

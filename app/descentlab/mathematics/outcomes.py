@@ -10,13 +10,12 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Mask, PerPoint, Work, dot, share
 from descentlab.mathematics.chunking import chunks, varied
-from descentlab.mathematics.linear_runs import explored as explored
 from descentlab.mathematics.linear_runs import fate
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Endings, Outcome
 from descentlab.mathematics.stationary import KINK_ERROR, kind_of, level_spot_near, reach_in
-from descentlab.mathematics.surface import Surface
-from descentlab.mathematics.trends import FAR, at_noise_floor, escapes, period_of, plunges, windows_away
+from descentlab.mathematics.trends import FAR, at_noise_floor, boxes_away, escapes, period_of, plunges
 
 ARRIVED = 1e-5  # the share of the loss's drop that may remain at an arrival
 LEVEL = 1e-6  # the gradient that counts as small where no stopping rule says
@@ -44,13 +43,13 @@ class Judgement(NamedTuple):
 
 
 class Judge:
-    """Runs that end in the same small patch of the plane share one search for the level spot beside them."""
+    """Runs that end in the same small patch share one search for the level spot beside them."""
 
-    def __init__(self, surface: Surface) -> None:
+    def __init__(self, surface: Objective) -> None:
         self.surface = surface
         self.spots: list[Spot] = []
-        self._reach = reach_in(surface.window)
-        self._spot_in_patch: dict[complex, int] = {}
+        self._reach = reach_in(surface.scale)
+        self._spot_in_patch: dict[float, int] = {}
 
     @property
     def searches(self) -> int:
@@ -81,7 +80,7 @@ class Judge:
         escaping, cycling = np.zeros((2, len(loss)), dtype=bool)
         with np.errstate(all="ignore"):
             if open_ended.any():
-                far = open_ended & (windows_away(surface, ends.points, ends.starts) > FAR)
+                far = open_ended & (boxes_away(surface, ends.points, ends.starts) > FAR)
                 escaping[far] = escapes(surface, recipe, ends[far]) if far.any() else False
                 cycling = open_ended & (period_of(surface, recipe, ends.tail) > 0)
             tests: list[tuple[Mask, PerPoint]] = [
@@ -131,7 +130,7 @@ class Judge:
         heights = np.array([spot.loss for spot in self.spots] + [np.nan])[spots]
         is_minimum = np.array([spot.kind is Outcome.MINIMUM for spot in self.spots] + [False])[spots]
         with np.errstate(all="ignore"):
-            way = ends.points - np.array([spot.point for spot in self.spots] + [[np.nan] * 2]).T[:, spots]
+            way = ends.points - np.array([spot.point for spot in self.spots] + [ends.points[:, 0] * np.nan]).T[:, spots]
             remaining = abs(last - heights)
             # Far from a saddle the loss can still be at its height.
             remaining = np.where(is_minimum, remaining, np.maximum(remaining, np.sqrt(dot(g, g) * dot(way, way)) / 4))
@@ -143,9 +142,9 @@ class Judge:
         cells, spots = hopeful.nonzero()[0], np.full(len(hopeful), -1)
         if not cells.size:
             return spots
-        x, y = np.rint(points.take(cells, axis=1) * (_PATCHES_PER_REACH / self._reach[:, None]))
+        corners = np.rint(points.take(cells, axis=1) * (_PATCHES_PER_REACH / self._reach[:, None]))
+        patches = np.nan_to_num(dot(corners, np.sqrt(np.arange(len(points)) + np.pi)[:, None]))  # one number for each
         # Neighbouring cells mostly end together, so only the first of each stretch is looked up.
-        patches = x + 1j * y
         leads = np.diff(patches, prepend=np.nan) != 0
         distinct, firsts, which = np.unique(patches[leads], return_index=True, return_inverse=True)
         for patch, cell in zip(distinct.tolist(), cells[leads][firsts], strict=True):
@@ -165,7 +164,7 @@ class Judge:
         return len(self.spots) - 1
 
 
-def _ends_noisy(surface: Surface, recipe: Recipe, ends: Endings) -> Mask:
+def _ends_noisy(surface: Objective, recipe: Recipe, ends: Endings) -> Mask:
     """A growing batch comes to hold every row, and a run that took no step met no noise."""
     if not recipe.is_noisy(surface.rows):
         return np.zeros(len(ends.steps), dtype=bool)
@@ -174,7 +173,7 @@ def _ends_noisy(surface: Surface, recipe: Recipe, ends: Endings) -> Mask:
     return np.asarray(noisy[which])
 
 
-def _floored(surface: Surface, recipe: Recipe, ends: Endings, cells: Mask) -> Work[Mask]:
+def _floored(surface: Objective, recipe: Recipe, ends: Endings, cells: Mask) -> Work[Mask]:
     floored: Mask = cells & (ends.steps == ends.steps.max()) & np.isfinite(ends.glimpses[0, -1])
     if floored.any():
         theirs = replace(recipe, **{name: values[floored] for name, values in varied(recipe).items()})
@@ -182,7 +181,7 @@ def _floored(surface: Surface, recipe: Recipe, ends: Endings, cells: Mask) -> Wo
     return floored
 
 
-def left_the_domain(surface: Surface, ends: Endings) -> Work[Mask]:
+def left_the_domain(surface: Objective, ends: Endings) -> Work[Mask]:
     """The broken runs whose last point has no value or slope for a reason other than overflow."""
     function = surface.function
 

@@ -2,23 +2,24 @@
 
 import inspect
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache, wraps
 from itertools import islice, tee
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint
 from descentlab.mathematics.chunking import varied
-from descentlab.mathematics.drivers import launch
-from descentlab.mathematics.method import Method, Rule
+from descentlab.mathematics.method import Method, Rule, Steps
 from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.oracle import Oracle
+from descentlab.mathematics.objective import Objective
+from descentlab.mathematics.oracle import Oracle, launch
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.surface import Surface
 from descentlab.problems import BadInput, quoted
+
+OwnRule: TypeAlias = Callable[..., Iterator[Array]]
 
 _SETTINGS = ("beta", "beta2", "c", "shrink")
 _REMINDER = "A rule loops with `for eta in etas`, and may call f.grad(x), f.value(x) and f.hess(x)."
@@ -30,8 +31,8 @@ _TRIAL_STEPS, _TRIAL_RUNS = 8, 4  # few steps, or chaos would blow rounding up i
 
 
 @lru_cache(maxsize=64)  # so that a rule racing itself is one method, and its runs are told apart by their settings
-def own_method(rule: Rule) -> Method:
-    """`rule` is written like those in `methods.py`."""
+def own_method(rule: OwnRule) -> Method:
+    """`rule` is written like those in `methods.py`, but yields each point alone."""
     name = getattr(rule, "__name__", "my_rule")
     if not inspect.isgeneratorfunction(rule):
         raise BadInput(
@@ -47,36 +48,35 @@ def own_method(rule: Rule) -> Method:
     if re.sub(r"_+", "-", name.lower()) in METHODS:  # or its link would open the built-in method of that name
         name = f"my_{name}"
     defaults = {each.name: each.default for each in settings if each.default is not each.empty}
-    return Method(name, name, _guarded(rule, name), defaults=defaults)
+    return Method(_guarded(rule, name), name, name, defaults=defaults, is_own=True)
 
 
-def is_own(method: Method) -> bool:
-    return METHODS.get(method.name) is not method
-
-
-def check_batch(surface: Surface, recipe: Recipe, starts: Array) -> None:
+def check_batch(surface: Objective, recipe: Recipe, starts: Array) -> None:
     """Refuses a student's rule if a few runs of the batch set off otherwise than they do alone."""
-    if not is_own(recipe.method):
+    if not recipe.method.is_own:
         return
 
     def first_steps(part: Recipe, x: Array) -> Array:
         with np.errstate(all="ignore"):
-            return np.array([*islice(launch(surface, part, x.copy())[1], _TRIAL_STEPS)])
+            return np.array([point for point, _ in islice(launch(surface, part, x.copy())[1], _TRIAL_STEPS)])
 
     arrays = varied(recipe)
-    x = np.array(np.broadcast_arrays(*starts.reshape(2, -1), *arrays.values())[:2], dtype=float)
+    x = np.array(np.broadcast_arrays(*starts.reshape(len(starts), -1), *arrays.values())[: len(starts)], dtype=float)
     together = first_steps(recipe, x)
     for cell in np.linspace(0, x.shape[1] - 1, _TRIAL_RUNS, dtype=int):
         alone = first_steps(replace(recipe, **{name: each[cell] for name, each in arrays.items()}), x[:, cell])
-        if not np.allclose(together[..., cell], alone, rtol=1e-6, atol=1e-9 * surface.window.width, equal_nan=True):
-            raise BadInput("method", f"{recipe.method.name} steps differently in company than alone. {_BATCH_HINT}")
+        if not np.allclose(together[..., cell], alone, rtol=1e-6, atol=1e-9 * surface.scale.sides[0], equal_nan=True):
+            raise BadInput(
+                "method",
+                f"{recipe.method.name} gives a run other steps in a batch than it gives that run alone. {_BATCH_HINT}",
+            )
 
 
-def _guarded(rule: Rule, name: str) -> Rule:
+def _guarded(rule: OwnRule, name: str) -> Rule:
     """Exactly one fresh point for each step size, even if the rule updates in place, loops for ever or stops early."""
 
     @wraps(rule)
-    def guarded(f: Oracle, x: Array, etas: Iterable[PerPoint], **settings: Any) -> Iterator[Array]:
+    def guarded(f: Oracle, x: Array, etas: Iterable[PerPoint], **settings: Any) -> Steps:
         offered, budget = tee(etas)
         points, resting = rule(f, x.copy(), offered, **settings), False
         for step, _ in enumerate(budget, 1):
@@ -91,7 +91,7 @@ def _guarded(rule: Rule, name: str) -> Rule:
             except Exception as error:
                 mend = _BATCH_HINT if x.ndim > 1 else _REMINDER
                 raise BadInput("method", f"{name} failed at step {step}: {error}. {mend}") from error
-            yield x
+            yield x, {}
 
     return guarded
 

@@ -10,12 +10,14 @@ from typing import Any
 import numpy as np
 
 from descentlab.locations import SURFACES
+from descentlab.mathematics.arrays import Point
+from descentlab.mathematics.box import Box
 from descentlab.mathematics.formula import Formula, evaluate
-from descentlab.mathematics.surface import Facts, Surface
-from descentlab.mathematics.window import Point, Window
+from descentlab.mathematics.objective import Objective, with_exact_facts
+from descentlab.mathematics.window import Window
 
 TYPED = "typed"
-_TYPED_WINDOW = Window(-3, 3, -3, 3)
+_TYPED_SCALE = Box((-3, -3), (3, 3))
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class Preset:
     facts: dict[str, Any] = field(default_factory=dict)
     suggest: dict[str, dict[str, Any]] = field(default_factory=dict)
 
-    def surface(self, dials: Mapping[str, float] | None = None) -> Surface:
+    def surface(self, dials: Mapping[str, float] | None = None) -> Objective:
         return _build(self, tuple({**self.dials, **(dials or {})}.items()))
 
 
@@ -54,60 +56,45 @@ def presets() -> dict[str, Preset]:
 
 
 @lru_cache(maxsize=64)
-def _build(preset: Preset, dial_items: tuple[tuple[str, float], ...]) -> Surface:
+def _build(preset: Preset, dial_items: tuple[tuple[str, float], ...]) -> Objective:
     dials = dict(dial_items)
 
     def numbers(table: Mapping[str, Any]) -> dict[str, Any]:
         return {key: evaluate(value, dials, key) if isinstance(value, str) else value for key, value in table.items()}
 
     function = Formula(preset.formula, dials, preset.let)
-    surface = Surface(
+    surface = Objective(
         name=preset.name,
         title=preset.title,
         function=function,
         tex=preset.tex or function.tex,
-        window=Window(*map(float, preset.window)),
+        scale=Box.of(Window(*map(float, preset.window))),
         start=(float(preset.start[0]), float(preset.start[1])),
         minima=tuple((float(x), float(y)) for x, y in preset.minima),
-        floor=Formula(preset.floor, dials, preset.let) if preset.floor else None,
+        minima_curve=Formula(preset.floor, dials, preset.let) if preset.floor else None,
         suggestions={method: numbers(table) for method, table in preset.suggest.items()},
     )
     surface = with_exact_facts(surface)
     return replace(surface, facts=replace(surface.facts, **numbers(preset.facts)))
 
 
-@dataclass(frozen=True, eq=False)
-class TypedSurface(Surface):
-    """A formula has no file to say where it is of interest, so its user does: in `home`, from `start`.
-
-    Suggestions follow those two. `window` stays as it is, so that how a run is judged depends on neither.
-    """
-
-    home: Window = _TYPED_WINDOW
-
-
-def home_of(surface: Surface) -> Window:
-    """The window that a surface opens in, before any pan or zoom."""
-    return surface.home if isinstance(surface, TypedSurface) else surface.window
-
-
-def with_home(surface: Surface, home: Window, start: Point) -> Surface:
-    """Only a typed formula takes them. Any other surface has its own."""
-    if isinstance(surface, TypedSurface) and (home, start) != (surface.home, surface.start):
+def with_home(surface: Objective, home: Window, start: Point) -> Objective:
+    """A formula has no file to say where it is of interest, so its user does. Any other surface has its own."""
+    if surface.home and (home, start) != (surface.home.window, surface.start):
         return _at_home(surface, home, start)
     return surface
 
 
 @lru_cache(maxsize=256)  # results are shared by surface, so a class that opens one link must get one surface
-def _at_home(surface: TypedSurface, home: Window, start: Point) -> Surface:
-    return replace(surface, home=home, start=start)
+def _at_home(surface: Objective, home: Window, start: Point) -> Objective:
+    return replace(surface, home=Box.of(home), start=start)
 
 
 @lru_cache(maxsize=256)
-def typed_surface(text: str) -> Surface:
+def typed_surface(text: str) -> Objective:
     function = Formula(text)
-    surface = TypedSurface(TYPED, "Your formula", function, function.tex, _TYPED_WINDOW, _defined_start(function))
-    return with_exact_facts(surface)
+    named = TYPED, "Your formula", function, function.tex
+    return with_exact_facts(Objective(*named, _TYPED_SCALE, _defined_start(function), home=_TYPED_SCALE))
 
 
 def _defined_start(function: Formula) -> tuple[float, float]:
@@ -118,20 +105,3 @@ def _defined_start(function: Formula) -> tuple[float, float]:
         slope = np.hypot(*function.grad(candidates))
     x, y = candidates[:, np.argmax(np.isfinite(slope) * (1 + (slope > 0.05) * (slope < 1e4)))]
     return float(x), float(y)
-
-
-def with_exact_facts(surface: Surface) -> Surface:
-    """A quadratic's constants and minima follow from its Hessian."""
-    if (quadratic := surface.quadratic) is None:
-        return surface
-    lowest, highest = map(float, quadratic.eigenvalues)
-    facts = Facts(L=max(-lowest, highest) or None, convex=lowest >= 0, strongly_convex=lowest > 0)
-    if quadratic.centre is None or lowest < 0:
-        return replace(surface, facts=facts)
-    x, y = map(float, quadratic.centre)
-    facts = replace(facts, mu=lowest or highest or None, f_star=float(surface.function.value(quadratic.centre)))
-    if lowest > 0:
-        return replace(surface, facts=facts, minima=((x, y),))
-    a, b = map(float, quadratic.directions[1])
-    floor = Formula("a x + b y - c", {"a": a, "b": b, "c": a * x + b * y})
-    return replace(surface, facts=facts, floor=floor if highest else None)

@@ -8,8 +8,8 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Mask, PerPoint
 from descentlab.mathematics.function import Function
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.surface import Surface
 
 SHORTEST_TREND = 8  # fewer steps show no trend
 TAIL = 32
@@ -41,12 +41,12 @@ class Breakdown(StrEnum):
 class Run:
     """Each array has one entry per iterate, the start first. Why it stopped and where it ended are two facts."""
 
-    surface: Surface
+    surface: Objective
     recipe: Recipe
-    path: Array  # (n + 1, 2)
+    path: Array  # (steps + 1, variables)
     loss: Array
     gradient_norm: Array  # of the true gradient
-    work: Integers  # (n + 1, 3): gradients, function values and line-search trials so far
+    work: Integers  # (steps + 1, 3): gradients, function values and line-search trials so far
     stopped_by: str  # a stopping rule's name, or a Breakdown
     beyond: Array | None  # after a breakdown, the point that could not be used
     outcome: Outcome
@@ -99,18 +99,20 @@ class Endings:
     beyond: Array  # the point that a broken run could not use
     loss_beyond: Array  # there, or where its line search gave up
     peak: Array  # a noisy run's highest loss over its last few steps
-    glimpses: Array  # (2, m, n): iterates spread over the run's second half
-    tail: Array  # (2, TAIL, n): the last iterates
+    glimpses: Array  # (variables, m, n): iterates spread over the run's second half
+    tail: Array  # (variables, TAIL, n): the last iterates
     evaluations: Integers  # of f or its gradient, counting those made while waiting for the rest of the chunk
 
     @classmethod
     def pending(cls, starts: Array, noisy: bool) -> "Endings":
-        n = starts.shape[1]
-        points, beyond = np.full((2, 2, n), np.nan)
+        dimension, n = starts.shape
+        points, beyond = np.full((2, dimension, n), np.nan)
         steps, evaluations = np.zeros((2, n), dtype=np.int64)
         fired, broke, no_line_minimum = np.zeros((3, n), dtype=bool)
         loss_beyond, peak = np.full((2, n), np.nan)
-        glimpses, tail = (np.full((2, count, n), np.nan) for count in (_NOISY_GLIMPSES if noisy else _GLIMPSES, TAIL))
+        glimpses, tail = (
+            np.full((dimension, count, n), np.nan) for count in (_NOISY_GLIMPSES if noisy else _GLIMPSES, TAIL)
+        )
         return cls(
             starts, points, steps, fired, broke, no_line_minimum, beyond, loss_beyond, peak, glimpses, tail, evaluations
         )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint, dot
-from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.objective import Objective
 
 OVERFLOW = 1e300  # of |∇f|²: one more step could leave the floats
 
@@ -15,7 +15,7 @@ OVERFLOW = 1e300  # of |∇f|²: one more step could leave the floats
 class Reading:
     """The true loss and gradient at some points, each computed only if a rule asks for it."""
 
-    def __init__(self, surface: Surface, x: Array) -> None:
+    def __init__(self, surface: Objective, x: Array) -> None:
         self.surface = surface
         self.x = x
 

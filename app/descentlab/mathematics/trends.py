@@ -10,16 +10,16 @@ import numpy as np
 
 from descentlab.mathematics.arrays import PAUSE_SECONDS, Array, Mask, PerPoint, Work, dot
 from descentlab.mathematics.chunking import varied
+from descentlab.mathematics.curvature import extreme_curvatures, newton_step
 from descentlab.mathematics.function import values_on
 from descentlab.mathematics.linear_runs import is_linear
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.oracle import launch
-from descentlab.mathematics.quadratic import eigenvalues, pseudo_solve
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Endings
 from descentlab.mathematics.stationary import reach_in
-from descentlab.mathematics.surface import Surface
 
-FAR = 1e3  # windows from the start
+FAR = 1e3  # boxes from the start
 ABYSS = 1e30  # times the first loss: a loss this far below zero is not coming back
 REPEATS = 1e-9  # how exactly a cycle must repeat, as a share of its size
 NOISE_SHARE = 0.75  # of the loss above the bottom, for a run to be at its noise floor
@@ -29,22 +29,23 @@ _SHORTEST_NOISY_RUN = 32
 _LONGEST_QUIET_RUN = 20_000
 
 
-def windows_away(surface: Surface, x: Array, starts: Array) -> PerPoint:
-    across, up = (x[0] - starts[0]) / surface.window.width, (x[1] - starts[1]) / surface.window.height
-    return np.sqrt(across * across + up * up)
+def boxes_away(surface: Objective, x: Array, starts: Array) -> PerPoint:
+    """The distance, in sides of the objective's own box."""
+    way = np.array([(there - here) / side for there, here, side in zip(x, starts, surface.scale.sides, strict=True)])
+    return np.sqrt(dot(way, way))
 
 
-def plunges(surface: Surface, ends: Endings, first_loss: Array, loss: Array) -> Mask:
+def plunges(surface: Objective, ends: Endings, first_loss: Array, loss: Array) -> Mask:
     """The loss has fallen so far that no formula on a human scale turns up again."""
     fallen: Mask = np.fmin(loss, ends.loss_beyond) < -ABYSS * np.maximum(1, abs(first_loss))
     return fallen & (surface.lower_bound.value == -np.inf)
 
 
-def escapes(surface: Surface, recipe: Recipe, ends: Endings) -> Mask:
+def escapes(surface: Objective, recipe: Recipe, ends: Endings) -> Mask:
     """Far away, and all through the second half both the distance and the loss's peak grew by half again and again."""
     if recipe.decays:
         return np.zeros(len(ends.steps), dtype=bool)
-    distance = _peaks(windows_away(surface, ends.glimpses, ends.starts))
+    distance = _peaks(boxes_away(surface, ends.glimpses, ends.starts))
     climb = _peaks(surface.function.value(ends.glimpses)) - surface.function.value(ends.starts)
     grows = (distance[1:] > 1.5 * distance[:-1]) & (climb[1:] > 1.5 * climb[:-1]) & (climb[:-1] > 0)
     escaping: Mask = grows.all(axis=0) & (distance[0] > FAR) & (ends.steps >= SHORTEST_TREND)
@@ -55,7 +56,7 @@ def _peaks(series: Array) -> Array:
     return np.asarray(series.reshape(4, -1, series.shape[-1]).max(axis=1))
 
 
-def period_of(surface: Surface, recipe: Recipe, tail: Array) -> PerPoint:
+def period_of(surface: Objective, recipe: Recipe, tail: Array) -> PerPoint:
     """After how many steps each run repeats itself, or 0.
 
     What mismatch there is must be dying away in each coordinate, or the cycle may be unstable, or drifting.
@@ -73,11 +74,11 @@ def period_of(surface: Surface, recipe: Recipe, tail: Array) -> PerPoint:
         now, before = mismatch[:, -period - 2 :].max(axis=1), mismatch[:, : period + 2].max(axis=1)
         rounding = 1e-15 * abs(few[:, -period:]).max(axis=1)
         lasts = (now < REPEATS * size) & ((now <= rounding) | (now < 0.999 * before))
-        periods[cells[lasts.all(axis=0) & (size > 1e-7 * reach_in(surface.window).min())]] = period
+        periods[cells[lasts.all(axis=0) & (size > 1e-7 * reach_in(surface.scale).min())]] = period
     return periods
 
 
-def at_noise_floor(surface: Surface, recipe: Recipe, ends: Endings) -> Work[Mask]:
+def at_noise_floor(surface: Objective, recipe: Recipe, ends: Endings) -> Work[Mask]:
     """The loss has levelled, and switching the noise off half way removes most of what lies above the bottom.
 
     The runs must all have taken the same number of steps.
@@ -104,7 +105,7 @@ def at_noise_floor(surface: Surface, recipe: Recipe, ends: Endings) -> Work[Mask
     return floored
 
 
-def _second_half(surface: Surface, recipe: Recipe, starts: Array) -> Work[Array]:
+def _second_half(surface: Objective, recipe: Recipe, starts: Array) -> Work[Array]:
     """Some iterates from the second half of each run, the last among them."""
     if alone := starts.shape[1] == 1:  # a point steps several times faster than a batch of one
         recipe = replace(recipe, **{name: values[0].item() for name, values in varied(recipe).items()})
@@ -113,20 +114,19 @@ def _second_half(surface: Surface, recipe: Recipe, starts: Array) -> Work[Array]
     pause = perf_counter() + PAUSE_SECONDS
     for left in range(recipe.steps - 1, -1, -1):
         with np.errstate(all="ignore"):
-            x = next(iterates)
+            x = next(iterates)[0]
         if left <= recipe.steps // 2 and not left % stride:
-            seen.append(x.reshape(2, -1).copy())
+            seen.append(x.reshape(len(x), -1).copy())
         if perf_counter() > pause:
             yield 1 - left / recipe.steps
             pause = perf_counter() + PAUSE_SECONDS
     return np.stack(seen, axis=1)
 
 
-def _bottom_beside(surface: Surface, x: Array, loss: Array) -> PerPoint:
+def _bottom_beside(surface: Objective, x: Array, loss: Array) -> PerPoint:
     """A cautious estimate of the lowest loss in the hollow that `x` lies in."""
     lowest = surface.lower_bound.value
     if surface.facts.convex:
         return lowest
-    g, hessian = surface.function.grad(x), surface.function.hess(x)
-    lower, upper = eigenvalues(hessian)
-    return np.fmax(lowest, np.where(lower > 1e-9 * upper, loss - dot(g, pseudo_solve(hessian, g)), -np.inf))
+    g, (lower, upper) = surface.function.grad(x), extreme_curvatures(surface.function, x)
+    return np.fmax(lowest, np.where(lower > 1e-9 * upper, loss - dot(g, newton_step(surface.function, x, g)), -np.inf))

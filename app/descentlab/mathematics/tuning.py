@@ -4,19 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, Mask, Work, dot, share
+from descentlab.mathematics.arrays import Array, Integers, Mask, Point, Work, dot, share
 from descentlab.mathematics.chunking import evaluation_cost, varied
+from descentlab.mathematics.curvature import extreme_curvatures
 from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.endings import endings
-from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.methods import bfgs
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.outcomes import LEVEL, Judge
-from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Endings, Outcome
 from descentlab.mathematics.stopping import STOPPING_RULES
 from descentlab.mathematics.suggestions import suggested
-from descentlab.mathematics.surface import Surface
-from descentlab.mathematics.window import Point
 from descentlab.numerals import rounded
 
 ROUNDS = 3
@@ -29,7 +28,7 @@ _LONGER, _LONG = 3, 1_000  # a trial is checked by running it so many times long
 _SCOUT_STEPS = 200
 
 
-def tune(surface: Surface, recipe: Recipe, start: Point) -> Work[dict[str, float]]:
+def tune(surface: Objective, recipe: Recipe, start: Point) -> Work[dict[str, float]]:
     """The settings that meet the stopping rule soonest or, if none does, end lowest. Empty if none can be chosen.
 
     Each round lays a grid over log η and log(1 − β), and the next round zooms in on its best cell.
@@ -83,13 +82,13 @@ def _scores(judge: Judge, trial: Recipe, start: Point, horizon: int) -> Work[tup
         downhill &= (judged.loss <= surface.function.value(np.array(start))) & ~ends.broke
         # A small gradient also stops a run on a plateau or beside a saddle. The rules that know f* or μ cannot.
         trusted = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT) | (STOPPING_RULES[trial.stop].needs is not None)
-        lower, upper = eigenvalues(surface.function.hess(ends.points))
+        lower, upper = extreme_curvatures(surface.function, ends.points)
         downhill &= ~ends.fired | trusted | (lower >= -1e-3 * abs(upper))
     arrived = downhill & ends.fired & (trusted | (trial.tol > LEVEL))  # a loose tolerance is meant to stop short
     return np.where(arrived, ends.steps, np.inf), np.where(downhill, judged.loss, np.inf), ends
 
 
-def _first_to_settle(surface: Surface, trial: Recipe, ends: Endings, ranking: list[int]) -> Work[int | None]:
+def _first_to_settle(surface: Objective, trial: Recipe, ends: Endings, ranking: list[int]) -> Work[int | None]:
     """The first of these trials that is not bound to bounce for ever. A long step can lead for a long while."""
     cells = np.array(ranking, dtype=np.int64)
     if trial.decays or not cells.size:
@@ -107,17 +106,17 @@ def _first_to_settle(surface: Surface, trial: Recipe, ends: Endings, ranking: li
     return int(cells[0]) if cells.size else None
 
 
-def _curvature_ahead(surface: Surface, x: Array) -> Work[float]:
+def _curvature_ahead(surface: Objective, x: Array) -> Work[float]:
     """The largest at the smooth minimum that lies downhill from `x`; 0 if none is found."""
-    scout = Recipe(METHODS["bfgs"], _SCOUT_STEPS, "gradient", LEVEL, c=1e-4)
-    run = yield from descend(surface, scout, (float(x[0]), float(x[1])))
+    scout = Recipe(bfgs, _SCOUT_STEPS, "gradient", LEVEL, c=1e-4)
+    run = yield from descend(surface, scout, tuple(x.tolist()))
     if run.outcome is not Outcome.MINIMUM or run.gradient_norm[-1] > np.sqrt(LEVEL):
         return 0.0
     with np.errstate(all="ignore"):
-        return float(np.nan_to_num(eigenvalues(surface.function.hess(run.path[-1]))[1]))
+        return float(np.nan_to_num(extreme_curvatures(surface.function, run.path[-1])[1]))
 
 
-def _go_on_falling(surface: Surface, trial: Recipe, ends: Endings, cells: Integers, steps: int) -> Work[Mask]:
+def _go_on_falling(surface: Objective, trial: Recipe, ends: Endings, cells: Integers, steps: int) -> Work[Mask]:
     longer = replace(trial, **{name: values[cells] for name, values in varied(trial).items()}, steps=steps)
     later = yield from endings(surface, longer, ends.starts[:, 0])
     with np.errstate(all="ignore"):

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Mask
-
-Point = tuple[float, float]
+from descentlab.mathematics.arrays import Array, Mask, Point
 
 
 class Window(NamedTuple):
@@ -34,10 +32,6 @@ class Window(NamedTuple):
     def contains(self, x: Array) -> Mask:
         inside: Mask = (self.left <= x[0]) & (x[0] <= self.right) & (self.bottom <= x[1]) & (x[1] <= self.top)
         return inside
-
-    def grown_to(self, point: Point) -> "Window":
-        x, y = point
-        return Window(min(self.left, x), max(self.right, x), min(self.bottom, y), max(self.top, y))
 
     def same_spot(self, point: Point, other: "Window") -> Point:
         """`point` if it is in this window; else the point that sits here as it does in `other`."""

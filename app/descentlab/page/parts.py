@@ -10,7 +10,6 @@ from descentlab.experiment.places import catalogue, shaping_settings
 from descentlab.experiment.settings import MOST_RUNS, PER_RUN, SHARED
 from descentlab.experiment.verdict import could_go_on, verdict
 from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.presets import home_of
 from descentlab.page.actions.experiment import longer_budget
 from descentlab.page.data_parts import coefficient_parts, data_parts
 from descentlab.page.fields import Field
@@ -40,7 +39,7 @@ def control_parts(visit: Visit) -> Parts:
             "experiment": experiment,
             "viewing": viewing,
             "surface": experiment.objective,
-            "home": home_of(experiment.objective),
+            "home": experiment.place.home,
             "method": experiment.runs[visit.selected].method,
             "recipes": experiment.recipes(),
             "field": partial(Field, visit),

@@ -57,12 +57,12 @@ def slider_for(visit: Visit, name: str) -> Slider:
 
 def _eta_slider(visit: Visit) -> Slider:
     surface, recipe = visit.experiment.objective, visit.experiment.recipe(visit.selected)
-    L, edge = surface.facts.L, recipe.method.edge
-    if not (L and edge):
+    L, linear = surface.facts.L, recipe.method.linear
+    if not (L and linear):
         usual = opening_values(surface, recipe.method)["eta"]
         return Slider(usual / 100, usual * 20, logarithmic=True)
     landmarks = [Landmark("1/L", 1 / L, "1/L")]
-    limit = edge.limit(recipe.beta) / L
+    limit = linear.limit(recipe.beta) / L
     if surface.quadratic and surface.quadratic.bounded_below and recipe.clip is None:
         landmarks.append(Landmark("2/L" if not recipe.beta else "edge", limit, limit, is_edge=True))
     elif not recipe.beta:

@@ -6,7 +6,8 @@ import numpy as np
 from descentlab.mathematics.arrays import Array, Work
 from descentlab.mathematics.function import Function, values_on
 from descentlab.mathematics.memo import Memo
-from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.objective import Objective
+from descentlab.mathematics.plane import Plane
 from descentlab.mathematics.window import Window
 from descentlab.pictures.chart import Contours
 
@@ -18,9 +19,9 @@ _MOST_POINTS = 60_000
 _memo: Memo[Contours] = Memo(48)
 
 
-def contours(surface: Surface, window: Window, covers: Window) -> Work[Contours]:
+def contours(surface: Objective, plane: Plane, window: Window, covers: Window) -> Work[Contours]:
     """Drawn over all of `covers`, with levels that suit `window`."""
-    return _memo.get(surface, (window, covers), lambda: _trace(surface, window, covers))
+    return _memo.get(surface, (plane, window, covers), lambda: _trace(surface, plane, window, covers))
 
 
 def levels(loss: Array, lowest: float | None = None) -> Array:
@@ -49,15 +50,15 @@ def _levels_around(loss: Array, saddle: float) -> Array:
     )
 
 
-def _trace(surface: Surface, window: Window, covers: Window) -> Work[Contours]:
+def _trace(surface: Objective, plane: Plane, window: Window, covers: Window) -> Work[Contours]:
     side = int(np.clip(np.sqrt(_GRID_OPERATIONS / (surface.function.cost + 10)), _COARSEST, _FINEST))
     grid = covers.grid(side, side)
-    loss = yield from values_on(surface.function, grid)
+    loss = yield from values_on(plane.restrict(surface.function), grid)
     usable = abs(loss) < 1e300
     seen = loss[::2, ::2][(usable & window.contains(grid))[::2, ::2]]
     if not seen.size:
         return Contours((), (), covers)
-    at_minimum = any(window.contains(np.array(minimum)) for minimum in surface.minima)
+    at_minimum = any(window.contains(plane.places_of(np.array(minimum))) for minimum in surface.minima)
     saddle = surface.quadratic.saddle if surface.quadratic else None
     if saddle is not None and seen.min() < (level := surface.function.value(saddle)) < seen.max():
         heights = _levels_around(seen, level)

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import Array, Point
+from descentlab.mathematics.plane import Plane
 from descentlab.mathematics.run import Outcome, Run
-from descentlab.mathematics.surface import Surface
-from descentlab.mathematics.window import Point, Window
+from descentlab.mathematics.window import Window
 from descentlab.pictures.landscape import visible
 from descentlab.pictures.scene import Scene
 
@@ -21,34 +21,34 @@ _MARGIN = 0.15  # of the extent, on each side
 def is_out_of_view(scene: Scene) -> bool:
     """The start is outside the picture, or the end of a run that has settled."""
     points = [scene.experiment.start, *(run.path[-1] for run in scene.runs if run.outcome in _SETTLED)]
-    return not visible(scene.surface, scene.experiment.window, scene.aspect).contains(np.transpose(points)).all()
+    return not visible(scene.plane, scene.experiment.window, scene.aspect).contains(np.transpose(points)).all()
 
 
-def round_runs(surface: Surface, start: Point, runs: Sequence[Run]) -> Window:
+def round_runs(plane: Plane, start: Point, runs: Sequence[Run]) -> Window:
     """Runaways are left out, since beside them nothing else could be seen."""
-    return _round(surface, np.vstack([start, *(run.path for run in runs if run.outcome not in _RUNAWAY)]))
+    return _round(plane, np.vstack([start, *(run.path for run in runs if run.outcome not in _RUNAWAY)]))
 
 
-def round_start(surface: Surface, start: Point, aspect: float) -> Window:
+def round_start(plane: Plane, start: Point, aspect: float) -> Window:
     """The surface's own window, grown if the start is outside it."""
-    own = surface.window
-    if visible(surface, own, aspect).contains(np.array(start)):
+    own = plane.window
+    if visible(plane, own, aspect).contains(np.array(start)):
         return own
-    return _round(surface, np.array([start, (own.left, own.bottom), (own.right, own.top)]))
+    return _round(plane, np.array([start, (own.left, own.bottom), (own.right, own.top)]))
 
 
 def frame_start(experiment: Experiment, aspect: float, last_start: Point | None = None) -> None:
     """Bring the start into view, unless somebody chose the window. One that was made for `last_start` is nobody's."""
-    surface = experiment.objective
-    if experiment.window in (surface.window, last_start and round_start(surface, last_start, aspect)):
-        experiment.update({"window": round_start(surface, experiment.start, aspect)})
+    plane = experiment.place.plane
+    if experiment.window in (plane.window, last_start and round_start(plane, last_start, aspect)):
+        experiment.update({"window": round_start(plane, experiment.start, aspect)})
 
 
-def _round(surface: Surface, points: Array) -> Window:
+def _round(plane: Plane, points: Array) -> Window:
     """No smaller than the surface's own window, and with edges of few digits, which keep the link short."""
     edges: list[float] = []
     finite = points[np.isfinite(points).all(axis=1)]
-    for values, least in zip(finite.T, (surface.window.width, surface.window.height), strict=True):
+    for values, least in zip(finite.T, (plane.window.width, plane.window.height), strict=True):
         low, high = float(values.min()), float(values.max())
         middle = (low + high) / 2
         half = max((0.5 + _MARGIN) * (high - low), least / 2, 1e-6 * abs(middle))

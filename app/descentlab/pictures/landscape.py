@@ -6,12 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Work
+from descentlab.mathematics.arrays import Point, Work
 from descentlab.mathematics.memo import Memo
+from descentlab.mathematics.minima_search import find_minima
+from descentlab.mathematics.objective import Objective
+from descentlab.mathematics.plane import Plane
 from descentlab.mathematics.run import Breakdown, Run
-from descentlab.mathematics.stationary import find_minima
-from descentlab.mathematics.surface import Surface
-from descentlab.mathematics.window import Point, Window
+from descentlab.mathematics.window import Window
 from descentlab.numerals import numeral
 from descentlab.pictures.axes import linear_axis
 from descentlab.pictures.chart import Chart, Dots, Line, Mark, Track
@@ -26,16 +27,16 @@ _minima: Memo[tuple[Point, ...]] = Memo(64)
 _minimum_marks: Memo[list[Mark]] = Memo(64)
 
 
-def visible(surface: Surface, window: Window, aspect: float) -> Window:
+def visible(plane: Plane, window: Window, aspect: float) -> Window:
     """The window, widened to fill a picture of this shape with equal scales."""
-    if not surface.equal_scales:
+    if not plane.equal_scales:
         return window
     return window.resized(max(window.width, window.height * aspect), max(window.height, window.width / aspect))
 
 
-def found_minima(surface: Surface, window: Window) -> Work[tuple[Point, ...]]:
+def found_minima(surface: Objective, window: Window) -> Work[tuple[Point, ...]]:
     """Local minima by numerical search, where nothing is proved."""
-    if surface.minima or surface.floor or surface.quadratic or surface.rows:
+    if surface.minima or surface.minima_curve or surface.quadratic or surface.rows:
         return ()
     return (yield from _minima.get(surface, window, lambda: find_minima(surface.function, window)))
 
@@ -44,9 +45,9 @@ def landscape(scene: Scene) -> Work[Chart]:
     surface, window = scene.surface, scene.experiment.window
     # Pictures of nearly the same shape share their contours.
     steps = round(math.log(scene.aspect / Scene.aspect, _ASPECT_RATIO_STEP))
-    shown = visible(surface, window, Scene.aspect * _ASPECT_RATIO_STEP**steps)
+    shown = visible(scene.plane, window, Scene.aspect * _ASPECT_RATIO_STEP**steps)
     covers = shown.resized(_MARGIN * shown.width, _MARGIN * shown.height)
-    ground = yield from contours(surface, shown, covers)
+    ground = yield from contours(surface, scene.plane, shown, covers)
     marks = [*(yield from _minimum_marks.get(surface, covers, lambda: _mark_minima(surface, shown, covers)))]
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         marks += _mark_run(scene, index)
@@ -58,15 +59,15 @@ def landscape(scene: Scene) -> Work[Chart]:
         marks,
         f"Contours of {surface.title}, with runs from ({x}, {y}).",
         ground,
-        surface.equal_scales,
+        scene.plane.equal_scales,
         aspect=scene.aspect,
     )
 
 
-def _mark_minima(surface: Surface, shown: Window, covers: Window) -> Work[list[Mark]]:
+def _mark_minima(surface: Objective, shown: Window, covers: Window) -> Work[list[Mark]]:
     marks: list[Mark] = []
-    if surface.floor:
-        x, y = zero_curve(surface.floor, covers)
+    if surface.minima_curve:
+        x, y = zero_curve(surface.minima_curve, covers)
         marks.append(Line(x, y, "white", "minima", width=2.5))
     if surface.minima:
         x, y = np.transpose(surface.minima)

@@ -12,7 +12,8 @@ from descentlab.locations import STATIC
 from descentlab.mathematics.arrays import Array, Work
 from descentlab.mathematics.function import values_on
 from descentlab.mathematics.memo import Memo
-from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.objective import Objective
+from descentlab.mathematics.plane import Plane
 from descentlab.mathematics.window import Window
 from descentlab.numerals import numeral
 from descentlab.pictures.axes import Tick, linear_axis
@@ -113,8 +114,8 @@ _meshes: Memo[Mesh] = Memo(24)
 
 
 def relief(scene: Scene) -> Work[Relief]:
-    surface, window = scene.surface, scene.experiment.window
-    mesh = yield from _meshes.get(surface, window, lambda: _mesh(surface, window))
+    surface, plane, window = scene.surface, scene.plane, scene.experiment.window
+    mesh = yield from _meshes.get(surface, (plane, window), lambda: _mesh(surface, plane, window))
     flat = yield from landscape(scene)
     marks = [_on_mesh(mark, window) for mark in flat.marks]
     heights = []
@@ -131,11 +132,13 @@ def relief_script() -> str:
     return (STATIC / "on-demand" / "relief.js").read_text(encoding="utf-8")
 
 
-def _mesh(surface: Surface, window: Window) -> Work[Mesh]:
-    loss = yield from values_on(surface.function, window.grid(SIDE, SIDE))
+def _mesh(surface: Objective, plane: Plane, window: Window) -> Work[Mesh]:
+    loss = yield from values_on(plane.restrict(surface.function), window.grid(SIDE, SIDE))
     usable = abs(loss) < 1e300
     scale = HeightScale.suiting(loss[usable])
-    if surface.facts.f_star is not None and any(window.contains(np.array(each)) for each in surface.minima):
+    if surface.facts.f_star is not None and any(
+        window.contains(plane.places_of(np.array(each))) for each in surface.minima
+    ):
         scale = replace(scale, low=surface.facts.f_star)  # the grid may pass either side of the minimum
     return Mesh(scale.height(np.where(usable, loss, np.nan)), window, scale)
 
@@ -156,4 +159,4 @@ def _loss_along(scene: Scene, mark: Mark) -> Work[Array]:
     if isinstance(mark, Track):
         run = next(run for index, run in enumerate(scene.runs) if run_color(index) == mark.color)
         return np.asarray(run.loss[mark.steps])
-    return (yield from values_on(scene.surface.function, np.array([mark.x, mark.y], dtype=float)))
+    return (yield from values_on(scene.plane.restrict(scene.surface.function), np.array([mark.x, mark.y], dtype=float)))

@@ -9,8 +9,9 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.names import short_names
 from descentlab.experiment.viewing import Viewing
 from descentlab.mathematics.keeper import Keeper
+from descentlab.mathematics.objective import Objective
+from descentlab.mathematics.plane import Plane
 from descentlab.mathematics.run import Run
-from descentlab.mathematics.surface import Surface
 from descentlab.pictures.chart import Chart, Flipbook, Mark
 
 
@@ -24,8 +25,12 @@ class Scene:
     kept: Keeper = field(default_factory=Keeper)  # outlives the scene, for one visitor
 
     @property
-    def surface(self) -> Surface:
+    def surface(self) -> Objective:
         return self.experiment.objective
+
+    @property
+    def plane(self) -> Plane:
+        return self.experiment.place.plane
 
     @property
     def selected(self) -> int:
@@ -38,7 +43,7 @@ class Scene:
     @property
     def axis_names(self) -> list[str]:
         """Standardizing also centres the feature, so it changes the intercept as well as the slope."""
-        return [f"{name} (standardized)" if self.experiment.place.units else name for name in self.surface.axes]
+        return [f"{name} (standardized)" if self.experiment.place.units else name for name in self.plane.names]
 
     @cached_property
     def names(self) -> list[str]:

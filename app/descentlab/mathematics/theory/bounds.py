@@ -12,7 +12,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint
-from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.method import Method
+from descentlab.mathematics.methods import armijo, exact, gd, nesterov, nesterov_schedule, sgd
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.minimisers import squared_distance
 from descentlab.numerals import numeral, told_apart
@@ -171,7 +172,7 @@ UNALTERED = (
 @dataclass(frozen=True, eq=False)
 class Theorem:
     name: str
-    method: str
+    method: Method
     quantity: Quantity
     hypotheses: tuple[Hypothesis, ...]  # each may rely on those before it
     statement: str
@@ -181,7 +182,7 @@ class Theorem:
     @property
     def on_the_mean(self) -> bool:
         """It limits the average over all seeds, and a single run may cross it."""
-        return self.method == "sgd"
+        return self.method.noiseless is not None
 
 
 def _armijo_rate(s: Symbols) -> Geometric:
@@ -197,7 +198,7 @@ def _sgd_rate(s: Symbols) -> Geometric:
 THEOREMS = (
     Theorem(
         "PL rate",
-        "gd",
+        gd,
         "gap",
         (SMOOTH, PL, BOUNDED, STABLE),
         "fₖ − f* ≤ (1 − 2μη(1 − Lη/2))ᵏ Δ",
@@ -206,7 +207,7 @@ THEOREMS = (
     ),
     Theorem(
         "tight convex rate",
-        "gd",
+        gd,
         "gap",
         (SMOOTH, CONVEX, BOUNDED, ATTAINED, SHORT),
         "fₖ − f* ≤ LR²/(4kLη + 2)",
@@ -215,7 +216,7 @@ THEOREMS = (
     ),
     Theorem(
         "convex rate",
-        "gd",
+        gd,
         "gap",
         (SMOOTH, CONVEX, BOUNDED, ATTAINED, SHORT),
         "fₖ − f* ≤ R²/(2ηk)",
@@ -224,7 +225,7 @@ THEOREMS = (
     ),
     Theorem(
         "strongly convex rate",
-        "gd",
+        gd,
         "distance",
         (SMOOTH, STRONG, ATTAINED, SHORT),
         "|xₖ − x*|² ≤ (1 − ημ)ᵏ R²",
@@ -233,7 +234,7 @@ THEOREMS = (
     ),
     Theorem(
         "smooth rate",
-        "gd",
+        gd,
         "gradient",
         (SMOOTH, BOUNDED, STABLE),
         "min over j < k of |gⱼ|² ≤ Δ/(kη(1 − Lη/2))",
@@ -242,7 +243,7 @@ THEOREMS = (
     ),
     Theorem(
         "backtracking rate",
-        "armijo",
+        armijo,
         "gap",
         (SMOOTH, PL, BOUNDED),
         "fₖ − f* ≤ (1 − 2μct)ᵏ Δ, where t = min(η, 2·shrink·(1 − c)/L)",
@@ -251,7 +252,7 @@ THEOREMS = (
     ),
     Theorem(
         "exact search rate",
-        "exact",
+        exact,
         "gap",
         (QUADRATIC, PL, BOUNDED),
         "fₖ − f* ≤ ((κ − 1)/(κ + 1))²ᵏ Δ",
@@ -260,7 +261,7 @@ THEOREMS = (
     ),
     Theorem(
         "accelerated convex rate",
-        "nesterov-schedule",
+        nesterov_schedule,
         "gap",
         (SMOOTH, CONVEX, BOUNDED, ATTAINED, SHORT),
         "fₖ − f* ≤ 2R²/(η(k + 1)²)",
@@ -269,7 +270,7 @@ THEOREMS = (
     ),
     Theorem(
         "accelerated rate",
-        "nesterov",
+        nesterov,
         "gap",
         (SMOOTH, STRONG, BOUNDED, ATTAINED, MATCHED, TUNED),
         "fₖ − f* ≤ (1 − 1/√κ)ᵏ (Δ + μR²/2)",
@@ -278,7 +279,7 @@ THEOREMS = (
     ),
     Theorem(
         "rate with noise",
-        "sgd",
+        sgd,
         "gap",
         (SMOOTH, STRONG, BOUNDED, SHORT),
         "E fₖ − f* ≤ (1 − ημ)ᵏ Δ + ηLσ²/(2μB)",
@@ -325,11 +326,11 @@ class Unmet(NamedTuple):
 def examine(run: Run) -> tuple[list[Bound], list[Unmet]]:
     """Every theorem about the run's method, as a bound or with the reason why it is none."""
     recipe, symbols = run.recipe, Symbols(run)
-    method = recipe.method.name if METHODS.get(recipe.method.name) is recipe.method else None  # not a user's own rule
-    if method in ("gd", "sgd"):
-        method = "sgd" if recipe.is_noisy(run.surface.rows) else "gd"
+    theorems = [each for each in THEOREMS if each.method.rule is recipe.method.rule]
+    if any(each.on_the_mean for each in theorems):  # then noise decides which are meant, whatever the method is called
+        theorems = [each for each in theorems if each.on_the_mean == recipe.is_noisy(run.surface.rows)]
     bounds, unmet = [], []
-    for theorem in (each for each in THEOREMS if each.method == method):
+    for theorem in theorems:
         needs = (*theorem.hypotheses, ADDITIVE if theorem.on_the_mean else NOISELESS, *UNALTERED)
         if failed := next((each for each in needs if not each.holds(symbols)), None):
             unmet.append(Unmet(theorem, failed.name, failed.why_not(symbols), _remedy(needs, symbols)))

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, dot, finish
+from descentlab.mathematics.curvature import eigenvalues
 from descentlab.mathematics.function import Function
-from descentlab.mathematics.presets import with_exact_facts
-from descentlab.mathematics.quadratic import eigenvalues
-from descentlab.mathematics.stationary import find_minima, kind_of, level_spot_near, reach_in
-from descentlab.mathematics.surface import Facts, Surface
+from descentlab.mathematics.minima_search import find_minima
+from descentlab.mathematics.objective import Facts, Objective, with_exact_facts
+from descentlab.mathematics.stationary import kind_of, level_spot_near, reach_in
 from descentlab.mathematics.theory.properties import properties
 from descentlab.numerals import numeral, told_apart
 from descentlab.problems import BadInput
@@ -26,10 +26,10 @@ _ZOOMS = (1e-3, 1, 3, 30, 1000)  # facts are about the whole plane, so look well
 _SLACK = 1e-6  # relative
 
 
-def contradictions(surface: Surface) -> list[BadInput]:
+def contradictions(surface: Objective) -> list[BadInput]:
     """Each is named by the key that states it, such as `facts, L`."""
     with np.errstate(all="ignore"):
-        found = finish(find_minima(surface.function, surface.window))
+        found = finish(find_minima(surface.function, surface.scale.window))
         x = _sample(surface, np.reshape([*surface.minima, *found], (-1, 2)).T)
         pairs = [*_refuted(surface), *_against_constants(surface, x)]
         pairs = [(f"facts, {key}", reason) for key, reason in pairs] + [*_against_minima(surface, x, bool(found))]
@@ -37,8 +37,8 @@ def contradictions(surface: Surface) -> list[BadInput]:
     return [BadInput(key, f"{first[key]} Correct it, or leave it out.") for key in sorted(first)]
 
 
-def _sample(surface: Surface, minima: Array) -> Array:
-    window, f = surface.window, surface.function
+def _sample(surface: Objective, minima: Array) -> Array:
+    window, f = surface.scale.window, surface.function
     offsets = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 400)) * [[window.width], [window.height]]
     centres = [np.array(window.centre), *minima.T[:4]]
     x = np.hstack([minima, *(centre[:, None] + zoom * offsets for centre in centres for zoom in _ZOOMS)])
@@ -49,8 +49,8 @@ def _at(x: Array) -> str:
     return "({}, {})".format(*(numeral(each if abs(each) > 1e-9 else 0) for each in x))
 
 
-def _refuted(surface: Surface) -> Iterator[tuple[str, str]]:
-    judged = finish(properties(with_exact_facts(replace(surface, facts=Facts(), minima=(), floor=None))))
+def _refuted(surface: Objective) -> Iterator[tuple[str, str]]:
+    judged = finish(properties(with_exact_facts(replace(surface, facts=Facts(), minima=(), minima_curve=None))))
     for key, name in _CLAIMS.items():
         stated, each = getattr(surface.facts, key), judged[name]
         while each.because:
@@ -59,7 +59,7 @@ def _refuted(surface: Surface) -> Iterator[tuple[str, str]]:
             yield key, f"f is not {name}. {each.witness.reason}"
 
 
-def _against_constants(surface: Surface, x: Array) -> Iterator[tuple[str, str]]:
+def _against_constants(surface: Objective, x: Array) -> Iterator[tuple[str, str]]:
     f, facts = surface.function, surface.facts
     if not x.size:
         return
@@ -78,28 +78,30 @@ def _against_constants(surface: Surface, x: Array) -> Iterator[tuple[str, str]]:
             yield "mu", f"At {_at(x[:, i])} |∇f|² is below 2μ(f − f*), so PL fails with this μ and f*."
     if facts.f_star is not None and loss[i := loss.argmin()] < facts.f_star - _level_with(surface):
         yield "f_star", "At {} f = {}, below f* = {}.".format(_at(x[:, i]), *told_apart(loss[i], facts.f_star))
-    window = surface.window
+    window = surface.scale.window
     is_far = ~window.resized(60 * window.width, 60 * window.height).contains(x)
     if facts.bounded_gradient and slope[i := slope.argmax()] > 3 * slope[~is_far].max(initial=0):
         yield "bounded_gradient", f"The slope goes on growing: at {_at(x[:, i])} it is {numeral(slope[i])}."
 
 
-def _level_with(surface: Surface) -> float:
+def _level_with(surface: Objective) -> float:
     """How close two losses must be to count as equal."""
     start = float(surface.function.value(np.array(surface.start)))
     lowest = surface.facts.f_star or 0.0
     return 1e-12 * abs(lowest) + 1e-10 * min(abs(start - lowest), 1e4) + 1e-300
 
 
-def _against_minima(surface: Surface, x: Array, found_any: bool) -> Iterator[tuple[str, str]]:
-    f, f_star, reach = surface.function, surface.facts.f_star, reach_in(surface.window)
+def _against_minima(surface: Objective, x: Array, found_any: bool) -> Iterator[tuple[str, str]]:
+    f, f_star, reach = surface.function, surface.facts.f_star, reach_in(surface.scale)
     if not x.size:
         return
     loss = f.value(x)
     lowest, best = float(loss.min()), x[:, loss.argmin()]
     level = _level_with(surface) + 1e-12 * abs(lowest)
     claimed = [(f"minima {number}", np.array(point)) for number, point in enumerate(surface.minima, 1)]
-    claimed += [("floor", point) for point in _points_on(surface.floor, surface).T] if surface.floor else []
+    claimed += (
+        [("floor", point) for point in _points_on(surface.minima_curve, surface).T] if surface.minima_curve else []
+    )
     for key, point in claimed:
         if not (height := f.value(point)) <= lowest + level:
             spot = level_spot_near(f, point, reach)
@@ -114,10 +116,10 @@ def _against_minima(surface: Surface, x: Array, found_any: bool) -> Iterator[tup
         yield "facts, f_star", f"The lowest value is {lowest:.15g}, at {_at(best)}."
 
 
-def _points_on(curve: Function, surface: Surface) -> Array:
+def _points_on(curve: Function, surface: Objective) -> Array:
     """Points of the window where `curve` is zero, by Newton's method from a grid."""
-    x = surface.window.grid(7, 7).reshape(2, -1)
+    x = surface.scale.window.grid(7, 7).reshape(2, -1)
     for _ in range(40):
         g = curve.grad(x)
         x = x - (step := curve.value(x) * g / dot(g, g))
-    return x[:, surface.window.contains(x) & (np.hypot(*step) <= 1e-12 * surface.window.width)]
+    return x[:, surface.scale.window.contains(x) & (np.hypot(*step) <= 1e-12 * surface.scale.window.width)]

@@ -8,9 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, PerPoint, Work, share
-from descentlab.mathematics.drivers import PAUSE_SECONDS, launch
-from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.arrays import PAUSE_SECONDS, Array, Integers, PerPoint, Work, share
+from descentlab.mathematics.oracle import launch
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Run
 
@@ -32,7 +31,7 @@ class Ensemble:
     """
 
     steps: Integers  # those that were recorded
-    points: Array  # (steps, 2, members)
+    points: Array  # (steps, variables, members)
     losses: Array  # (steps, members)
     low: Array  # the band
     high: Array
@@ -108,13 +107,16 @@ def frames(last: int, most: int) -> Integers:
 def ensemble(run: Run, seeds: int, budget: float = BUDGET) -> Work[Ensemble]:
     """Past the budget there are fewer seeds, and then fewer steps."""
     recipe, cost = run.recipe, _member_cost(run)
-    built_in = METHODS.get(recipe.method.name) is recipe.method  # a user's rule may not know about batches of points
+    built_in = not recipe.method.is_own  # a user's rule may not know about batches of points
     size = max(1, min(_GROUP, _GROUP_OPERATIONS // cost)) if built_in else 1
     cost += _STEP_COST // size
     members = int(min(seeds, max(_FEWEST_SEEDS, budget // (cost * recipe.steps))))
     steps = frames(int(np.clip(budget // (cost * members), 1, recipe.steps)), _MOST_FRAMES)
 
-    points, losses = np.full((len(steps), 2, members), np.nan), np.full((len(steps), members), np.nan)
+    points, losses = (
+        np.full((len(steps), run.surface.dimension, members), np.nan),
+        np.full((len(steps), members), np.nan),
+    )
     all_seeds = (recipe.seed + np.arange(members)) % _SEED_COUNT
     for index, first in enumerate(firsts := range(0, members, size)):
         group = slice(first, first + size) if built_in else first
@@ -156,5 +158,5 @@ def _record(run: Run, recipe: Recipe, steps: Integers, points: Array, losses: Ar
                     frame += 1
                     if frame == len(steps) or not sound.any():
                         return
-                x, k = next(iterates, x), k + 1  # a user's rule may end early, and then it stays put
+                x, k = next(iterates)[0], k + 1
         yield k / (steps[-1] + 1)

@@ -4,24 +4,23 @@ import math
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Work
+from descentlab.mathematics.arrays import Array, Point, Work
 from descentlab.mathematics.drivers import descend
-from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.methods import armijo
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.surface import Surface
-from descentlab.mathematics.window import Point
 
 ROUNDS = 12
 _FIRST_DIRECTION = (math.cos(0.4), math.sin(0.4))  # along no axis or diagonal, where eigenvectors like to lie
 
 
-def power_method(surface: Surface, point: Point) -> Work[Array]:
+def power_method(surface: Objective, point: Point) -> Work[Array]:
     """|Hv| after each round of v ← Hv/|Hv|. It rises to the size of the largest eigenvalue at `point`.
 
     Each product Hv is a difference of two gradients.
     """
     grad, x, v = surface.function.grad, np.array(point), np.array(_FIRST_DIRECTION)
-    h = 1e-6 * (min(surface.window.width, surface.window.height) + 1e-3 * abs(x).max())
+    h = 1e-6 * (min(surface.scale.window.width, surface.scale.window.height) + 1e-3 * abs(x).max())
     sizes = np.full(ROUNDS, np.nan)
     for k in range(ROUNDS):
         with np.errstate(all="ignore"):
@@ -35,7 +34,7 @@ def power_method(surface: Surface, point: Point) -> Work[Array]:
     return sizes
 
 
-def backtracking(surface: Surface, point: Point) -> Work[Array]:
+def backtracking(surface: Objective, point: Point) -> Work[Array]:
     """1/t for each step t that Armijo's search accepts on the way down from `point`.
 
     With c = ½ every t ≤ 1/L passes, so halving stops before t ≤ 1/2L, and 1/t is below 2L. A step that was never
@@ -46,8 +45,8 @@ def backtracking(surface: Surface, point: Point) -> Work[Array]:
         slope = float(np.hypot(*surface.function.grad(np.array(point))))
     if not 1e-100 < slope < 1e100:
         return estimates
-    first = 2.0 ** math.ceil(math.log2(4 * max(surface.window.width, *map(abs, point)) / slope))
-    recipe = Recipe(METHODS["armijo"], ROUNDS, "gradient", 1e-5 * slope, eta=first, c=0.5, shrink=0.5)
+    first = 2.0 ** math.ceil(math.log2(4 * max(surface.scale.window.width, *map(abs, point)) / slope))
+    recipe = Recipe(armijo, ROUNDS, "gradient", 1e-5 * slope, eta=first, c=0.5, shrink=0.5)
     run = yield from descend(surface, recipe, point)
     halvings = np.diff(run.work[:, 2]) - 1
     telling = (halvings > 0) & (-np.diff(run.loss) > 1e-10 * abs(run.loss).max())

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint
+from descentlab.mathematics.arrays import Array, PerPoint, norm
 from descentlab.mathematics.theory.one_step import Step, multiple_of
 from descentlab.numerals import rounded
 
@@ -45,7 +45,7 @@ class Slice:
         """The descent lemma's ceiling on the change, where L is known."""
         if self.L is None:
             return None
-        distance = t * math.hypot(*self.direction)
+        distance = t * float(norm(self.direction))
         with np.errstate(all="ignore"):
             return t * self.slope + self.L / 2 * distance * distance
 
@@ -75,23 +75,23 @@ class Slice:
 
 
 def _safest(L: float | None, slope: float, direction: Array) -> float | None:
-    length = math.hypot(*direction)
+    length = float(norm(direction))
     return -slope / length / length / L if L and slope < 0 else None
 
 
 def slice_along(step: Step) -> Slice | None:
     """None where the step has no length, or too little for floating point to resolve."""
     with np.errstate(all="ignore"):
-        surface, length = step.run.surface, math.hypot(*step.vector)
+        surface, length = step.run.surface, float(norm(step.vector))
         against_gradient = step.t is not None or not step.lands
         direction = -step.gradient if against_gradient else step.vector / length
         landing = None if not step.lands else length if step.t is None else step.t
-        speed, slope = math.hypot(*direction), float(step.gradient @ direction)
+        speed, slope = float(norm(direction)), float(step.gradient @ direction)
         if not (speed > 0 and landing != 0 and length != 0):
             return None
 
         trials = _trials(step, direction, slope)
-        reach = _reach(landing or surface.window.width / speed, _safest(surface.facts.L, slope, direction), trials)
+        reach = _reach(landing or surface.scale.sides[0] / speed, _safest(surface.facts.L, slope, direction), trials)
         if not _SHORTEST * abs(step.start).max() < reach * speed < 1e300:
             return None
         samples = int(np.clip(_OPERATIONS // surface.function.cost, _FEWEST_SAMPLES, _MOST_SAMPLES))
@@ -104,7 +104,7 @@ def slice_along(step: Step) -> Slice | None:
 
 
 def _trials(step: Step, direction: Array, slope: float) -> list[Trial]:
-    if not step.insides or not len(points := step.insides.trials):
+    if not len(points := step.explanation.trials):
         return []
     changes = step.run.surface.function.value(points.T) - step.run.loss[step.k]
     ts = [multiple_of(direction, point - step.start) for point in points]

@@ -8,18 +8,18 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, Mask, Work, share
+from descentlab.mathematics.arrays import Array, Integers, Mask, Point, Work, share
 from descentlab.mathematics.chunking import chunks, evaluation_cost, step_cost
+from descentlab.mathematics.curvature import eigenvalues
 from descentlab.mathematics.endings import endings
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.outcomes import CODES, OUTCOMES, Judge, Spot
-from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Outcome
 from descentlab.mathematics.stationary import reach_in
 from descentlab.mathematics.suggestions import suggested
-from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.theory.stability import Stability, stability
-from descentlab.mathematics.window import Point, Window
+from descentlab.mathematics.window import Window
 from descentlab.numerals import rounded
 
 SIDE = 256
@@ -61,7 +61,7 @@ class Span:
         return min(int(along * SIDE), SIDE - 1) if 0 <= along <= 1 else None
 
 
-def settings_spans(surface: Surface, recipe: Recipe) -> tuple[Span, ...]:
+def settings_spans(surface: Objective, recipe: Recipe) -> tuple[Span, ...]:
     """η, and β if the method has one. Neither depends on the recipe's own η and β, so a map holds still."""
     beta = [Span.through_zero("beta", -0.5 / SIDE, 1 - 0.5 / SIDE)] * ("beta" in recipe.method.settings)
     if isinstance(exact := stability(surface, recipe), Stability):
@@ -124,7 +124,7 @@ def _lattice(stride: int) -> slice:
     return slice(_OFFSETS % stride, None, stride)
 
 
-def survey(surface: Surface, recipe: Recipe, start: Point, spans: tuple[Span, ...]) -> Iterator[float | Map]:
+def survey(surface: Objective, recipe: Recipe, start: Point, spans: tuple[Span, ...]) -> Iterator[float | Map]:
     """Progress, and ever finer maps, up to the finest that the budget allows. No cell is run twice."""
     shape = (SIDE if spans[1:] else 1, SIDE)
     steps, codes, spots = (np.zeros(shape, dtype=np.int64) for _ in range(3))
@@ -163,15 +163,15 @@ def survey(surface: Surface, recipe: Recipe, start: Point, spans: tuple[Span, ..
         stride //= 2
 
 
-def _basins(surface: Surface, spots: list[Spot]) -> Work[tuple[Integers, tuple[tuple[Point, ...], ...]]]:
+def _basins(surface: Objective, spots: list[Spot]) -> Work[tuple[Integers, tuple[tuple[Point, ...], ...]]]:
     """Which minimum each spot is, and the minima from left to right. A curve of minima counts as one.
 
     The last entry, which index −1 finds, is for no spot at all.
     """
     found = [index for index, spot in enumerate(spots) if spot.kind is Outcome.MINIMUM]
     points = np.array([spots[index].point for index in found]).reshape(-1, 2)
-    groups, reach = np.zeros(len(found), dtype=np.int64), reach_in(surface.window)
-    if not surface.facts.convex and not surface.floor:
+    groups, reach = np.zeros(len(found), dtype=np.int64), reach_in(surface.scale)
+    if not surface.facts.convex and not surface.minima_curve:
         groups = np.arange(len(found))
         for index, point in enumerate(points):
             with np.errstate(all="ignore"):

@@ -2,19 +2,24 @@
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint, dot
-from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.arrays import Array, PerPoint, apply, dot
+from descentlab.mathematics.objective import Objective
 
 
-def squared_distance(surface: Surface, x: Array) -> PerPoint | None:
-    """|x − x*|² to the nearest x*. None unless the minima are known, as points or as a straight line."""
-    if floor := surface.floor:
-        origin = np.zeros(2)
-        if not floor.is_quadratic or floor.hess(origin).any():
+def squared_distance(surface: Objective, x: Array) -> PerPoint | None:
+    """|x − x*|² to the nearest x*. None unless the minima are known, as points or as a flat set."""
+    if (
+        (quadratic := surface.quadratic)
+        and quadratic.bounded_below
+        and quadratic.eigenvalues[-1] > 0 == quadratic.eigenvalues[0]
+    ):
+        offset = apply(quadratic.directions[quadratic.eigenvalues > 0], (x.T - np.asarray(quadratic.centre)).T)
+        return dot(offset, offset)
+    if curve := surface.minima_curve:
+        origin = np.zeros(len(x))
+        if not curve.is_quadratic or curve.hess(origin).any():
             return None
-        height, normal = floor.value(x), floor.grad(origin)
+        height, normal = curve.value(x), curve.grad(origin)
         return height * height / dot(normal, normal)
-    if not surface.minima:
-        return None
-    offsets = (np.array([x[0] - a, x[1] - b]) for a, b in surface.minima)
-    return np.min([dot(offset, offset) for offset in offsets], axis=0)
+    offsets = [(x.T - minimum).T for minimum in surface.minima]
+    return np.min([dot(offset, offset) for offset in offsets], axis=0) if offsets else None

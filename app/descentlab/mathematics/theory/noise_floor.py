@@ -1,12 +1,11 @@
 """The exact level at which additive noise holds the mean loss on a quadratic."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from descentlab.mathematics.arrays import apply
-from descentlab.mathematics.methods import METHODS
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.bounds import (
     ADDITIVE,
@@ -18,22 +17,10 @@ from descentlab.mathematics.theory.bounds import (
     Symbols,
 )
 
-# Along an eigenvector each of these methods is xₖ₊₁ = a·xₖ + b·xₖ₋₁ − η·noise. Here are a and b, from ηλ and β.
-_RECURRENCES: dict[str, Callable[[float, float], tuple[float, float]]] = {
-    "gd": lambda h, beta: (1 - h, 0.0),
-    "sgd": lambda h, beta: (1 - h, 0.0),
-    "momentum": lambda h, beta: (1 + beta - h, -beta),
-    "nesterov": lambda h, beta: ((1 + beta) * (1 - h), -beta * (1 - h)),
-}
-
-
-def _is_linear(s: Symbols) -> bool:
-    return any(METHODS[name] is s.recipe.method for name in _RECURRENCES)
-
 
 def _is_stable(s: Symbols) -> bool:
-    edge = s.recipe.method.edge
-    return bool(edge and s.eta * s.L < edge.limit(s.recipe.beta) * (1 - 1e-12))
+    linear = s.recipe.method.linear
+    return bool(linear and s.eta * s.L < linear.limit(s.recipe.beta) * (1 - 1e-12))
 
 
 _NEEDS = (
@@ -42,7 +29,11 @@ _NEEDS = (
     Hypothesis(
         "has a minimum", lambda s: s.surface.quadratic and s.facts.mu and s.Delta >= 0, "f has no curved minimum"
     ),
-    Hypothesis("linear method", _is_linear, "it is worked out only for SGD, momentum and Nesterov with a fixed β"),
+    Hypothesis(
+        "linear method",
+        lambda s: s.recipe.method.linear,
+        "it is worked out only for SGD, momentum and Nesterov with a fixed β",
+    ),
     *UNALTERED,
     Hypothesis("stable", _is_stable, "η is too large for the run to be stable"),
 )
@@ -58,14 +49,16 @@ def never_settles(run: Run) -> bool:
     """Whether the mean loss is known to have no limit. At the very edge of stability it grows too slowly to see."""
     symbols, quadratic = Symbols(run), run.surface.quadratic
     if not (
-        quadratic and _is_linear(symbols) and all(need.holds(symbols) for need in (ADDITIVE, UNCLIPPED, UNSCHEDULED))
+        quadratic
+        and run.recipe.method.linear
+        and all(need.holds(symbols) for need in (ADDITIVE, UNCLIPPED, UNSCHEDULED))
     ):
         return False
     return not quadratic.bounded_below or (symbols.L > 0 and not _is_stable(symbols))
 
 
 def exact_floor(run: Run) -> float | None:
-    """The limit of E f − f*: the sum of λ/2 times the recurrence's stationary variance. For SGD, Σ ησ²/(4B(2 − ηλ))."""
+    """The limit of E f − f*: the sum of λ/2 times each recurrence's lasting variance. For SGD, Σ ησ²/(2nB(2 − ηλ))."""
     return sum(each.floor for each in _directions(run)) if why_no_floor(run) is None else None
 
 
@@ -97,9 +90,10 @@ class _Direction(NamedTuple):
 def _directions(run: Run) -> Iterator[_Direction]:
     recipe, quadratic = run.recipe, run.surface.quadratic
     assert quadratic
+    assert recipe.method.linear
     slopes = apply(quadratic.directions, run.surface.function.grad(run.path[0]))
-    scale = recipe.eta * recipe.sigma * recipe.sigma / (4 * recipe.batch_at(0))
+    scale = recipe.eta * recipe.sigma * recipe.sigma / (2 * run.surface.dimension * recipe.batch_at(0))
     for curvature, slope in zip(quadratic.eigenvalues.tolist(), slopes.tolist(), strict=True):
         if curvature > 0:  # wandering along a flat direction costs nothing
-            a, b = _RECURRENCES[recipe.method.name](recipe.eta * curvature, recipe.beta)
+            a, b = recipe.method.linear.recurrence(recipe.eta * curvature, recipe.beta)
             yield _Direction(a, b, slope * slope / (2 * curvature), scale * (1 - b) / ((1 + b) * (1 - b + a)))

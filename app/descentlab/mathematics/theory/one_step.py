@@ -1,18 +1,15 @@
-"""One step of a run, taken apart into the arrows that add up to it."""
+"""One step of a run, taken apart into the arrows that add up to it and the rule with its numbers in it."""
 
-import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint, Work
-from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.arrays import Array, Work, norm
+from descentlab.mathematics.explanation import Explanation, Parts, as_tex
 from descentlab.mathematics.run import Run
-from descentlab.mathematics.theory.replay import Insides, Replay
-
-_AGAINST_GRADIENT = ("gd", "sgd", "armijo", "exact")
+from descentlab.mathematics.theory.replay import Replay
 
 
 class Piece(NamedTuple):
@@ -30,20 +27,22 @@ class Step:
     start: Array
     end: Array
     gradient: Array  # the true one, at `start`
-    insides: Insides | None  # None for a user's own rule, which is known by its path alone
+    parts: Parts | None  # None for a rule that does not explain itself
 
     @cached_property
     def vector(self) -> Array:
         with np.errstate(all="ignore"):
             return self.end - self.start
 
+    @cached_property
+    def explanation(self) -> Explanation:
+        explain = self.run.recipe.method.explain
+        with np.errstate(all="ignore"):
+            return explain(self.parts) if explain and self.parts else Explanation()
+
     @property
     def lands(self) -> bool:
         return bool(np.isfinite(self.vector).all())
-
-    @property
-    def eta(self) -> float:
-        return float(self.run.recipe.eta_at(self.k))
 
     @property
     def is_noisy(self) -> bool:
@@ -52,70 +51,69 @@ class Step:
     @property
     def kept_by_clipping(self) -> float:
         """The share of the gradient's length that clipping left."""
-        if not self.insides or not self.insides.unclipped.any():
-            return 1.0
-        return math.hypot(*self.insides.seen) / math.hypot(*self.insides.unclipped)
+        return (
+            float(norm(self.parts.g) / norm(self.parts.unclipped)) if self.parts and self.parts.unclipped.any() else 1.0
+        )
 
     @property
     def t(self) -> float | None:
         """Where the rule steps straight against the true gradient, the t in x − t∇f."""
-        method = self.run.recipe.method
-        if not self.insides or method.name not in _AGAINST_GRADIENT or self.is_noisy:
+        rate = self.explanation.rate
+        if rate is None or np.ndim(rate) or self.explanation.carried or self.is_noisy:
             return None
-        return multiple_of(-self.gradient, self.vector) if method.searches else self.eta * self.kept_by_clipping
+        return float(rate) * self.kept_by_clipping
 
     @cached_property
     def pieces(self) -> list[Piece]:
         """Laid tip to tail from `start`, they reach `end`."""
         with np.errstate(all="ignore"):
-            pieces = self._pieces(self.insides) if self.insides else self._along_and_across("sideways")
+            pieces = self._along_and_across() if self.explanation.rate is None else self._carried_and_pulled()
         return pieces if self.lands and all(np.isfinite(piece.vector).all() for piece in pieces) else []
 
-    def _pieces(self, insides: Insides) -> list[Piece]:
-        recipe, g = self.run.recipe, insides.seen
-        match recipe.method.name:
-            case "gd" | "sgd":
-                return self._pulls(insides, self.eta)
-            case "armijo" | "exact":
-                return self._pulls(insides, self.t)
-            case "momentum":
-                return [Piece("memory", "velocity", recipe.beta * insides.before["v"]), *self._pulls(insides, self.eta)]
-            case "nesterov" | "nesterov-schedule":
-                return [Piece("memory", "look-ahead", insides.probe - self.start), *self._pulls(insides, self.eta)]
-            case "adagrad" | "rmsprop":
-                return self._pulls(insides, self._rates(g), "rescaled pull")
-            case "adam":
-                rates = self._rates(insides.after["m"])
-                velocity = Piece("memory", "velocity", -rates * recipe.beta * insides.before["m"])
-                return [velocity, *self._pulls(insides, rates * (1 - recipe.beta), "rescaled pull")]
-            case "cg":
-                d = insides.after["d"]
-                t = multiple_of(d, self.vector)
-                return [Piece("memory", "old direction", t * (d + g)), *self._pulls(insides, t)]
-            case "newton" | "bfgs":
-                return self._along_and_across("turn by curvature" + " and noise" * self.is_noisy)
-        return self._along_and_across("sideways")
+    @property
+    def worked_rule(self) -> list[str]:
+        """A line of LaTeX for each equation. A method always gives as many, so the page holds still."""
+        lines = [f"{as_tex(self.start, 4)} + {as_tex(self.vector)}"]
+        with np.errstate(all="ignore"):
+            *preparation, move = (
+                [*self._how_seen(self.parts), *self.explanation.worked(self.parts)] if self.parts else lines
+            )
+            end = np.where(
+                abs(self.end) <= 4e-16 * abs(self.start), 0, self.end
+            )  # only the subtraction's rounding is left
+        return [*preparation, f"x_{{{self.k + 1}}} = {move} = {as_tex(end, 4)}"]
 
-    def _rates(self, pull: Array) -> Array:
-        """The learning rate that an adaptive method gave each coordinate."""
-        return np.where(pull == 0, 0.0, -self.vector / pull)
+    def _how_seen(self, parts: Parts) -> list[str]:
+        """How noise and clipping turned the true gradient into the one that the rule was given."""
+        recipe, surface = self.run.recipe, self.run.surface
+        noisy, true = recipe.is_noisy(surface.rows), surface.function.grad(parts.at)
+        made = f"{as_tex(true)} + {as_tex(parts.unclipped - true)}" if noisy else as_tex(true)
+        if recipe.clip is not None:
+            made = as_tex(self.kept_by_clipping) + (rf" \left({made}\right)" if noisy else made)
+        return [f"g_{{{self.k}}} = {made} = {as_tex(parts.g)}"] if noisy or recipe.clip is not None else []
 
-    def _pulls(self, insides: Insides, rate: PerPoint, name: str = "gradient’s pull") -> list[Piece]:
-        """−rate·g, split into the true gradient's share and the noise's. Clipping shortens both alike."""
-        true, kept = self.run.surface.function.grad(insides.probe), self.kept_by_clipping
-        pulls = [Piece("gradient", "clipped " * (kept < 1) + name, -rate * kept * true)]
-        return pulls + [Piece("noise", "noise", -rate * kept * (insides.unclipped - true))] * self.is_noisy
+    def _carried_and_pulled(self) -> list[Piece]:
+        """The pull is split into the true gradient's share and the noise's. Clipping shortens both alike."""
+        assert self.parts
+        assert self.explanation.rate is not None
+        told, kept, true = self.explanation, self.kept_by_clipping, self.run.surface.function.grad(self.parts.at)
+        pieces = [Piece("memory", *told.carried)] if told.carried else []
+        pieces.append(Piece("gradient", "clipped " * (kept < 1) + told.pull, -kept * self.explanation.rate * true))
+        return (
+            pieces
+            + [Piece("noise", "noise", -kept * self.explanation.rate * (self.parts.unclipped - true))] * self.is_noisy
+        )
 
-    def _along_and_across(self, name: str) -> list[Piece]:
+    def _along_and_across(self) -> list[Piece]:
         along = multiple_of(self.gradient, self.vector) * self.gradient
-        return [Piece("gradient", "along the gradient’s line", along), Piece("turn", name, self.vector - along)]
+        turn = self.explanation.turn + " and noise" * bool(self.parts and self.is_noisy)
+        return [Piece("gradient", "along the gradient’s line", along), Piece("turn", turn, self.vector - along)]
 
 
 def multiple_of(direction: Array, vector: Array) -> float:
     """The t that brings t·direction nearest to `vector`. Nothing is squared, so tiny steps do not underflow."""
-    length = math.hypot(*direction)
     with np.errstate(all="ignore"):
-        return float(direction / length @ vector / length) if length else 0.0
+        return float(direction / length @ vector / length) if (length := norm(direction)) else 0.0
 
 
 def steps_to_show(run: Run) -> int:
@@ -130,8 +128,7 @@ def step_at(replay: Replay, playhead: int) -> Work[Step | None]:
     k = min(playhead, steps_to_show(run) - 1)
     if k < 0:
         return None
-    method = run.recipe.method
-    insides = (yield from replay.insides(k)) if METHODS.get(method.name) is method else None
+    parts = (yield from replay.parts(k)) if run.recipe.method.explain else None
     end = run.path[k + 1] if k < run.steps else np.asarray(run.beyond)
     with np.errstate(all="ignore"):
-        return Step(run, k, run.path[k], end, run.surface.function.grad(run.path[k]), insides)
+        return Step(run, k, run.path[k], end, run.surface.function.grad(run.path[k]), parts)

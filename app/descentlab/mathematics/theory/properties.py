@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 
 from descentlab.mathematics.arrays import Work
+from descentlab.mathematics.curvature import eigenvalues
 from descentlab.mathematics.memo import Memo
-from descentlab.mathematics.quadratic import eigenvalues
-from descentlab.mathematics.surface import Surface
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.theory import refutations
 from descentlab.mathematics.theory.refutations import Witness, first_proof
 from descentlab.mathematics.theory.survey import Survey, survey
@@ -60,16 +60,18 @@ def obstacle(holds: Properties, hypothesis: str, unknown: str) -> str:
     return "f is a plane, with L = 0" if judged and judged.value == 0 and judged.symbol == "L" else unknown
 
 
-def properties(surface: Surface, window: Window | None = None) -> Work[Properties]:
+def properties(surface: Objective, window: Window | None = None) -> Work[Properties]:
     """Estimates are for `window`, by default the surface's own. A proof found in the surface's own always stands."""
-    found = yield from _properties.get(surface, surface.window, lambda: _judged(surface, surface.window, {}))
-    if window is None or window == surface.window:
+    found = yield from _properties.get(
+        surface, surface.scale.window, lambda: _judged(surface, surface.scale.window, {})
+    )
+    if window is None or window == surface.scale.window:
         return found
     proofs = {name: each.witness for name, each in found.items() if each.witness}
     return (yield from _properties.get(surface, window, lambda: _judged(surface, window, proofs)))
 
 
-def _known(surface: Surface) -> dict[str, float | None]:
+def _known(surface: Objective) -> dict[str, float | None]:
     facts = surface.facts
     is_plane = surface.quadratic is not None and not facts.L
     holds = {
@@ -82,7 +84,7 @@ def _known(surface: Surface) -> dict[str, float | None]:
     return {name: value for name, (is_known, value) in holds.items() if is_known}
 
 
-def _judged(surface: Surface, window: Window, earlier: dict[str, Witness]) -> Work[Properties]:
+def _judged(surface: Objective, window: Window, earlier: dict[str, Witness]) -> Work[Properties]:
     known, function = _known(surface), surface.function
     if surface.quadratic:
         proofs = refutations.from_hessian(surface.quadratic, function, window)

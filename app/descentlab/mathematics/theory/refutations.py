@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Mask, Work, dot
+from descentlab.mathematics.arrays import Array, Mask, Point, Work, dot
+from descentlab.mathematics.box import Box
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.function import Function
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.quadratic import Quadratic
 from descentlab.mathematics.stationary import level_spot_near, reach_in
-from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.theory.polynomials import along_line
 from descentlab.mathematics.theory.rounding import value_error
 from descentlab.mathematics.theory.survey import Survey
-from descentlab.mathematics.window import Point, Window
+from descentlab.mathematics.window import Window
 from descentlab.numerals import numeral, told_apart
 
 _DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1), (3, 2))
@@ -80,14 +81,14 @@ def from_degree(function: Function, window: Window) -> Work[dict[str, Witness]]:
     return found
 
 
-def from_bounded_gradient(surface: Surface) -> dict[str, Witness]:
+def from_bounded_gradient(surface: Objective) -> dict[str, Witness]:
     """A convex f that is not level grows without limit, and PL would make its slope grow too."""
     facts, x = surface.facts, np.array(surface.start)
     if not (facts.bounded_gradient and facts.convex and facts.f_star is not None):
         return {}
     if not (slope := surface.function.grad(x)).any():
         return {}
-    reach = _reach(surface.window, slope) / 2
+    reach = _reach(surface.scale.window, slope) / 2
     return {"PL": _witness("Uphill from {} f grows without limit but its slope does not, so no μ fits.", x, reach)}
 
 
@@ -157,7 +158,7 @@ def _inside(grid: Survey, margin: int) -> Mask:
 
 def straight_spots(grid: Survey) -> Search:
     """Zero curvature along an axis. It must also tend to zero nearby: |x|² has a computed Hessian of 0 at x = 0."""
-    nudge = reach_in(grid.window) * [1, 0.7]
+    nudge = reach_in(Box.of(grid.window)) * [1, 0.7]
     words = (
         "Just beside {{}} the curvature along {} tends to 0."
         if grid.has_kinks
@@ -175,9 +176,9 @@ def high_level_spots(grid: Survey, f_star: float | None) -> Search:
     function, window = grid.function, grid.window
     lowest = grid.lowest if f_star is None else f_star
     for index in grid.best(grid.pl_ratios(f_star), 12):
-        spot = level_spot_near(function, grid.points[:, index], 12 * reach_in(window))
+        spot = level_spot_near(function, grid.points[:, index], 12 * reach_in(Box.of(window)))
         if spot is not None and np.hypot(*function.grad(spot)) <= 1e-9 * np.hypot(
-            *function.grad(spot + reach_in(window))
+            *function.grad(spot + reach_in(Box.of(window)))
         ):
             height = function.value(spot)
             if height - lowest > _SAFETY * value_error(function, spot) + 1e-9 * np.ptp(grid.values[grid.sound]):

@@ -2,20 +2,24 @@
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, apply
+from descentlab.mathematics.arrays import Array, apply, norm
+from descentlab.mathematics.curvature import eigenvalues
 from descentlab.mathematics.function import Function
-from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.theory.bounds import Quantity
 
 _EPSILON = float(np.finfo(float).eps)
-_NUDGES = _EPSILON * np.array([[0, 3, -7, 13, -23, 37, -53, 71], [0, -11, 5, 29, -17, -43, 61, 47]])
+_NUDGES = np.array([[0, 3, -7, 13, -23, 37, -53, 71], [0, -11, 5, 29, -17, -43, 61, 47]])
 _MARGIN = 4  # a few probes miss the worst error
+
+
+def _nudged(x: Array) -> Array:
+    return np.asarray(x[:, None] * (1 + _EPSILON * np.resize(_NUDGES, (len(x), 8))))
 
 
 def value_error(function: Function, x: Array) -> float:
     """How far f moves when only the last digits of `x` do. Cancellation inside a formula shows up here."""
-    values = function.value(x[:, None] * (1 + _NUDGES))
+    values = function.value(_nudged(x))
     return _MARGIN * float(np.ptp(values) + _EPSILON * abs(values).max())
 
 
@@ -23,19 +27,23 @@ def rounding_level(run: Run, quantity: Quantity) -> float:
     """Roughly the size below which rounding, not the method, decides `quantity`. Judged at the run's lowest point."""
     function, recipe, x = run.surface.function, run.recipe, run.path[run.loss.argmin()]
     with np.errstate(all="ignore"):
-        hessian, probes = function.hess(x), x[:, None] * (1 + _NUDGES)
+        hessian, probes = function.hess(x), _nudged(x)
         slopes = function.grad(probes) - apply(hessian, probes - x[:, None])
-        error, grain = value_error(function, x), _MARGIN * _EPSILON * np.hypot(*x)
-        flattest, steepest = np.sort(abs(eigenvalues(hessian)))
+        error, grain = value_error(function, x), _MARGIN * _EPSILON * norm(x)
+        sizes = np.sort(abs(eigenvalues(hessian)))
+        steepest = sizes[-1]
         if not 0 < steepest < np.inf:
             return float(np.nan_to_num({"gap": error, "distance": grain * grain, "gradient": 0.0}[quantity]))
-        mu = flattest or steepest
+        mu = sizes[sizes > 0][0]
 
         # A run stalls when its step ηg no longer changes x, and near η = 2/L each step's error is slow to die away.
         pace = 1 / steepest
-        if recipe.method.edge or recipe.method.name in ("nesterov-schedule", "armijo"):
+        if recipe.method.bearable(recipe.beta) or ("shrink" in recipe.method.settings and recipe.method.memoryless):
             pace = min(pace, recipe.eta)
-        if recipe.method.edge and (room := recipe.method.edge.limit(recipe.beta) / steepest - recipe.eta) > 1e-9 * pace:
+        if (
+            recipe.method.linear
+            and (room := recipe.method.linear.limit(recipe.beta) / steepest - recipe.eta) > 1e-9 * pace
+        ):
             pace = min(pace, room)
         slope_error = _MARGIN * np.ptp(slopes, axis=1).sum()
         gradient = (slope_error * max(1, min(recipe.eta, 2 / steepest) / pace) + grain / pace) ** 2

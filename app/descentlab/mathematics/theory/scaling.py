@@ -7,17 +7,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Work, share
+from descentlab.mathematics.arrays import Point, Work, share
 from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.memo import Memo
 from descentlab.mathematics.method import Method
-from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.presets import presets
 from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.surface import Surface
-from descentlab.mathematics.theory.stability import optimum
 from descentlab.mathematics.tuning import tune
-from descentlab.mathematics.window import Point
 
 KAPPAS = (1, 3, 10, 30, 100, 300, 1000, 3000, 10_000)
 FITTED_FROM = 10  # below this κ a few steps finish a run, and the trend has not begun
@@ -69,20 +66,17 @@ def start_at(angle: float) -> Point:
 
 
 @cache
-def _ellipse(kappa: float, angle: float) -> Surface:
+def _ellipse(kappa: float, angle: float) -> Objective:
     return presets()["ellipse"].surface({"kappa": float(kappa), "L": L, "angle": angle})
 
 
 def _known_settings(method: Method, kappa: float) -> tuple[dict[str, float], str] | None:
-    if method is METHODS["nesterov"]:
-        root = math.sqrt(kappa)
-        return {"eta": 1 / L, "beta": (root - 1) / (root + 1)}, "η = 1/L, β = (√κ−1)/(√κ+1), as in its guarantee"
-    if method is METHODS["newton"]:
-        return {"eta": 1.0}, "η = 1"
+    if linear := method.linear:
+        best = (linear.textbook or linear.optimum)(L, L / kappa)
+        return best.settings, best.formula
     if method.searches:
         return {}, "its own line search, with the usual settings"
-    best = optimum(method, L, L / kappa)
-    return best and (best.settings, best.formula)
+    return ({"eta": eta}, f"η = {eta:g}") if (eta := method.defaults.get("eta")) and not method.is_own else None
 
 
 def _measure(method: Method, angle: float) -> Work[Growth]:

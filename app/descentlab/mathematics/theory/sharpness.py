@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Work
-from descentlab.mathematics.quadratic import eigenvalues
+from descentlab.mathematics.curvature import extreme_curvatures
 from descentlab.mathematics.run import Run
 
 _OPERATIONS, _OPERATIONS_PER_PAUSE, _FEWEST_POINTS = 10_000_000, 500_000, 32
@@ -28,10 +28,10 @@ def sharpness(run: Run, steps: Integers) -> Work[Sharpness]:
     for first in range(0, len(steps), size):
         part = slice(first, first + size)
         with np.errstate(all="ignore"):
-            curvature[part] = eigenvalues(function.hess(run.path[steps[part]].T))[1]
+            curvature[part] = extreme_curvatures(function, run.path[steps[part]].T)[1]
         yield first / len(steps)
-    if not recipe.method.edge:
+    if not recipe.method.linear:
         return Sharpness(steps, curvature, None)
     etas = np.array([recipe.eta_at(min(k, recipe.steps - 1)) for k in steps.tolist()])
     with np.errstate(all="ignore"):
-        return Sharpness(steps, curvature, recipe.method.edge.limit(recipe.beta) / etas)
+        return Sharpness(steps, curvature, recipe.method.linear.limit(recipe.beta) / etas)

@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, Work, dot
+from descentlab.mathematics.curvature import eigenvalues
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.function import Function
-from descentlab.mathematics.quadratic import eigenvalues
 from descentlab.mathematics.window import Window
 
 _SIDE = 25

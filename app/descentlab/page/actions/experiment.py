@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from descentlab.mathematics.arrays import Work
-from descentlab.mathematics.presets import home_of
 from descentlab.page.actions.registry import action
 from descentlab.page.sliders import slider_for
 from descentlab.page.visit import Visit
@@ -84,13 +83,13 @@ def look(visit: Visit, aspect: float | None = None, window: list[float] | None =
 
 @action
 def restore_view(visit: Visit) -> None:
-    visit.experiment.window = home_of(visit.experiment.objective)
+    visit.experiment.window = visit.experiment.place.home
 
 
 @action
 def show_runs(visit: Visit) -> None:
     experiment = visit.experiment
-    visit.change({"window": round_runs(experiment.objective, experiment.start, visit.runs)})
+    visit.change({"window": round_runs(experiment.place.plane, experiment.start, visit.runs)})
 
 
 @action

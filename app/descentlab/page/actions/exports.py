@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.mathematics.own_rules import is_own
 from descentlab.page.actions.registry import action
 from descentlab.page.visit import Visit
 from descentlab.page.workers import in_worker
@@ -27,7 +26,7 @@ async def export(visit: Visit, kind: str, **layout: Any) -> dict[str, Any]:
     looks |= {"at": visit.playhead, **layout}
     name = f"{experiment.surface}-{'-'.join(dict.fromkeys(run.method.name for run in experiment.runs))}.{kind}"
     with _one_at_a_time(visit):
-        if any(is_own(run.method) for run in experiment.runs):  # in a notebook, whose functions no worker can reach
+        if any(run.method.is_own for run in experiment.runs):  # in a notebook, whose functions no worker can reach
             content, caveats = await asyncio.to_thread(downloads.download, experiment.copy(), looks, kind)
         else:
             settings = experiment.stated(), experiment.place.sample

@@ -10,7 +10,6 @@ from descentlab.experiment.kinds import Coordinates, Real, Switch
 from descentlab.experiment.saved import write_saved
 from descentlab.experiment.settings import PER_RUN, SETTINGS
 from descentlab.mathematics.method import Method
-from descentlab.mathematics.own_rules import is_own
 from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import BadInput
 
@@ -31,7 +30,7 @@ def snippet(subject: Subject) -> bytes:
     methods: list[Method] = [run.method for run in experiment.runs]
     own = [_keywords(run, method) for run, method in zip(runs, methods, strict=True)]
 
-    authored = [method for method in dict.fromkeys(methods) if is_own(method)]
+    authored = [method for method in dict.fromkeys(methods) if method.is_own]
     if len({method.name for method in authored}) < len(authored):
         raise BadInput("method", "Two different rules have one name, so code cannot tell them apart. Rename one.")
     rules = [_source(method) for method in authored]
@@ -56,7 +55,7 @@ def _keywords(run: Mapping[str, str], method: Method) -> list[str]:
 
 
 def _own_name(method: Method) -> dict[str, str]:
-    return {"method": method.rule.__name__} if is_own(method) else {}
+    return {"method": method.rule.__name__} if method.is_own else {}
 
 
 def _literal(name: str, text: Any) -> str:

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Work
-from descentlab.mathematics.quadratic import eigenvalues
+from descentlab.mathematics.arrays import Array, Point, Work
+from descentlab.mathematics.curvature import eigenvalues
 from descentlab.mathematics.theory.estimates import ROUNDS, backtracking, power_method
 from descentlab.mathematics.theory.properties import Properties, properties
-from descentlab.mathematics.window import Point
 from descentlab.numerals import numeral
 from descentlab.pictures.axes import finite_range, linear_axis, log_axis
 from descentlab.pictures.chart import Chart, Dots, Line, Mark

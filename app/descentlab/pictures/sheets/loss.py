@@ -140,7 +140,7 @@ def _charted(scene: Scene) -> Work[tuple[Quantity, str, list[Array] | None]]:
     for quantity in (scene.viewing.quantity, "gap"):
         if series := [each for run in scene.runs if (each := measured(run, quantity)) is not None]:
             return quantity, _LABELS[quantity], series
-    if minima := (yield from found_minima(scene.surface, scene.surface.window)):
+    if minima := (yield from found_minima(scene.surface, scene.plane.window)):
         with np.errstate(all="ignore"):
             lowest = float(scene.surface.function.value(np.array(minima[0])))
         gaps = [run.loss - lowest for run in scene.runs]

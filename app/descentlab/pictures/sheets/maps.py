@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, share
+from descentlab.mathematics.arrays import Array, Point, share
+from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.recipe import Recipe
 from descentlab.mathematics.run import Outcome
-from descentlab.mathematics.surface import Surface
 from descentlab.mathematics.theory.maps import SIDE, Map, Span, settings_spans, start_spans, survey
 from descentlab.mathematics.theory.stability import Stability, misses_the_steepest, stability
-from descentlab.mathematics.window import Point, Window
+from descentlab.mathematics.window import Window
 from descentlab.pictures.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
 from descentlab.pictures.chart import Chart, Dots, Line, Mark, Raster
 from descentlab.pictures.palette import run_color
@@ -65,7 +65,7 @@ def sheet(scene: Scene) -> Drafting:
     raise AssertionError("A survey ends with its final map.")
 
 
-def _findings(surface: Surface, recipe: Recipe, where: Window | Point, theme: str) -> Iterator[float | Findings]:
+def _findings(surface: Objective, recipe: Recipe, where: Window | Point, theme: str) -> Iterator[float | Findings]:
     if isinstance(where, Window):
         exact, maps = None, survey(surface, recipe, surface.start, start_spans(where))
     else:
@@ -102,17 +102,17 @@ def _here(scene: Scene, x: float, y: float, label: str) -> list[Mark]:
 
 
 def _starts_chart(scene: Scene, findings: Findings) -> Chart:
-    cells, surface = findings.map, scene.surface
+    cells = findings.map
     marks: list[Mark] = []
     if points := [points[0] for points in cells.minima if len(points) == 1]:
         x, y = np.transpose(points)
         few, dark = len(points) <= _MOST_RINGS, "ink" if scene.viewing.theme == "light" else "paper"
         marks.append(Dots(x, y, dark, radius=5, shape="ring") if few else Dots(x, y, dark, radius=1.5))
-    start: Point = scene.experiment.start
-    marks += _here(scene, *start, "start")
-    x_axis, y_axis = map(_axis, cells.spans, surface.axes)
+    across, up = scene.experiment.start
+    marks += _here(scene, across, up, "start")
+    x_axis, y_axis = map(_axis, cells.spans, scene.plane.names)
     description = "A map over start points of which minimum is reached, and in how many steps."
-    return Chart(x_axis, y_axis, marks, description, findings.raster, surface.equal_scales, cells.settings_at)
+    return Chart(x_axis, y_axis, marks, description, findings.raster, scene.plane.equal_scales, cells.settings_at)
 
 
 def _plane_chart(scene: Scene, findings: Findings) -> Chart:
@@ -151,7 +151,7 @@ def _eta_chart(scene: Scene, findings: Findings) -> Chart:
 
     marks: list[Mark] = [Line(cells.axes["eta"], heights, "ink"), Dots(cells.axes["eta"], heights, "ink", radius=1)]
     if isinstance(exact, Stability):
-        marks.append(Line([exact.largest_eta(0.0)] * 2, upright, "bad", exact.edge.text, width=2))
+        marks.append(Line([exact.largest_eta(0.0)] * 2, upright, "bad", exact.linear.edge, width=2))
         if best := exact.optimum:
             marks.append(Line([best.settings["eta"]] * 2, upright, "good", "best rate", dash=(4, 3)))
     height = float(y_axis.place(own))

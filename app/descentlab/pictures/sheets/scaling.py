@@ -57,7 +57,7 @@ class Findings:
 def sheet(scene: Scene) -> Drafting:
     looks: dict[Method, int] = {}
     for index, run in enumerate(scene.runs):
-        looks.setdefault(METHODS["gd"] if run.recipe.method is METHODS["sgd"] else run.recipe.method, index)
+        looks.setdefault(run.recipe.method.noiseless or run.recipe.method, index)
     added = tuple(METHODS[name] for name in _COMPANY if len(looks) == 1 and METHODS[name] not in looks)
     spare = cycle([look for look in range(len(DASHES)) if look not in looks.values()] or range(len(DASHES)))
     looks |= {method: next(spare) for method in added}

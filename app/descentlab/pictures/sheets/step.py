@@ -19,7 +19,6 @@ from descentlab.pictures.axes import Axis, finite_range, linear_axis, log_axis, 
 from descentlab.pictures.chart import Area, Arrow, Chart, Dots, Line, Mark, Track
 from descentlab.pictures.palette import run_color
 from descentlab.pictures.scene import Drafting, Scene, Sheet
-from descentlab.pictures.sheets._worked_rule import worked_rule
 from descentlab.pictures.thinning import thinned
 
 _PIECE_COLORS = {"gradient": "ink", "memory": "run6", "turn": "run6", "noise": "run4"}
@@ -90,7 +89,7 @@ def sheet(scene: Scene) -> Drafting:
     why_not = "This step is too extreme to draw." if step.vector.any() else "This step has no length."
     return Sheet(
         [_slice_chart(cut, color) if cut else _no_slice(why_not), curvature_chart],
-        Findings(along_run, _edge_name(run), step, cut, tuple(worked_rule(step)), times, why_no_lemma),
+        Findings(along_run, _edge_name(run), step, cut, tuple(step.worked_rule), times, why_no_lemma),
         _arrows(step, times, color),
         follows_playhead=True,
     )
@@ -101,8 +100,8 @@ def magnification(step: Step, window: Window) -> float:
     if not step.pieces:
         return 1.0
     tips = np.cumsum([np.zeros(2), *(piece.vector for piece in step.pieces)], axis=0)
-    if step.insides:  # rejected trials are drawn to the same scale
-        tips = np.vstack([tips, step.insides.trials - step.start])
+    if len(step.explanation.trials):  # rejected trials are drawn to the same scale
+        tips = np.vstack([tips, step.explanation.trials - step.start])
     span = max(float(np.ptp(tips[:, 0])) / window.width, float(np.ptp(tips[:, 1])) / window.height)
     if not 1e-300 < span < _LEGIBLE:
         return 1.0
@@ -113,9 +112,9 @@ def magnification(step: Step, window: Window) -> float:
 
 def _arrows(step: Step, times: float, color: str) -> list[Mark]:
     marks: list[Mark] = []
-    if step.insides and len(step.insides.trials) > 1:
+    if len(step.explanation.trials) > 1:
         with np.errstate(all="ignore"):
-            x, y = (step.start + times * (step.insides.trials[:-1][-_MOST_CROSSES:] - step.start)).T
+            x, y = (step.start + times * (step.explanation.trials[:-1][-_MOST_CROSSES:] - step.start)).T
         marks.append(Dots(x[::-1], y[::-1], "bad", "rejected", radius=4, shape="cross"))
     pieces = [piece for piece in step.pieces if piece.vector.any()]
     scale = f" (drawn ×{numeral(times)})" if times > 1 else ""
@@ -188,8 +187,8 @@ def _search_marks(cut: Slice, across: Axis, up: Axis) -> list[Mark]:
 
 def _edge_name(run: Run) -> str | None:
     """The method's limit on η, solved for the curvature instead."""
-    edge = run.recipe.method.edge
-    return edge.text.replace("L", "η") if edge else None
+    linear = run.recipe.method.linear
+    return linear.edge.replace("L", "η") if linear else None
 
 
 def _whole_run(run: Run, color: str) -> Work[tuple[Replay, Sharpness, Chart]]:

@@ -1,0 +1,64 @@
+"""How a rule explains one of its steps, from the parts that it yielded."""
+
+import math
+import re
+from collections.abc import Mapping
+from operator import attrgetter
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, PerPoint
+
+_BLANK = re.compile(r"<(1-)?([\w.]+)(?::(\d))?>")
+_MOST_ENTRIES = 4  # of a vector that is written out
+
+
+class Parts(SimpleNamespace):
+    """A step's own parts, with `k`, its start `x`, `eta`, the rule's settings, and the last step's parts as `old`."""
+
+
+class Explanation:
+    """`lines` are the rule's equations as LaTeX, the last giving the new point.
+
+    In them `<v>` stands for that part, `<v:6>` for it to six figures, and `<1-v>` for one minus it. The step is the
+    `carried` arrow minus `rate` times the gradient; or else a move along the gradient's line, and then a `turn`.
+    """
+
+    def __init__(
+        self,
+        *lines: str,
+        rate: PerPoint | None = None,
+        pull: str = "gradient’s pull",
+        carried: tuple[str, Array] | None = None,
+        turn: str = "sideways",
+        trials: Array | None = None,  # the points that backtracking tried, one to a row, the accepted one last
+        values: Mapping[str, Any] | None = None,  # for blanks that are not parts
+    ) -> None:
+        self.lines, self.rate, self.pull, self.carried, self.turn = lines, rate, pull, carried, turn
+        self.trials, self._values = np.empty((0, 1)) if trials is None else trials, values or {}
+
+    def worked(self, parts: Parts) -> list[str]:
+        known = Parts(**vars(parts), **self._values)
+
+        def filled(blank: re.Match[str]) -> str:
+            value = attrgetter(blank[2])(known)
+            return as_tex(1 - value if blank[1] else value, int(blank[3] or (4 if blank[2] == "x" else 3)))
+
+        numbered = (line.replace("{k+1}", f"{{{parts.k + 1}}}").replace("{k}", f"{{{parts.k}}}") for line in self.lines)
+        return [_BLANK.sub(filled, line) for line in numbered]
+
+
+def as_tex(value: PerPoint, figures: int = 3) -> str:
+    """A number, a column or a matrix."""
+    if np.ndim(value):
+        rows = [" & ".join(as_tex(each, figures) for each in np.ravel(row)[:_MOST_ENTRIES]) for row in value]
+        shown = rows if len(rows) <= _MOST_ENTRIES else [*rows[: _MOST_ENTRIES - 1], r"\vdots"]
+        return r"\begin{bmatrix} " + r" \\ ".join(shown) + r" \end{bmatrix}"
+    if not math.isfinite(value):
+        return r"\text{undefined}" if math.isnan(value) else "{" + "-" * int(value < 0) + r"\infty}"
+    mantissa, _, exponent = f"{value + 0.0:.{figures}g}".partition("e")
+    if exponent and 0 < int(exponent) < 6:
+        return f"{{{value:.0f}}}"
+    return rf"{{{mantissa} {{\cdot}} 10^{{{int(exponent)}}}}}" if exponent else f"{{{mantissa}}}"
