@@ -55,6 +55,14 @@ export function wireControls(root, send) {
     if (target.dataset.slide) slide(target);
   });
 
+  // A box would turn line breaks into spaces, which joins two lines of a formula or lengthens a comment.
+  root.addEventListener("paste", (event) => {
+    const lines = event.clipboardData?.getData("text/plain").trim().split(/\r?\n/) ?? [];
+    if (!isBox(event.target) || event.target.dataset.setting !== "formula" || lines.length < 2) return;
+    event.preventDefault();
+    document.execCommand("insertText", false, lines.join("⏎"));
+  });
+
   root.addEventListener("change", ({ target }) => {
     if (!isBox(target) || editing.has(target)) commit(/** @type {HTMLInputElement} */ (target));
   });

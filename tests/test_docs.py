@@ -40,7 +40,7 @@ def settings_page():
     for title, settings in GROUPS.items():
         lines += [f"## {title}\n", "| name | meaning | takes | default |", "|---|---|---|---|"]
         for name, setting in settings.items():
-            if name in ("start", "window", "eta"):
+            if name in ("start", "window", "home", "eta"):
                 default = "from the surface"
             else:
                 default = setting.default if type(setting.default) is str else setting.write(setting.default)

@@ -111,3 +111,19 @@ def test_only_other_crosses_lie_above_or_below_a_runs_cross(visit, size):
         for link in tab.settle().page.locator("[data-region=runs] .link").all():
             box = link.bounding_box()
             assert box["x"] + box["width"] <= column
+
+
+def test_a_pasted_comment_ends_with_its_line(visit):
+    tab = visit("?formula=x^2&start=0,1")
+    box = tab.page.locator("[data-setting=formula]")
+    box.fill("")
+    box.evaluate(
+        """(box, text) => {
+            const clipboardData = new DataTransfer();
+            clipboardData.setData("text/plain", text);
+            box.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+        }""",
+        "(1 - x)**2  # valley\n + 100*(y - x**2)**2\n",
+    )
+    box.press("Enter")
+    expect(tab.settle().readout).to_contain_text("f = 101.0")

@@ -97,3 +97,15 @@ def test_what_it_picks_can_settle(surface, steps, method):
 
 def test_on_rosenbrock_it_stays_below_the_edge_at_the_minimum():
     assert 0.0018 < tuned(surface="rosenbrock")[0]["eta"] < 2 / 1001.6
+
+
+def test_no_constant_step_settles_in_a_kink_but_a_decaying_one_is_tuned():
+    assert tuned(formula="|x| + |y|", start=(2.0137, 1.1731))[0] == {}
+    assert tuned(formula="|x| + |y|", schedule="cosine")[1].loss[-1] < 1e-4
+
+
+@pytest.mark.parametrize(("factor", "tol"), [(1e-8, 1e-14), (1e20, 1e-6)])
+def test_the_loss_may_have_any_scale(factor, tol):
+    best, run = tuned(formula=f"{factor}(x^2 + y^2)", tol=tol)
+    assert run.outcome is Outcome.MINIMUM
+    assert best["eta"] == pytest.approx(0.5 / factor, rel=0.01)

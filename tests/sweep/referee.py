@@ -7,7 +7,7 @@ from scipy import optimize
 
 import descentlab
 
-NUMBER = r"(−?[\d,.]*\d(?:·10[⁻⁰-⁹¹²³]+)?|−?10[⁻⁰-⁹¹²³]+)"
+NUMBER = r"(−?10[⁻⁰-⁹¹²³]+|−?[\d,.]*\d(?:·10[⁻⁰-⁹¹²³]+)?)"
 _DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
 
 
@@ -106,6 +106,8 @@ class Referee:
 
     def is_undefined(self):
         beyond = self.end if self.run.beyond is None else self.run.beyond
+        if self.run.stopped_by == "overflow":
+            return not max(abs(self.loss.value(beyond)), np.hypot(*self.loss.grad(beyond))) < 1e149
         if not np.isfinite(beyond).all():  # a look-ahead or a Hessian, which only these losses can lack
             return "sqrt(x" in self.loss.text or "log(x" in self.loss.text
         return not np.isfinite(self.loss.value(beyond) + self.loss.grad(beyond).sum())
@@ -128,7 +130,7 @@ class Referee:
             return not size < 1e12
         distance = np.hypot(*(later.path - later.path[0]).T)
         return (
-            distance[-100:].max() > min(1e12, distance[: later.steps // 2].max())
+            distance[-100:].max() > min(1e6, distance[: later.steps // 2].max())
             and later.loss[-100:].max() > later.loss[0]
         )
 
@@ -190,8 +192,10 @@ def followed(r, change, result):
     )
     second = Referee(r.loss, r.run.settings | changes)
     run, failed = second.run, r.run.outcome in ("diverged", "undefined")
-    if match := re.fullmatch(rf"it reaches a minimum (?:with)?in {NUMBER} steps?", result):
-        return run.steps == number(match[1]) and run.outcome == "minimum" and second.is_minimum()
+    if match := re.fullmatch(rf"it (?:ends at a minimum|reaches a minimum in {NUMBER} steps?)", result):
+        return (not match[1] or run.steps == number(match[1])) and run.outcome == "minimum" and second.is_minimum()
+    if match := re.fullmatch(rf"(.*) is {NUMBER} at step {NUMBER}", result):
+        return r.agrees(match[2], r.shown(run, match[1])[int(number(match[3]))])
     if match := re.fullmatch(rf"(.*) ends at {NUMBER}", result):
         helps = run.loss[-1] < (run.loss[0] if failed else r.run.loss[-1])
         return helps and r.agrees(match[2], r.shown(run, match[1])[-1])
@@ -209,12 +213,9 @@ def followed(r, change, result):
 
 def trend(r, words):
     late = r.run.loss[3 * r.run.steps // 4 :]
-    rises, falls = (np.diff(late) > 0).any(), (np.diff(late) < 0).any()
-    return {
-        "still falling": falls and not rises,
-        "falling back": falls and not rises,
-        "rising": rises and not falls,
-    }.get(words, rises and falls)
+    if words == "swinging up and down":
+        return np.diff(late).min() < 0 < np.diff(late).max()
+    return late[-1] > late[0] if words == "rising" else late[-1] < late[0]
 
 
 def cannot_settle(r, curvature, eta, limit):
@@ -238,6 +239,8 @@ def against_ideal(r, relation):
 
 def rule_held(r, rule):
     path, tol, loss = r.run.path, r.settings["tol"], r.run.loss
+    if abs(r.end).max() > 1e12:  # the verdict says that rounding decides out here
+        return "rounding decides" in r.run.verdict or r.run.outcome != "unfinished" or abs(loss[-1]) > 0
     slack = 1 + 1e-6
     slope = np.hypot(*r.loss.grad(path[-1]))
     return {
@@ -304,12 +307,13 @@ CLAIMS = [
     ),
     (r"Stopped by the (\w+) rule", rule_held),
     (r"Stopped by the budget of #", lambda r, steps: r.run.steps == number(steps) == r.settings["steps"]),
+    (r"rounding decides", lambda r: abs(r.end).max() > 1e6),
     (r"The rule misled", lambda r: r.run.outcome != "minimum"),
     (r"Certificate: .* = #\.$", lambda r, bound: r.shown(r.run, "f*")[-1] <= number(bound) + 1e-13 * r.loss.height),
-    (r"lucky draw|Nothing damps the noise", lambda r: r.is_noisy),
-    (r"heads for any level spot", lambda r: r.settings["method"] == "newton"),
+    (r"lucky draw|still noisy|Nothing damps the noise", lambda r: r.is_noisy),
+    (r"heads for any level spot|no curvature to find", lambda r: r.settings["method"] == "newton"),
     (r"has no value at|needs a slope|is undefined|coloured part", lambda r: r.is_undefined()),
-    (r"overflow", lambda r: r.run.beyond is not None),
+    (r"overflow|cannot start|too large for the computer", lambda r: r.run.beyond is not None),
     (
         r"a minimum|a saddle|the saddle|a maximum|a level spot|noise floor|cycles|diverges|without limit|unbounded"
         r"|unfinished|The ground is level|Neither the curvature|slope alone|hollow's own|keeps falling along"

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from descentlab.experiment.causes import no_minimum
 from descentlab.mathematics.arrays import Array, Work, share
 from descentlab.mathematics.drivers import descend
 from descentlab.mathematics.run import Outcome, Run
@@ -32,7 +33,8 @@ class _Change(NamedTuple):
 
 def needs_advice(run: Run) -> bool:
     has_a_start = np.isfinite(run.loss[0]) and np.isfinite(run.gradient_norm[0])
-    return bool(run.outcome not in (Outcome.MINIMUM, Outcome.UNBOUNDED) and has_a_start)
+    has_a_goal = run.outcome is not Outcome.UNFINISHED or not no_minimum(run)
+    return bool(run.outcome not in (Outcome.MINIMUM, Outcome.UNBOUNDED) and has_a_start and has_a_goal)
 
 
 def advise(run: Run) -> Work[list[Advice]]:
@@ -89,7 +91,7 @@ def _changes(run: Run) -> Iterator[_Change]:
         beta = 0.9 if recipe.beta > 0.94 else 0.5
         yield _Change(f"With β = {beta}", {"beta": beta})
     if method.has_eta:
-        factors = (1 / 3, 1 / 30) if run.outcome in _FAILURES else (1 / 3, 1 / 10, 3)
+        factors = (1 / 3, 1 / 30, 1 / 1000) if run.outcome in _FAILURES else (1 / 3, 1 / 10, 3)
         etas = [rounded(recipe.eta * factor, 1) for factor in factors]
         usual = rounded(suggested(run.surface, method)["eta"], 2)
         for eta in etas + [usual] * (not min(etas) <= usual <= max(*etas, recipe.eta)):
@@ -106,10 +108,11 @@ def _changes(run: Run) -> Iterator[_Change]:
 def _rerun(run: Run, settings: Mapping[str, Any]) -> Work[Run | None]:
     changed: dict[str, Any] = {name: None if value == "off" else value for name, value in settings.items()}
     start, recipe = changed.pop("start", tuple(run.path[0])), replace(run.recipe, **changed)
-    if recipe.steps > _affordable_steps(run):
+    steps = min(recipe.steps, _affordable_steps(run))
+    if steps < recipe.steps and (recipe.schedule == "cosine" or run.outcome not in _FAILURES):
         return None
     try:
-        return (yield from descend(run.surface, recipe, start))
+        return (yield from descend(run.surface, replace(recipe, steps=steps), start))
     except BadInput:  # a student's rule may fail under settings that it was never given
         return None
 
@@ -138,7 +141,10 @@ def _improves(run: Run, rerun: Run) -> bool:
     before, after = _late_loss(run), _late_loss(rerun)
     if rerun.outcome is Outcome.MINIMUM:
         return bool(rerun.loss[-1] < max(run.loss[-1], before) or run.outcome in _FAILURES)
-    if rerun.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED) or not max(after, rerun.loss[-1]) < run.loss[0]:
+    if (
+        rerun.outcome in (Outcome.DIVERGED, Outcome.UNDEFINED, Outcome.SADDLE, Outcome.MAXIMUM)
+        or not max(after, rerun.loss[-1]) < run.loss[0]
+    ):
         return False
     if rerun.outcome is not Outcome.UNBOUNDED and boxes_away(run.surface, rerun.path[-1], run.path[0]) > FAR:
         return False  # out there a low loss may be mere rounding
@@ -156,16 +162,18 @@ def _rank(rerun: Run) -> tuple[bool, float]:
 
 
 def _result(run: Run, rerun: Run) -> str:
-    if rerun.outcome is Outcome.MINIMUM:
-        within = "within" if rerun.stopped_by == "budget" else "in"
-        return f"it reaches a minimum {within} {counted(rerun.steps, 'step')}"
+    is_cut_short = rerun.stopped_by == "budget" and rerun.steps < run.recipe.steps
+    if rerun.outcome is Outcome.MINIMUM and not is_cut_short:
+        ran_out = rerun.stopped_by == "budget"
+        return "it ends at a minimum" if ran_out else f"it reaches a minimum in {counted(rerun.steps, 'step')}"
     if rerun.outcome is Outcome.UNBOUNDED:
         return "it falls without limit"
     (theirs, quantity), (ours, _) = measured(rerun), measured(run)
     if run.outcome is Outcome.NOISE_FLOOR and rerun.stopped_by == "budget":
         late = (series[3 * (len(series) - 1) // 4 :].mean() for series in (theirs, ours))
         return f"that average is {told_apart(*late)[0]}"
-    return f"{quantity} ends at {told_apart(theirs[-1], ours[-1])[0]}"
+    last = told_apart(theirs[-1], ours[-1])[0]
+    return f"{quantity} is {last} at step {rerun.steps:,}" if is_cut_short else f"{quantity} ends at {last}"
 
 
 def measured(run: Run) -> tuple[Array, str]:

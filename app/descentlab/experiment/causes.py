@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array
-from descentlab.mathematics.curvature import principal_curvatures
-from descentlab.mathematics.fits import LineFit
+from descentlab.mathematics.arrays import Array, norm
+from descentlab.mathematics.curvature import extreme_curvatures, hessian_times, principal_curvatures
+from descentlab.mathematics.fits import LineFit, Logistic
 from descentlab.mathematics.linear_runs import ON_EDGE, explored, is_linear
 from descentlab.mathematics.run import Run
 from descentlab.mathematics.stationary import level_spot_near, reach_in, trusted_curvatures
@@ -132,3 +132,23 @@ def ill_conditioned(run: Run) -> str:
         return ""
     why = f"With κ = {numeral(facts.kappa)}, a step that is safe across the valley hardly moves along it."
     return why + " Standardize the feature to make κ = 1." * isinstance(run.surface.function, LineFit)
+
+
+def no_curvature(run: Run) -> str:
+    """A method that divides by the curvature stands still where there is none."""
+    if not (run.recipe.method.seeks_level_spots and run.steps and (run.path[-1] == run.path[-2]).all()):
+        return ""
+    function, x = run.surface.function, run.path[-1]
+    downhill = function.grad(x) / run.gradient_norm[-1]
+    is_straight = norm(hessian_times(function, x, downhill)) <= 1e-14 * abs(extreme_curvatures(function, x)).max()
+    return "Along the slope there the surface is straight, so it has no curvature to find a step with." * bool(
+        is_straight
+    )
+
+
+def no_minimum(run: Run) -> str:
+    function = run.surface.function
+    if not (isinstance(function, Logistic) and function.minimum is None):
+        return ""
+    why = "A threshold separates the two classes, so a steeper curve always fits better and no fit is best."
+    return f"{why} A penalty λ above 0 gives the loss a lowest point."

@@ -157,7 +157,7 @@ class Experiment(Shared):
             reason = "There is no η here to tune." if not any(run.method.has_eta for run in self.runs) else ""
             raise BadInput(
                 "tune",
-                reason or "No step size that was tried both goes downhill from this start and can settle. Move it.",
+                reason or "No step size that was tried goes downhill and can settle. Move the start, or let η decay.",
             )
         for run, best in zip(self.runs, found, strict=True):
             run.param.update(**best)

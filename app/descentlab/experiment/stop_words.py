@@ -28,7 +28,9 @@ def why_it_stopped(run: Run) -> str:
     elif run.outcome is Outcome.MINIMUM:
         return f"Stopped at step {run.steps:,}, since the next could not be computed."
     else:
-        return f"Stopped at step {run.steps:,}, before the numbers overflow." * (run.stopped_by == Breakdown.OVERFLOW)
+        return f"Stopped at step {run.steps:,}, before the numbers overflow." * (
+            run.stopped_by == Breakdown.OVERFLOW and run.steps > 0
+        )
     if (mu := run.surface.facts.mu) and run.outcome is not Outcome.DIVERGED:
         with np.errstate(over="ignore"):
             sentence += (

@@ -15,6 +15,8 @@ from descentlab.experiment.causes import (
     hops_a_crease,
     ill_conditioned,
     manner,
+    no_curvature,
+    no_minimum,
     too_long_at_first,
     too_long_to_settle,
 )
@@ -26,7 +28,7 @@ from descentlab.mathematics.objective import Objective
 from descentlab.mathematics.run import SHORTEST_TREND, TAIL, Breakdown, Outcome, Run
 from descentlab.mathematics.stationary import kind_of, level_spot_near, reach_in
 from descentlab.mathematics.theory.rounding import value_error
-from descentlab.mathematics.trends import period_of
+from descentlab.mathematics.trends import FAR, boxes_away, period_of
 from descentlab.numerals import coordinates, counted, numeral, told_apart
 
 
@@ -53,7 +55,15 @@ def verdict(run: Run, name: str | None = None, advice: Sequence[Advice] | None =
 
 def could_go_on(run: Run) -> bool:
     """More steps would show something new."""
-    return run.stopped_by == "budget" and (run.outcome is Outcome.UNFINISHED or _is_yet_to_fall(run))
+    return (
+        run.stopped_by == "budget"
+        and not _stands_still(run)
+        and (run.outcome is Outcome.UNFINISHED or _is_yet_to_fall(run))
+    )
+
+
+def _stands_still(run: Run) -> bool:
+    return run.steps >= SHORTEST_TREND and bool((run.path[-SHORTEST_TREND:] == run.path[-1]).all())
 
 
 def _steps(run: Run) -> str:
@@ -83,7 +93,7 @@ def _lower_elsewhere(run: Run) -> str:
     lowest = _lowest_seen(surface) if surface.facts.f_star is None else surface.facts.f_star
     if not here - lowest > doubt + 1e-9 * abs(run.loss[0] - here) + 1e-12:
         return ""
-    shown, below = told_apart(here, lowest)
+    shown, below = told_apart(here if abs(here) > doubt + 1e-30 else 0, lowest)
     where = "but lower elsewhere" if surface.facts.f_star is None else f"above the lowest there is, {below}"
     return f"The loss there is {shown}, {where}. The slope alone cannot tell the two apart."
 
@@ -157,7 +167,7 @@ def _diverged(run: Run) -> tuple[str, ...]:
     if not run.steps:
         return "diverges at once", "The numbers overflow within one step."
     growth = f"The loss has gone from {numeral(run.loss[0])} to {numeral(run.loss[-1])}."
-    return "diverges", too_long_at_first(run) or growth * bool(run.loss[-1] > run.loss[0])
+    return "diverges", too_long_at_first(run) or growth * bool(run.loss[-1] > run.loss[0]), no_curvature(run)
 
 
 def _is_yet_to_fall(run: Run) -> bool:
@@ -189,7 +199,11 @@ def _undefined(run: Run) -> tuple[str, ...]:
     point = run.path[-1] if run.beyond is None else run.beyond
     if not np.isfinite(point).all():
         headline = f"cannot take step {run.steps + 1:,}, which is undefined"
+        if run.recipe.method.is_own:
+            return headline, "The rule gave NaN, as 0/0 does."
         return headline, "The method needs a slope or a curvature where the formula has none."
+    if run.stopped_by == Breakdown.OVERFLOW:
+        return "cannot start", "Working out the loss or its slope there takes numbers too large for the computer."
     where = f"The formula or its slope has no value at {coordinates(point)}."
     if not np.isfinite(run.loss[-1] + run.gradient_norm[-1]):
         return "starts where the formula is undefined", where, "Pick a start on the coloured part."
@@ -202,14 +216,20 @@ def _unfinished(run: Run) -> tuple[str, ...]:
         return f"is unfinished after {_steps(run)}: its line search finds nowhere to stop", found
     if not run.steps:
         return ("stops before its first step, unfinished",)
+    if boxes_away(run.surface, run.path[-1], run.path[0]) > FAR and value_error(
+        run.surface.function, run.path[-1]
+    ) > max(abs(run.loss[[0, -1]])):
+        where = f"It is so far out, at {coordinates(run.path[-1])}, that rounding decides the loss."
+        return f"is unfinished after {_steps(run)}", where
     series, quantity = measured(run)
     first, last = told_apart(series[0], series[-1])
     change = f"is {first}, as at the start" if first == last else f"has gone from {first} to {last}"
-    cause = _on_the_edge(run) or too_long_at_first(run) or too_long_to_settle(run) or ill_conditioned(run)
+    checks = no_minimum, no_curvature, _on_the_edge, too_long_at_first, too_long_to_settle, ill_conditioned, manner
+    cause = next(filter(None, (check(run) for check in checks)), "")
     return (
         f"is unfinished after {_steps(run)}{_trend(run)}",
         f"{quantity.replace('the', 'The')} {change}.",
-        cause or manner(run),
+        cause,
     )
 
 
@@ -222,14 +242,17 @@ def _trend(run: Run) -> str:
     """What the loss was seen to do over the run's last quarter."""
     if run.stopped_by != "budget" or run.steps < SHORTEST_TREND:
         return ""
-    changes = np.diff(run.loss[3 * run.steps // 4 :])
-    if (run.path[-SHORTEST_TREND:] == run.path[-1]).all():
+    late = run.loss[3 * run.steps // 4 :]
+    before, now = late[: len(late) // 3], late[-(len(late) // 3) :]
+    if _stands_still(run):
         return ", standing still"
-    if changes.min() < 0 and changes.max() <= 0:
+    if now.max() < before.min():
         return ", with the loss still falling" if run.loss[-1] < run.loss[0] else ", with the loss falling back"
-    if changes.max() > 0 and changes.min() >= 0:
+    if now.min() > before.max():
         return ", with the loss rising"
-    return ", with the loss swinging up and down" * bool(changes.any())
+    if run.ends_noisy:
+        return ", and still noisy"
+    return ", with the loss swinging up and down" * bool(np.diff(late).min() < 0 < np.diff(late).max())
 
 
 _ENDINGS = {

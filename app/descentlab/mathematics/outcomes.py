@@ -85,7 +85,7 @@ class Judge:
                 cycling = open_ended & (period_of(surface, recipe, ends.tail) > 0)
             tests: list[tuple[Mask, PerPoint]] = [
                 (spots >= 0, kinds),
-                (undefined, CODES[Outcome.UNDEFINED]),
+                (undefined | (ends.beyond == ends.starts).all(axis=0) & (ends.steps == 0), CODES[Outcome.UNDEFINED]),
                 (sure.rises, CODES[Outcome.DIVERGED]),
                 (sure.falls | plunges(surface, ends, first, loss), CODES[Outcome.UNBOUNDED]),
                 (ends.broke & ~ends.no_line_minimum | escaping, CODES[Outcome.DIVERGED]),
@@ -113,10 +113,12 @@ class Judge:
 
         with np.errstate(all="ignore"):
             squared = dot(g, g)
-            stuck = turns_within(KINK_ERROR, ~stopped & ~noisy & np.isfinite(squared))
+            last_step = abs(ends.tail[:, -1] - ends.tail[:, -2]) / self._reach[:, None]
+            hops = (last_step > _CLOSE).any(axis=0) & ~ends.broke  # a cycle can land on a kink at every other step
+            stuck = turns_within(KINK_ERROR, ~(stopped | noisy | hops) & np.isfinite(squared))
             if stuck.any():
                 close, wider = (dot(*[slope_after(size * KINK_ERROR, stuck)] * 2) for size in (1, 10))
-                stands = (ends.tail[:, -1, stuck] == ends.tail[:, -2, stuck]).all(axis=0)
+                stands = (last_step[:, stuck] == 0).all(axis=0)
                 stuck[stuck] = (wider < 9 * close) | stands | turns_within(_ROUNDING, stuck)[stuck]
             return turns_within(1.0, stopped) | stuck
 
@@ -131,7 +133,7 @@ class Judge:
         is_minimum = np.array([spot.kind is Outcome.MINIMUM for spot in self.spots] + [False])[spots]
         with np.errstate(all="ignore"):
             way = ends.points - np.array([spot.point for spot in self.spots] + [ends.points[:, 0] * np.nan]).T[:, spots]
-            remaining = abs(last - heights)
+            remaining = np.maximum(abs(last - heights), abs(dot(g, way)) / 8)  # a large loss can hide the first
             # Far from a saddle the loss can still be at its height.
             remaining = np.where(is_minimum, remaining, np.maximum(remaining, np.sqrt(dot(g, g) * dot(way, way)) / 4))
             close = (abs(way) <= _CLOSE * self._reach[:, None]).all(axis=0) & ~noisy
@@ -157,7 +159,8 @@ class Judge:
     def _search(self, x: Array) -> int:
         function, bound = self.surface.function, self.surface.lower_bound
         with np.errstate(all="ignore"):
-            if (point := level_spot_near(function, x.copy(), self._reach)) is None:
+            never_level = self.surface.quadratic and self.surface.quadratic.centre is None
+            if never_level or (point := level_spot_near(function, x.copy(), self._reach)) is None:
                 return -1
             kind = kind_of(function, point, self._reach, bound)
             self.spots.append(Spot(point, float(function.value(point)), kind))

@@ -42,13 +42,17 @@ def plunges(surface: Objective, ends: Endings, first_loss: Array, loss: Array) -
 
 
 def escapes(surface: Objective, recipe: Recipe, ends: Endings) -> Mask:
-    """Far away, and all through the second half both the distance and the loss's peak grew by half again and again."""
+    """Far away, and all through the second half both the distance and the loss's peak grew by half again and again.
+
+    Or it was thrown further still, uphill, to where it cannot move.
+    """
     if recipe.decays:
         return np.zeros(len(ends.steps), dtype=bool)
     distance = _peaks(boxes_away(surface, ends.glimpses, ends.starts))
     climb = _peaks(surface.function.value(ends.glimpses)) - surface.function.value(ends.starts)
     grows = (distance[1:] > 1.5 * distance[:-1]) & (climb[1:] > 1.5 * climb[:-1]) & (climb[:-1] > 0)
-    escaping: Mask = grows.all(axis=0) & (distance[0] > FAR) & (ends.steps >= SHORTEST_TREND)
+    stranded = (distance[-1] > FAR * FAR) & (climb[-1] > 0) & (ends.tail[:, -1] == ends.tail[:, -2]).all(axis=0)
+    escaping: Mask = stranded | grows.all(axis=0) & (distance[0] > FAR) & (ends.steps >= SHORTEST_TREND)
     return escaping
 
 
@@ -94,8 +98,10 @@ def at_noise_floor(surface: Objective, recipe: Recipe, ends: Endings) -> Work[Ma
         before, now = (half.mean(axis=0) - bottom for half in np.split(noisy_loss, 2))
         levelled = (now < 4 * before) & (before < 4 * now) & (now > 1e-13 * abs(bottom))
         if not is_linear(surface, recipe):  # noise can also slow a method down, and a slow drift looks level
-            above = noisy_loss > np.median(noisy_loss, axis=0)
+            in_order = np.unique(ends.glimpse_steps(steps), return_index=True)[1]
+            above = noisy_loss[in_order] > (median := np.median(noisy_loss, axis=0))
             levelled &= (above[1:] != above[:-1]).sum(axis=0) >= _FEWEST_CROSSINGS
+            levelled &= now < 10 * (median - bottom)  # or a few wild throws make the average
         if "beta2" in recipe.method.settings:
             # Such a method divides by an average of squared gradients, which only noise can hold steady.
             first, late = (dot(*[function.grad(x)] * 2) for x in (ends.starts, ends.glimpses))

@@ -107,11 +107,13 @@ def _first_to_settle(surface: Objective, trial: Recipe, ends: Endings, ranking: 
 
 
 def _curvature_ahead(surface: Objective, x: Array) -> Work[float]:
-    """The largest at the smooth minimum that lies downhill from `x`; 0 if none is found."""
+    """The largest at the minimum that lies downhill from `x`: infinite at a kink, and 0 if none is found."""
     scout = Recipe(bfgs, _SCOUT_STEPS, "gradient", LEVEL, c=1e-4)
     run = yield from descend(surface, scout, tuple(x.tolist()))
-    if run.outcome is not Outcome.MINIMUM or run.gradient_norm[-1] > np.sqrt(LEVEL):
+    if run.outcome is not Outcome.MINIMUM:
         return 0.0
+    if run.steps and run.stopped_by != "gradient" and run.gradient_norm[-1] > run.gradient_norm.max() / 100:
+        return np.inf
     with np.errstate(all="ignore"):
         return float(np.nan_to_num(extreme_curvatures(surface.function, run.path[-1])[1]))
 
@@ -129,5 +131,5 @@ def _go_on_falling(surface: Objective, trial: Recipe, ends: Endings, cells: Inte
 def _settings_at(name: str, logs: Array) -> Array:
     """Rounded, so that the value shown is the value that was tried."""
     if name == "eta":
-        return np.array([rounded(value, 4) for value in np.clip(10**logs, 1e-15, 1e6)])
+        return np.array([rounded(value, 4) for value in np.clip(10**logs, 1e-120, 1e120)])
     return np.round(np.clip(1 - 10**logs, 0, 0.9999), 4)

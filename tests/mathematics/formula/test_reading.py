@@ -278,3 +278,9 @@ def test_any_text_gives_a_formula_or_a_message(text):
     except BadInput as problem:
         is_sound = problem.reason and 1 <= (problem.column or 1) <= max(len(text), 1)
     assert is_sound
+
+
+@pytest.mark.parametrize("text", ["x^2 + y^2 (2.3)", "3 x 10^-2 x^2 + y^2", "exp -x^2-y^2", "x^2⏎y^2"])
+def test_what_was_probably_meant_otherwise_is_refused(text):
+    with pytest.raises(BadInput, match=r"two ways|equation's number|new line"):
+        Formula(text)

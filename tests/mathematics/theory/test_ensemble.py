@@ -61,7 +61,7 @@ def test_the_bowls_floors(eta, floor, bound):
 def test_the_exact_floor_matches_lyapunov_and_the_measured_one(method, kappa, angle, eta_L, beta, batch):
     shape = {"surface": "ellipse", "kappa": kappa, "angle": angle}
     run = run_of(**shape, method=method, eta=f"{eta_L}/L", beta=beta, sigma=2, batch=batch, steps=800)
-    H, eta, beta, one = run.surface.quadratic.hessian, run.recipe.eta, run.recipe.beta, np.eye(2)
+    H, eta, beta, one = run.surface.function.hess(run.path[0]), run.recipe.eta, run.recipe.beta, np.eye(2)
     ahead = one - eta * H if method == "nesterov" else one
     A = np.block([[one - eta * H + beta * ahead, -beta * ahead], [one, 0 * one]])
     covariance = solve_discrete_lyapunov(A, np.diag([1, 1, 0, 0]) * (eta * 2) ** 2 / (2 * batch))

@@ -80,15 +80,15 @@ def test_a_users_rule_is_read_from_its_path_and_never_run_again():
 def test_a_cancelled_replay_carries_on_and_a_finished_one_answers_at_once():
     run = run_of(surface="rosenbrock", method="momentum", sigma=1, steps=6000, stop="budget")
     replay = Replay(run)
-    done = [next(replay.insides(5999)) for _ in range(3)]
+    done = [next(replay.parts(5999)) for _ in range(3)]
     assert done[0] < done[1] < done[2]
-    np.testing.assert_allclose(finish(replay.insides(5999)).after["v"], run.path[6000] - run.path[5999], atol=1e-14)
-    assert list(replay.insides(4000)) == []
+    np.testing.assert_allclose(finish(replay.parts(5999)).v, run.path[6000] - run.path[5999], atol=1e-14)
+    assert list(replay.parts(4000)) == []
 
 
 def test_a_rule_without_memory_is_not_replayed_from_the_start():
     run = run_of(surface="rosenbrock", steps=20_000, stop="budget")
-    assert list(Replay(run).insides(19_000)) == []
+    assert list(Replay(run).parts(19_000)) == []
 
 
 @given(

@@ -9,7 +9,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.mathematics.arrays import finish
 from descentlab.mathematics.endings import endings
 from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.theory.stability import optimum, stability
+from descentlab.mathematics.theory.stability import stability
 
 WITH_AN_EDGE = st.sampled_from(["gd", "momentum", "nesterov"])
 
@@ -37,7 +37,7 @@ def test_measured_growth_begins_at_the_exact_edge(method, L, kappa, angle, beta)
 
 @given(WITH_AN_EDGE, st.floats(0.01, 100), st.floats(1.1, 1e4))
 def test_no_nearby_setting_has_a_better_rate_than_the_optimum(method, L, kappa):
-    best = optimum(METHODS[method], L, L / kappa)
+    best = METHODS[method].linear.optimum(L, L / kappa)
     eta, beta = best.settings["eta"], best.settings.get("beta", 0.0)
     assert spectral_radius(method, eta, beta, (L, L / kappa)) == pytest.approx(best.rate, abs=1e-6)
     for nudge, other in np.random.default_rng(0).uniform(0.7, 1.3, (20, 2)):

@@ -53,6 +53,7 @@ def read(text: str, names: tuple[str, ...]) -> Node:
     """`names` are those that may occur besides π, e and the functions."""
     if "x" not in names:
         return read_plainly(text, names)
+    text = text.replace("⏎", "\n")  # as the page's box shows a pasted line break
     tree = _parsed(text, names, is_plain=False)
     for doubt in doubts(text, tree):
         raise doubt

@@ -55,6 +55,10 @@ class _Doubts:
                 yield self._reach_of(left, right)
         elif "\n" in gap:
             yield refusal("A new line begins here. Join the lines with a sign such as + or *.", right.start)
+        elif gap and re.fullmatch(r"\(\d+(\.\d+)*\)[\s.,;]*", self.text[right.start :]):
+            yield refusal(f"{second} looks like an equation's number. Delete it, or write * before it.", right.start)
+        elif gap and first.endswith("x") and re.match(r"10\s*[\^⁻⁰-⁹¹²³]", second):
+            yield ambiguity(both, f"*{second}", f"{first}*{second}", left.start)
         elif is_bare(following, "number"):
             yield ambiguity(both, f"{first}^{second}", f"{first}*{second}", right.start)
         elif is_bare(left, "number") and re.fullmatch(r"\\[dt]?frac\{[0-9]+\}\{[0-9]+\}", second):
@@ -86,6 +90,8 @@ class _Doubts:
     def _terms(self, left: Node, right: Node) -> Iterator[BadInput]:
         """Nobody takes the root of a square alone, so in √x² + y² the bar once went further."""
         if is_bare(left, "call") and left.text == "sqrt" and is_bare(left.parts[0], "power"):
+            yield self._reach_of(left, right)
+        if is_bare(left, "call") and left.text == "exp" and is_bare(left.parts[0], "negative"):
             yield self._reach_of(left, right)
 
     def _call(self, call: Node, inside: Node) -> Iterator[BadInput]:

@@ -41,7 +41,8 @@ class Replay:
             with np.errstate(all="ignore"):
                 while self._done <= index and perf_counter() < pause:
                     self._record_next()
-            yield self._done / (index + 1)
+            if self._done <= index:
+                yield self._done / (index + 1)
         own, x = self._recorded(index), self.run.path[k]
         old = self._recorded(index - 1) if index else {name: np.zeros_like(value) for name, value in own.items()}
         given = {name: getattr(recipe, name) for name in recipe.method.settings} | {"at": x, "unclipped": own["g"]}
