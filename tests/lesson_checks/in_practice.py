@@ -172,7 +172,7 @@ def _(s):
 @checks("conditioning", 3)
 def _(s):
     s.says("takes # steps, Nesterov # and Adam #", *s.counts)
-    s.says("lies along the axes", s.run.surface.quadratic.hessian[0, 1] == 0)
+    s.says("lies along the axes", s.run.surface.function.hess(np.zeros(2))[0, 1] == 0)
     plain, _, adam = s.after(kappa=s.given("set κ to #")).runs
     s.says("barely notices, while plain descent runs out", adam.steps < 2 * s.run.steps, plain.stopped_by == "budget")
 

@@ -6,6 +6,7 @@ from matplotlib.path import Path
 
 import descentlab
 from descentlab.mathematics.arrays import finish
+from descentlab.mathematics.plane import Plane
 from descentlab.mathematics.presets import presets, typed_surface
 from descentlab.numerals import numeral, told_apart
 from descentlab.pictures.axes import linear_axis, log_axis, signed_axis
@@ -15,7 +16,7 @@ from descentlab.pictures.thinning import thinned
 
 
 def drawn(surface):
-    return finish(contours(surface, surface.scale.window, surface.scale.window))
+    return finish(contours(surface, Plane.of(surface), surface.scale.window, surface.scale.window))
 
 
 @pytest.mark.parametrize("name", presets())

@@ -95,7 +95,7 @@ class DecimalMark(Choice):
     __slots__ = ()
 
     def read(self, given: Any) -> Any:
-        return given and super().read({mark: name for name, mark in DECIMAL_MARKS.items()}.get(str(given), given))
+        return str(given) and super().read({mark: name for name, mark in DECIMAL_MARKS.items()}.get(str(given), given))
 
 
 class Encoding(Choice):
@@ -104,7 +104,7 @@ class Encoding(Choice):
     def read(self, given: Any) -> Any:
         with suppress(LookupError, ValueError):  # it may go by another name, such as windows-1252
             given = {codecs.lookup(name).name: name for name in ENCODINGS}[codecs.lookup(str(given)).name]
-        return given and super().read(given)
+        return str(given) and super().read(given)
 
 
 class MethodChoice(Choice):
