@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from descentlab.page.redirect import keep_settings_on_redirect
+from descentlab.hosts.panel.redirect import keep_settings_on_redirect
 
 keep_settings_on_redirect()
 

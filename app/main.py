@@ -1,5 +1,5 @@
 """What `panel serve app` runs for each visitor."""
 
-from descentlab.page.lab import ServedLab
+from descentlab.hosts.panel.lab import ServedLab
 
 ServedLab().servable(title="Descent Lab", location=False)

@@ -1,20 +1,20 @@
 // The page: shows the parts that Python sends, and sends back what the visitor does.
 
-import { Address } from "descentlab/address.js";
-import { reportAspect } from "descentlab/aspect.js";
-import { Channel } from "descentlab/channel.js";
-import { reportSilence } from "descentlab/connection.js";
-import { wireControls, wireKeys } from "descentlab/controls.js";
-import { wireData } from "descentlab/data.js";
-import { wireExports } from "descentlab/exports.js";
-import { Gestures } from "descentlab/gestures.js";
-import { BokehGround } from "descentlab/ground.js";
-import { wireLessons } from "descentlab/lessons.js";
-import { Player } from "descentlab/player.js";
-import { Plot, styleOf } from "descentlab/plot.js";
-import { fill, showValues } from "descentlab/regions.js";
-import { wireRoom } from "descentlab/room.js";
-import { wireTransport } from "descentlab/transport.js";
+import { Address } from "descentlab/hosts/address.js";
+import { reportAspect } from "descentlab/drawing/aspect.js";
+import { Channel } from "descentlab/hosts/channel.js";
+import { reportSilence } from "descentlab/hosts/connection.js";
+import { wireControls, wireKeys } from "descentlab/controls/controls.js";
+import { wireData } from "descentlab/controls/data.js";
+import { wireExports } from "descentlab/controls/exports.js";
+import { Gestures } from "descentlab/controls/gestures.js";
+import { BokehBackground } from "descentlab/drawing/background.js";
+import { wireLessons } from "descentlab/controls/lessons.js";
+import { Player } from "descentlab/controls/player.js";
+import { Plot, styleOf } from "descentlab/drawing/plot.js";
+import { fill, showValues } from "descentlab/controls/regions.js";
+import { wirePresenting } from "descentlab/controls/presenting.js";
+import { wirePlayback } from "descentlab/controls/playback.js";
 
 /** Announces each message as a `parts` event and each drawn frame as a `drawn` event, on its root element. */
 export class Lab {
@@ -54,7 +54,7 @@ export class Lab {
       this.#corner = contentRect;
       this.#reframe();
     }).observe(this.#find(".corner"));
-    this.showTransport = wireTransport(root, this.player);
+    this.showPlayback = wirePlayback(root, this.player);
     // A gesture lasts until the next press, or until a slider is let go.
     for (const type of ["pointerdown", "keydown", "change"]) {
       root.addEventListener(type, (event) => (this.#gesture += Number(!(/** @type {KeyboardEvent} */ (event).repeat))), { capture: true });
@@ -68,7 +68,7 @@ export class Lab {
     const { asked } = this.address;
     if (this.address.owned && opening.address !== asked) this.send({ do: "open_link", link: asked });
     else if (opening.progress !== null) this.send({ do: "look" });
-    for (const wire of [reportAspect, wireData, wireExports, wireLessons, wireRoom]) wire(this);
+    for (const wire of [reportAspect, wireData, wireExports, wireLessons, wirePresenting]) wire(this);
     this.#show(opening);
   }
 
@@ -114,7 +114,7 @@ export class Lab {
       this.plots.landscape.backdrop?.painted?.then(go);
       setTimeout(go, 200); // a hidden landscape is never painted
     });
-    plot.backdrop = slot === "landscape" ? new BokehGround(blanks.landscape, host) : new BokehGround(blanks.chart, host, turn);
+    plot.backdrop = slot === "landscape" ? new BokehBackground(blanks.landscape, host) : new BokehBackground(blanks.chart, host, turn);
     host.addEventListener("click", (event) => {
       const pixel = plot.pixelOf(event);
       const [x, y] = plot.frame.toPlane(pixel);
@@ -131,7 +131,7 @@ export class Lab {
       const [kind, name] = key.split(":");
       if (kind === "html") fill(this.#find(`[data-region=${name}]`), part);
       if (kind === "chart") plots[name].show(part);
-      if (kind === "ground") Object.assign(plots[name], { ground: part, stale: true });
+      if (kind === "background") Object.assign(plots[name], { background: part, stale: true });
     }
     if (parts.looks) this.#restyle(parts.looks);
     if (parts.notice) this.notify(parts.notice, 6);
@@ -185,7 +185,7 @@ export class Lab {
     const { player, root, parts } = this;
     for (const plot of Object.values(this.plots)) plot.draw(player.shown, parts.run ?? null, this.style);
     this.gestures.drawHandle();
-    this.showTransport(parts.run ?? null);
+    this.showPlayback(parts.run ?? null);
     if (parts.followsPlayhead && player.step !== this.#reportedStep) this.send({ do: "look" }, "playhead");
     const linkIsBehind = (parts.stepInLink ?? player.step) !== player.step && !player.playing;
     if (linkIsBehind && this.channel.settled && !this.#working) this.send({ do: "look" }, "playhead");
@@ -193,7 +193,7 @@ export class Lab {
     root.dispatchEvent(new CustomEvent("drawn"));
   }
 
-  /** @param {import("descentlab/labels.js").Labels} labels */
+  /** @param {import("descentlab/drawing/labels.js").Labels} labels */
   #labelStart(labels) {
     const [x, y] = this.gestures.startPixel;
     const [width, height] = this.plots.landscape.size;

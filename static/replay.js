@@ -1,21 +1,21 @@
 // An exported HTML file: the page's own player and ink, over a plain canvas in place of Bokeh.
 
-import { wireKeys } from "descentlab/controls.js";
-import { Frame } from "descentlab/frame.js";
-import { mix } from "descentlab/ground.js";
-import { numeral } from "descentlab/numerals.js";
-import { Pen } from "descentlab/pen.js";
-import { Player } from "descentlab/player.js";
-import { Plot, styleOf } from "descentlab/plot.js";
-import { wireTransport } from "descentlab/transport.js";
-import { unpackText } from "descentlab/unpack.js";
+import { wireKeys } from "descentlab/controls/controls.js";
+import { Frame } from "descentlab/drawing/frame.js";
+import { mix } from "descentlab/drawing/background.js";
+import { numeral } from "descentlab/drawing/numerals.js";
+import { Painter } from "descentlab/drawing/painter.js";
+import { Player } from "descentlab/controls/player.js";
+import { Plot, styleOf } from "descentlab/drawing/plot.js";
+import { wirePlayback } from "descentlab/controls/playback.js";
+import { unpackText } from "descentlab/hosts/unpack.js";
 
 /** @param {Document} page made by pictures/exports/replay.py */
 export async function replay(page) {
   const root = /** @type {HTMLElement} */ (page.querySelector(".lab"));
   const parts = unpackText(page.getElementById("packed")?.textContent ?? "");
-  const { charts, grounds, run } = parts;
-  const { Relief } = parts.relief ? await import("descentlab/on-demand/relief.js") : {};
+  const { charts, backgrounds, run } = parts;
+  const { Surface3D } = parts.relief ? await import("descentlab/on-demand/surface-3d.js") : {};
   const style = styleOf(root);
 
   let shownStep = -1;
@@ -27,16 +27,16 @@ export async function replay(page) {
     }
     for (const plot of plots) plot.draw(player.shown, run, style);
     relief?.draw();
-    showTransport(run);
+    showPlayback(run);
   });
-  const showTransport = wireTransport(root, player);
+  const showPlayback = wirePlayback(root, player);
   const plots = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".landscape, .chart"))].map((host, i) => {
     const backdrop = new CanvasGround(host);
     const plot = new Plot(host, () => player.redraw());
-    Object.assign(plot, { backdrop, ground: grounds[i] }).show(charts[i]);
+    Object.assign(plot, { backdrop, background: backgrounds[i] }).show(charts[i]);
     return plot;
   });
-  const relief = Relief && new Relief(/** @type {HTMLElement} */ (root.querySelector(".relief")), { parts, player, style });
+  const relief = Surface3D && new Surface3D(/** @type {HTMLElement} */ (root.querySelector(".relief")), { parts, player, style });
   if (relief) relief.angles = parts.angles;
   wireKeys(root, page);
   player.load(parts.steps, parts.at);
@@ -83,48 +83,48 @@ class CanvasGround {
 
   /**
    * @param {Chart} chart
-   * @param {Ground | null} ground
+   * @param {Background | null} background
    * @param {Box} box
    * @param {Margins} margins
    * @param {Style} style
    */
-  show(chart, ground, box, { left, right, top, bottom }, style) {
+  show(chart, background, box, { left, right, top, bottom }, style) {
     const { width, height } = this.host.getBoundingClientRect();
     Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
     const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
     context.scale(devicePixelRatio, devicePixelRatio);
     const frame = new Frame(left, top, width - left - right, height - top - bottom, box);
-    const pen = new Pen(context, frame, style);
+    const painter = new Painter(context, frame, style);
 
     context.save();
     context.rect(frame.left, frame.top, frame.width, frame.height);
     context.clip();
-    if (ground?.kind === "Contours") fillContours(pen, /** @type {Contours} */ (ground));
-    if (ground?.kind === "Raster") layRaster(pen, ground);
+    if (background?.kind === "Contours") fillContours(painter, /** @type {Contours} */ (background));
+    if (background?.kind === "Raster") layRaster(painter, background);
     context.restore();
-    drawTicks(pen, chart, left > 0, !ground);
+    drawTicks(painter, chart, left > 0, !background);
   }
 }
 
 /**
- * @param {Pen} pen
+ * @param {Painter} painter
  * @param {Contours} contours
  */
-function fillContours(pen, { xs, ys, heights, line }) {
-  const { context, frame, style } = pen;
+function fillContours(painter, { xs, ys, heights, line }) {
+  const { context, frame, style } = painter;
   heights.forEach((height, level) => {
     const region = new Path2D();
     xs[level].forEach((x, i, all) => {
       region[Number.isNaN(all[i - 1]) ? "moveTo" : "lineTo"](...frame.toPixels(x, ys[level][i]));
     });
     Object.assign(context, { globalAlpha: 1, fillStyle: mix(style.color("low"), style.color("high"), height) }).fill(region);
-    pen.use(line.color, line).context.stroke(region);
+    painter.use(line.color, line).context.stroke(region);
   });
 }
 
 /**
- * @param {Pen} pen
- * @param {Ground & {kind: "Raster"}} raster
+ * @param {Painter} painter
+ * @param {Background & {kind: "Raster"}} raster
  */
 function layRaster({ context, frame }, { pixels, shape: [height, width], covers }) {
   const image = Object.assign(document.createElement("canvas"), { width, height });
@@ -136,21 +136,21 @@ function layRaster({ context, frame }, { pixels, shape: [height, width], covers 
 }
 
 /**
- * @param {Pen} pen
+ * @param {Painter} painter
  * @param {Chart} chart
  * @param {boolean} outside whether there is a margin for the numbers
  * @param {boolean} ruled
  */
-function drawTicks(pen, chart, outside, ruled) {
-  const { context, frame } = pen.font(12, 400);
+function drawTicks(painter, chart, outside, ruled) {
+  const { context, frame } = painter.font(12, 400);
   const [left, bottom] = [frame.left, frame.top + frame.height];
   for (const [position, text] of chart.x.ticks) {
     const [x] = frame.toPixels(position, 0);
-    pen.text(text, [x - context.measureText(text).width / 2, bottom + (outside ? 13 : -12)], "muted");
+    painter.text(text, [x - context.measureText(text).width / 2, bottom + (outside ? 13 : -12)], "muted");
   }
   for (const [position, text] of chart.y.ticks) {
     const [, y] = frame.toPixels(0, position);
-    if (ruled) pen.use("rule", { width: 1 }).line([[left, y], [left + frame.width, y]]);
-    pen.text(text, [outside ? left - 7 - context.measureText(text).width : 7, y], "muted");
+    if (ruled) painter.use("rule", { width: 1 }).line([[left, y], [left + frame.width, y]]);
+    painter.text(text, [outside ? left - 7 - context.measureText(text).width : 7, y], "muted");
   }
 }

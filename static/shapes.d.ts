@@ -1,4 +1,4 @@
-// What there is to paint: see pictures/shapes.py.
+// What there is to paint: see pictures/charts/shapes.py.
 
 interface Brush {
   form: "line" | "area" | "dot" | "ring" | "cross" | "arrow" | "arrowhead";
@@ -37,4 +37,4 @@ interface Chart {
   aspect: number | null;
 }
 
-type Contours = Ground & { kind: "Contours"; line: Brush };
+type Contours = Background & { kind: "Contours"; line: Brush };

@@ -1,4 +1,4 @@
-// What Python sends: see pictures/chart.py and pictures/packing.py. Coordinates are positions along the axes.
+// What Python sends: see pictures/charts/chart.py and pictures/charts/packing.py. Coordinates are positions along the axes.
 
 type Numbers = Float64Array | Float32Array;
 type Point = [number, number];
@@ -24,7 +24,7 @@ interface Chart {
   pickable: boolean;
 }
 
-type Ground =
+type Background =
   | { kind: "Contours"; xs: Numbers[]; ys: Numbers[]; heights: number[]; covers: Box }
   | { kind: "Raster"; pixels: Uint8Array; shape: [number, number]; covers: Box };
 

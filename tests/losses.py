@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from descentlab.mathematics.box import Box
-from descentlab.mathematics.objective import Objective, with_exact_facts
+from descentlab.mathematics.losses.box import Box
+from descentlab.mathematics.losses.objective import Objective, with_exact_facts
 
 
 class LeastSquares:

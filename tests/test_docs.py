@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import descentlab
-from descentlab.experiment.settings import PER_RUN, READING, SHARED, WHERE
-from descentlab.experiment.viewing import VIEWING
+from descentlab.experiment.settings.declarations import PER_RUN, READING, SHARED, WHERE
+from descentlab.experiment.settings.viewing import VIEWING
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

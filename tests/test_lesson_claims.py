@@ -6,7 +6,7 @@ import pytest
 from lesson_checks import first_steps, in_practice, theory  # noqa: F401
 from lesson_checks.claims import CHECKS, Claims
 
-from descentlab.experiment.lessons import lessons
+from descentlab.experiment.course.lessons import lessons
 
 STEPS = [(name, part + 1) for name, lesson in lessons().items() for part in range(len(lesson.step))]
 

@@ -14,9 +14,12 @@ from typing import NamedTuple
 
 import pytest
 
-from descentlab.experiment import data, folder, lessons, links, saved, settings, surface_files, toml_files
+from descentlab.experiment import data
+from descentlab.experiment.course import folder, lessons, surface_files, toml_files
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.viewing import VIEWING
+from descentlab.experiment.settings import declarations as settings
+from descentlab.experiment.settings.viewing import VIEWING
+from descentlab.experiment.storage import links, saved
 from descentlab.mathematics import formula
 from descentlab.problems import BadInput
 
@@ -185,18 +188,21 @@ EXTREMES = [
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("link", EXTREMES)
 def test_extreme_settings_give_every_view(link):
-    from descentlab.page.parts import control_parts, picture_parts  # here, so that the capped processes do without
-    from descentlab.page.visit import Visit
-    from descentlab.pictures.packing import pack
+    from descentlab.pictures.charts.packing import pack
+    from descentlab.session.parts.page import (
+        control_parts,
+        picture_parts,  # here, so that the capped processes do without
+    )
+    from descentlab.session.session import Session
 
     for view in VIEWING["view"].options():
-        visit = Visit()
-        visit.open(f"?steps=9&{link}&view={view}&relief=true")
-        assert visit.problems == []
-        visit.open(visit.link)
-        assert visit.problems == []
-        shown = control_parts(visit)
-        for parts in picture_parts(visit):
+        session = Session()
+        session.open(f"?steps=9&{link}&view={view}&relief=true")
+        assert session.problems == []
+        session.open(session.link)
+        assert session.problems == []
+        shown = control_parts(session)
+        for parts in picture_parts(session):
             shown |= parts if isinstance(parts, dict) else {}
             if "html:notes" in shown:
                 break

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.settings import SETTINGS
+from descentlab.experiment.settings.declarations import SETTINGS
 from descentlab.problems import quoted
 
 ODD = [

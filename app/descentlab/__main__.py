@@ -1,4 +1,4 @@
-from descentlab.cli import main
+from descentlab.hosts.cli import main
 
 if __name__ == "__main__":
     main()

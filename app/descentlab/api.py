@@ -8,23 +8,23 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from descentlab.experiment import results
-from descentlab.experiment.agreement import Agreement, agreement
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.fitted import Fitted, fitted
-from descentlab.experiment.links import read_run
-from descentlab.experiment.settings import PER_RUN
-from descentlab.experiment.sources import Source, is_source, set_up
-from descentlab.experiment.viewing import VIEWING, Viewing
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.own_rules import OwnRule
+from descentlab.experiment.settings.declarations import PER_RUN
+from descentlab.experiment.settings.viewing import VIEWING, Viewing
+from descentlab.experiment.storage.agreement import Agreement, agreement
+from descentlab.experiment.storage.links import read_run
+from descentlab.experiment.storage.sources import Source, is_source, set_up
+from descentlab.mathematics.methods.own_rules import OwnRule
 from descentlab.pictures import exports
 from descentlab.pictures.exports import Subject
 from descentlab.pictures.framing import frame_start
-from descentlab.pictures.scene import Scene, Sheet
+from descentlab.pictures.scene import DrawnView, Scene
 from descentlab.problems import BadInput
+from descentlab.tasks.pausable import finish
 
 if TYPE_CHECKING:
-    from descentlab.page.lab import Lab
+    from descentlab.hosts.panel.lab import Lab
 
 _NOTEBOOK_WIDTH = 860
 
@@ -107,7 +107,7 @@ class Comparison(results.Comparison, _Picturable):
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class View(Sheet, _Picturable):
+class View(DrawnView, _Picturable):
     """One of the page's views of some `runs`. Its numbers are in `findings`."""
 
     runs: Comparison
@@ -155,12 +155,12 @@ def view(name: str, source: Source | Result | Comparison | None = None, /, **set
     Besides an experiment's settings it takes the viewing ones, such as `at`.
     """
     runs = _descend(*set_up(_opened(source), settings | {"view": name}), Origin.of(source, settings))
-    return View(**_fields(runs._subject({}).sheet), runs=runs, origin=runs.origin)
+    return View(**_fields(runs._subject({}).drawn), runs=runs, origin=runs.origin)
 
 
 def show(source: Source | Result | Comparison | None = None, /, **settings: Any) -> "Lab":
     """The whole interactive page in a notebook, opened on a result, a link, a JSON file or settings."""
-    from descentlab.page.notebook import lab_in_notebook  # which loads Panel
+    from descentlab.hosts.panel.notebook import lab_in_notebook  # which loads Panel
 
     experiment, viewing = set_up(_opened(source), settings)
     frame_start(experiment, Scene.aspect)

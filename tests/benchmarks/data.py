@@ -19,8 +19,8 @@ from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, panel_serv
 from playwright.sync_api import sync_playwright
 
 from descentlab.experiment.data import MOST_ROWS_TO_FIT
-from descentlab.experiment.sources import set_up
-from descentlab.mathematics.arrays import finish
+from descentlab.experiment.storage.sources import set_up
+from descentlab.tasks.pausable import finish
 
 STEPS = 500
 ASK = """async ({lab}, action) => {

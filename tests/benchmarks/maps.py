@@ -9,10 +9,10 @@ from time import perf_counter
 
 import numpy as np
 
-from descentlab.experiment.sources import set_up
-from descentlab.mathematics.arrays import finish
-from descentlab.pictures.scene import Scene, Sheet
-from descentlab.pictures.sheets import draft
+from descentlab.experiment.storage.sources import set_up
+from descentlab.pictures.scene import DrawnView, Scene
+from descentlab.pictures.views import draft
+from descentlab.tasks.pausable import finish
 
 SIDE, STEPS, ETA, BETA, REPEATS = 256, 200, 0.002, 0.9, 7
 
@@ -43,7 +43,7 @@ def by_the_view():
             cells = done.value.findings.map
             break
         times.append(perf_counter())
-        if coarse is None and isinstance(item, Sheet):
+        if coarse is None and isinstance(item, DrawnView):
             coarse = times[-1] - times[0]
     times.append(perf_counter())
     assert cells.steps.shape == (SIDE, SIDE)

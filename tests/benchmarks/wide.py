@@ -13,7 +13,7 @@ from time import perf_counter
 from measuring import Stopwatch, chromium, server, table
 
 import descentlab
-from descentlab.experiment.links import read_link
+from descentlab.experiment.storage.links import read_link
 
 FORMULA = "formula=ln(1+e^(x-2y))+(x^2+y^2)/9+sin(3x)/5"
 EIGHT = "".join(f"&vs={name}" for name in ["momentum", "sgd", "nesterov", "adagrad", "rmsprop", "adam", "newton"])

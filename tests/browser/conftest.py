@@ -4,7 +4,7 @@ import pytest
 from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, missing, only_dejavu, panel_serve, serving
 from playwright.sync_api import expect, sync_playwright
 
-from descentlab.experiment.links import read_link
+from descentlab.experiment.storage.links import read_link
 
 expect.set_options(timeout=20_000)
 

@@ -2,8 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 import descentlab
+from descentlab.pictures.charts.palette import THEMES
 from descentlab.pictures.exports import KINDS
-from descentlab.pictures.palette import THEMES
 
 LINK = "?surface=ellipse&method=momentum&eta=1/L&beta=0.5&steps=12&vs=sgd"
 INK_AT_THE_HEAD = """(host, color) => {

@@ -12,7 +12,7 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 
 import descentlab
-from descentlab.experiment.links import read_link
+from descentlab.experiment.storage.links import read_link
 
 ROWS = "u,v\n" + "".join(f"{n},{2 * n + 1}\n" for n in range(700))
 IS_PAINTED = "each => each.getContext('2d').getImageData(0, 0, 999, 999).data.some(Boolean)"

@@ -90,7 +90,5 @@ def test_long_numbers_and_formulas_are_shown_whole(visit, kappa):
 
 def test_the_browser_writes_numbers_as_python_does(visit):
     values = [0, 1e7, *(sign * 1.83649 * 10.0**power for sign in (1, -1) for power in range(-12, 13))]
-    script = (
-        "async values => { const m = await import('descentlab/numerals.js'); return values.map(v => m.numeral(v, 4)) }"
-    )
+    script = "all => import('descentlab/drawing/numerals.js').then(m => all.map(value => m.numeral(value, 4)))"
     assert visit().page.evaluate(script, values) == [numeral(value, 4) for value in values]

@@ -2,7 +2,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from descentlab.experiment.lessons import lessons
+from descentlab.experiment.course.lessons import lessons
 
 
 def click(tab, key="PageDown"):

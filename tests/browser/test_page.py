@@ -134,7 +134,7 @@ def test_methods_noise_and_a_new_draw(visit):
 
 
 def test_zoom_and_pan_redraw_the_contours_and_one_action_restores_the_view(visit):
-    tab, covers = visit(), "lab.plots.landscape.ground.covers"
+    tab, covers = visit(), "lab.plots.landscape.background.covers"
     home, mouse = tab.evaluate(covers), tab.page.mouse
     mouse.move(*tab.pixel(1, 1))
     mouse.wheel(0, -300)

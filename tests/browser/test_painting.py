@@ -9,8 +9,8 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import descentlab
+from descentlab.pictures.charts.palette import THEMES
 from descentlab.pictures.exports.figure import Drawing
-from descentlab.pictures.palette import THEMES
 
 CELLS = 24
 WINDOW = "&window=-3,3,-2.5,2.5"

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import descentlab
 from descentlab import BadInput
-from descentlab.cli import command
+from descentlab.hosts.cli import command
 
 STORED = sorted((Path(__file__).parents[1] / "pictures/exports/stored").glob("*.json"))
 CHAOTIC = {"surface": "rastrigin", "eta": 0.02, "steps": 200}

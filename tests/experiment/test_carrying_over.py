@@ -4,7 +4,7 @@ import pytest
 
 import descentlab
 from descentlab.experiment.experiment import Experiment
-from descentlab.mathematics.arrays import finish
+from descentlab.tasks.pausable import finish
 
 BOX = {"formula": "xy + 64/x + 64/y", "window": "0,10,0,10", "start": "8,2"}
 

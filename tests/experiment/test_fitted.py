@@ -5,8 +5,8 @@ import pytest
 from click.testing import CliRunner
 
 import descentlab
-from descentlab.cli.run import run as run_command
 from descentlab.experiment.fitted import fitted
+from descentlab.hosts.cli.run import run as run_command
 
 HOURS, SCORES = np.array([1, 2.5, 4, 5.5, 8]), np.array([52, 61, 70, 68, 91.0])
 BEST = tuple(np.polyfit(HOURS, SCORES, 1))

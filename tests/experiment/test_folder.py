@@ -13,18 +13,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import descentlab
-from descentlab.experiment import folder
-from descentlab.experiment.lessons import checked_lesson, lessons
-from descentlab.experiment.migrations import FORMAT
-from descentlab.experiment.surface_files import checked_preset
-from descentlab.experiment.toml_files import Faults, read_table
+from descentlab.experiment.course import folder
+from descentlab.experiment.course.lessons import checked_lesson, lessons
+from descentlab.experiment.course.surface_files import checked_preset
+from descentlab.experiment.course.toml_files import Faults, read_table
+from descentlab.experiment.storage.migrations import FORMAT
 from descentlab.locations import LESSONS, SURFACES
-from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.presets import presets
-from descentlab.page.actions.lessons import open_lesson
-from descentlab.page.parts import control_parts, picture_parts
-from descentlab.page.visit import Visit
+from descentlab.mathematics.losses.presets import presets
+from descentlab.mathematics.methods.rules import METHODS
 from descentlab.problems import BadInput
+from descentlab.session.actions.lessons import open_lesson
+from descentlab.session.parts.page import control_parts, picture_parts
+from descentlab.session.session import Session
 
 SURFACE = """title = "Soft bowl"
 formula = "ln(cosh(x)) + x^2/2 + 2y^2"
@@ -81,9 +81,9 @@ def faults_of(path):
     return [line.strip() for line in str(caught.value).splitlines()[1:]]
 
 
-def whole_page(visit):
-    parts = control_parts(visit)
-    for more in picture_parts(visit):
+def whole_page(session):
+    parts = control_parts(session)
+    for more in picture_parts(session):
         parts |= more if isinstance(more, dict) else {}
     return parts
 
@@ -94,9 +94,9 @@ def test_a_folder_adds_its_surface_with_guarantees_and_its_lesson(course):
     assert ([*presets()][-1], [*lessons()][-1]) == ("soft-bowl", "week-3")
     run = descentlab.run(surface="soft-bowl")
     assert (run.outcome, run.recipe.eta, run.bounds[0].name) == ("minimum", 0.1, "PL rate")
-    visit = Visit()
-    visit.open("?lesson=week-3")
-    assert (visit.problems, visit.experiment.recipe().eta) == ([], 0.25)
+    session = Session()
+    session.open("?lesson=week-3")
+    assert (session.problems, session.experiment.recipe().eta) == ([], 0.25)
 
 
 def test_files_as_windows_and_macos_leave_them(course):
@@ -197,7 +197,7 @@ def test_a_faulty_surface_is_named_with_its_key(tmp_path, old, new, said):
 )
 def test_true_facts_are_not_refused(formula, facts, more):
     table = {"title": "True", "formula": formula, "window": [-3, 3, -3, 3], "start": [-2, 1.5], "facts": facts}
-    assert checked_preset(table | more, Path("true.toml")).surface().facts.convex == facts.get("convex", False)
+    assert checked_preset(table | more, Path("true.toml")).objective().facts.convex == facts.get("convex", False)
 
 
 @pytest.mark.parametrize(("old", "new"), [("mu = 1", "mu = 0"), ("formula", "fomula"), ("true", "True")])
@@ -263,10 +263,10 @@ def test_a_folder_without_files_is_refused(tmp_path, name, said):
 def test_the_page_reports_a_faulty_folder_from_the_environment_and_goes_on(course, monkeypatch):
     (course / "week_3.toml").write_text("title = ", encoding="utf-8")
     monkeypatch.setenv(folder.VARIABLE, str(course))
-    visit = Visit()
-    visit.open("?surface=ellipse")
-    assert "week_3.toml" in whole_page(visit)["html:problems"]
-    assert visit.experiment.surface == "ellipse"
+    session = Session()
+    session.open("?surface=ellipse")
+    assert "week_3.toml" in whole_page(session)["html:problems"]
+    assert session.experiment.surface == "ellipse"
 
 
 def test_a_process_started_from_here_sees_the_folder(course):
@@ -282,9 +282,9 @@ def test_markup_in_a_teachers_words_stays_text(course):
         text = re.sub(r'(?m)^(title|ask|notice) = ".*"', rf"\1 = '{markup} *so* `<b>` \"'", path.read_text("utf-8"))
         path.write_text(text, encoding="utf-8")
     folder.use_folder(course)
-    visit = Visit()
-    open_lesson(visit, "week-3", revealed=True)
-    parts = whole_page(visit)
+    session = Session()
+    open_lesson(session, "week-3", revealed=True)
+    parts = whole_page(session)
     html = "".join(part for name, part in parts.items() if name.startswith("html:"))
     assert not re.search(r"<img|<a\b|<http", html)
     assert all(
@@ -296,7 +296,7 @@ def test_markup_in_a_teachers_words_stays_text(course):
 @pytest.mark.parametrize("path", sorted(SURFACES.glob("*.toml")), ids=lambda path: path.stem)
 def test_our_surfaces_pass_a_teachers_checks(path):
     table = {key: value for key, value in read_table(path).items() if key != "tex"}
-    assert checked_preset(table, path).surface().facts == presets()[path.stem].surface().facts
+    assert checked_preset(table, path).objective().facts == presets()[path.stem].objective().facts
 
 
 @pytest.mark.parametrize("path", sorted(LESSONS.glob("*.toml")), ids=lambda path: path.stem)
@@ -384,9 +384,9 @@ def test_a_damaged_lesson_is_refused_in_words_or_opens_cleanly(table):
     if lesson := checked(checked_lesson, table):
         lessons()["fuzzed"] = lesson
         for part in range(len(lesson.step)):
-            open_lesson(visit := Visit(), "fuzzed", part + 1)
-            assert not visit.problems
-            assert control_parts(visit)["html:lesson"]
+            open_lesson(session := Session(), "fuzzed", part + 1)
+            assert not session.problems
+            assert control_parts(session)["html:lesson"]
 
 
 @settings(max_examples=200, deadline=None)

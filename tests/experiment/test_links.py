@@ -8,14 +8,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import descentlab
-from descentlab.experiment import runs
+from descentlab.experiment.catalogue import surface_names
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.links import read_link, write_link
-from descentlab.experiment.places import surface_names
-from descentlab.experiment.settings import SETTINGS
-from descentlab.experiment.viewing import VIEWING
-from descentlab.mathematics.methods import METHODS
-from descentlab.page.visit import Visit
+from descentlab.experiment.settings import per_run
+from descentlab.experiment.settings.declarations import SETTINGS
+from descentlab.experiment.settings.viewing import VIEWING
+from descentlab.experiment.storage.links import read_link, write_link
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.session.session import Session
 
 # Links as the page wrote them, with where each run ended. Never edit one: people have stored links like these.
 STORED = json.loads((Path(__file__).parents[1] / "data" / "stored_links.json").read_text(encoding="utf-8"))
@@ -24,7 +24,9 @@ STORED = json.loads((Path(__file__).parents[1] / "data" / "stored_links.json").r
 @pytest.mark.parametrize("stored", STORED, ids=lambda stored: stored["link"][5:45])
 def test_a_stored_link_gives_its_run_whatever_the_defaults_become(stored, monkeypatch):
     changed = {"eta": 0.0123, "beta": 0.123, "beta2": 0.5, "c": 0.1, "shrink": 0.3, "period": 3, "batch": 2}
-    monkeypatch.setattr(runs, "suggested", lambda surface, method: changed | {"sigma": 0.0 if method.searches else 9.0})
+    monkeypatch.setattr(
+        per_run, "suggested", lambda surface, method: changed | {"sigma": 0.0 if method.searches else 9.0}
+    )
     monkeypatch.setattr(Experiment, "_suggested_steps", lambda self: 7)
     results = descentlab.compare(stored["link"])
     assert [run.steps for run in results] == stored["steps"]
@@ -63,12 +65,12 @@ values = st.text(max_size=12) | st.text("0123456789,.-e/L^(x)=;~% ", max_size=12
 
 @given(st.lists(st.tuples(names, values), max_size=6))
 def test_any_link_opens_a_whole_experiment(pairs):
-    visit = Visit()
-    visit.open("?" + "&".join(f"{name}={value}" for name, value in pairs))
-    assert all("\n" not in str(problem) for problem in visit.problems)
-    again = Visit()
-    again.open(visit.link)
-    assert (again.problems, again.link) == ([], visit.link)
+    session = Session()
+    session.open("?" + "&".join(f"{name}={value}" for name, value in pairs))
+    assert all("\n" not in str(problem) for problem in session.problems)
+    again = Session()
+    again.open(session.link)
+    assert (again.problems, again.link) == ([], session.link)
 
 
 def test_an_overlong_or_newer_link_is_reported():

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import descentlab
-from descentlab.experiment import folder
-from descentlab.experiment.lessons import checked_lesson, lessons
-from descentlab.experiment.migrations import from_format_1
-from descentlab.mathematics.presets import presets
+from descentlab.experiment.course import folder
+from descentlab.experiment.course.lessons import checked_lesson, lessons
+from descentlab.experiment.storage.migrations import from_format_1
+from descentlab.mathematics.losses.presets import presets
 from descentlab.problems import BadInput
 
 # Links, JSON files, lessons and surfaces, with where the release that wrote format 1 ended each run. Never edit one.
@@ -58,7 +58,7 @@ def test_only_what_is_now_read_differently_is_rewritten(stored, opened):
 @pytest.mark.parametrize(("surface", "columns"), [("line-fit", ("id", "hours")), ("logistic", ("id", "passed"))])
 def test_a_table_without_named_columns_keeps_the_first_two_though_they_number_the_rows(surface, columns):
     link = f"?v=1&surface={surface}&data=name,id,hours,passed~a,1,2.5,no~b,2,1,yes~c,3,4,no~d,4,3,yes&steps=1"
-    assert descentlab.run(link).experiment.place.sample.names == columns
+    assert descentlab.run(link).experiment.loaded.sample.names == columns
 
 
 def test_a_new_link_reads_entries_and_has_no_penalty():
@@ -96,7 +96,7 @@ def test_a_surfaces_floor_and_named_pieces_follow_its_format(tmp_path):
         (tmp_path / name).mkdir()
         (tmp_path / name / f"{name}.toml").write_text(top + text, encoding="utf-8")
     folder.use_folder(tmp_path / "old")
-    surface, point = presets()["old"].surface(), np.array([3.0, 1.0])
+    surface, point = presets()["old"].objective(), np.array([3.0, 1.0])
     assert (surface.function.value(point), surface.minima_curve.value(point)) == (625, 5)
     with pytest.raises(BadInput, match="entry of a vector or a product"):
         folder.use_folder(tmp_path / "new")

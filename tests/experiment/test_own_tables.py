@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 
 import descentlab
 from descentlab import BadInput
-from descentlab.cli.run import run as run_command
+from descentlab.hosts.cli.run import run as run_command
 
 MARKS = """Spring term
 id;name;hours;score;room
@@ -131,7 +131,7 @@ def test_logistic_is_maximum_likelihood_unless_a_penalty_is_asked_for_and_then_s
     w, centred = minimize(lambda x: np.logaddexp(0, (1 - 2 * PASSED) * (x[0] * (AGES - 44) + x[1])).sum(), [0, 0]).x
     assert (plain.fit.w, plain.fit.b) == pytest.approx((w, centred - 44 * w), rel=1e-4)
     assert "λ" not in str(plain.fit)
-    assert "lambda" not in plain.surface.tex
-    assert not plain.surface.facts.strongly_convex
+    assert "lambda" not in plain.objective.tex
+    assert not plain.objective.facts.strongly_convex
     assert "under the penalty λ = 0.01" in str(penalized.fit)
-    assert "lambda" in penalized.surface.tex
+    assert "lambda" in penalized.objective.tex

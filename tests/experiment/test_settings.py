@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 import descentlab
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.kinds import read_number, write_number
-from descentlab.experiment.settings import SETTINGS
+from descentlab.experiment.settings.declarations import SETTINGS
+from descentlab.experiment.settings.parameter_types import read_number, write_number
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from descentlab.experiment.toml_files import Faults, read_table
+from descentlab.experiment.course.toml_files import Faults, read_table
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from descentlab.experiment.lessons import lessons
-from descentlab.mathematics.arrays import finish
-from descentlab.page.actions.lessons import open_lesson
-from descentlab.page.visit import Visit
-from descentlab.pictures.sheets import draft
+from descentlab.experiment.course.lessons import lessons
+from descentlab.pictures.views import draft
+from descentlab.session.actions.lessons import open_lesson
+from descentlab.session.session import Session
+from descentlab.tasks.pausable import finish
 
 CHECKS = {}
 _RAISED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
@@ -44,14 +44,14 @@ class Shown:
     """What the page shows at a revealed step, after any changes made as a visitor would make them."""
 
     def __init__(self, name, part, changes=()):
-        self.name, self.part, self.changes, self.visit = name, part, changes, Visit()
-        open_lesson(self.visit, name, part, revealed=True)
-        assert not self.visit.problems
+        self.name, self.part, self.changes, self.session = name, part, changes, Session()
+        open_lesson(self.session, name, part, revealed=True)
+        assert not self.session.problems
         for change in changes:
-            self.visit.change(change)
-            assert not self.visit.problems
-        self.scene = finish(self.visit.scene())
-        self.runs, self.run, self.facts = self.scene.runs, self.scene.run, self.scene.surface.facts
+            self.session.change(change)
+            assert not self.session.problems
+        self.scene = finish(self.session.scene())
+        self.runs, self.run, self.facts = self.scene.runs, self.scene.run, self.scene.objective.facts
         self.counts = [run.steps for run in self.runs]
 
     def after(self, **change):
@@ -62,8 +62,8 @@ class Shown:
 
     def at_step(self, k):
         shown = Shown(self.name, self.part, self.changes)
-        shown.visit.cue = k
-        shown.scene = finish(shown.visit.scene())
+        shown.session.cue = k
+        shown.scene = finish(shown.session.scene())
         return shown
 
     @cached_property

@@ -15,7 +15,7 @@ from lesson_checks.measures import (
     step_lengths,
 )
 
-from descentlab.mathematics.arrays import finish
+from descentlab.tasks.pausable import finish
 
 
 @checks("step-size", 1)
@@ -134,7 +134,7 @@ def _(s):
     s.says("line y = #", s.run.path[0, 1])
     s.says("stalls on the saddle after # steps", s.run.steps, s.run.outcome == "saddle")
     s.says("On y = 0 the slope has no part along y", not s.run.path[:, 1].any())
-    beside = s.run.surface.function.value(np.array([0, 0.01]))
+    beside = s.run.objective.function.value(np.array([0, 0.01]))
     s.says("gradient vanishes, yet there is lower ground", s.run.gradient_norm[-1] < 1e-6, beside < s.run.loss[-1])
     ball = s.after(method="momentum").run
     s.says("Momentum. It swings to and fro", crossings(ball.path[:, 0]) > 2, ball.outcome == "saddle")
@@ -221,8 +221,8 @@ def _(s):
     s.says("momentum wins, # steps to #", *s.counts)
     adam = s.after(eta=s.given("with η = # Adam")).run.steps
     s.says("Adam takes # and the order flips", adam, adam < s.counts[0])
-    finish(s.visit.experiment.tune())
-    tuned = finish(s.visit.scene()).runs
+    finish(s.session.experiment.tune())
+    tuned = finish(s.session.scene()).runs
     s.says(
         "settings. Both get much faster", *(3 * run.steps < count for run, count in zip(tuned, s.counts, strict=True))
     )

@@ -6,9 +6,9 @@ import numpy as np
 from lesson_checks.claims import checks
 from lesson_checks.measures import accepted, always_falls, arrives, close, distances, statuses, step_lengths
 
+from descentlab.experiment.course.lessons import lessons
 from descentlab.experiment.fitted import best_fit
-from descentlab.experiment.lessons import lessons
-from descentlab.mathematics.arrays import finish
+from descentlab.tasks.pausable import finish
 
 
 @checks("backtracking", 1)
@@ -54,8 +54,8 @@ def _(s):
 @checks("backtracking", 4)
 def _(s):
     constant = s.after(method="gd")
-    finish(constant.visit.experiment.tune())
-    best = finish(constant.visit.scene()).run
+    finish(constant.session.experiment.tune())
+    best = finish(constant.session.scene()).run
     s.says("no L at all", statuses(s)["smooth"] == "refuted", best.steps > s.given("needs over # steps"))
     s.says("takes # steps, and the loss falls at every one", s.run.steps, always_falls(s.run), arrives(s.run))
     s.says("ranges from # to #", accepted(s.run).min(), accepted(s.run).max())
@@ -130,10 +130,10 @@ def _(s):
 
 @checks("stopping", 5)
 def _(s):
-    w, b = s.visit.experiment.place.in_data_units(s.run.path.T)
+    w, b = s.session.experiment.loaded.in_data_units(s.run.path.T)
     hours = s.given("passed after # hours")
     chance = 1 / (1 + np.exp(-(w * hours + b)))
-    s.says("We fit # students", s.run.surface.rows)
+    s.says("We fit # students", s.run.objective.rows)
     s.says("The training loss falls at every step", always_falls(s.run), (np.diff(chance) < 0).all())
     s.says("at # hours drops from #%", hours, 100 * chance[int(s.given("at step #"))])
     s.says("to #% at the end", 100 * chance[-1])
@@ -145,7 +145,7 @@ def _(s):
 
 @checks("conditioning", 1)
 def _(s):
-    place = s.visit.experiment.place
+    place = s.session.experiment.loaded
     s.says("after # steps", s.run.steps)
     s.says(
         "slopes the wrong way, and nothing is broken", s.run.path[-1, 0] < 0 < best_fit(place)[0], always_falls(s.run)
@@ -157,11 +157,11 @@ def _(s):
 
 @checks("conditioning", 2)
 def _(s):
-    place, raw = s.visit.experiment.place, s.after(standardize=False).visit.experiment.place
+    place, raw = s.session.experiment.loaded, s.after(standardize=False).session.experiment.loaded
     line = np.polyfit(place.sample.u, place.sample.v, 1)
     s.says("one step. The valley", s.run.steps == 1, arrives(s.run))
     s.says("same as before: # grams", line[0], close(place.in_data_units(s.run.path[-1]), line, 1e-6))
-    s.says("how the feature was measured", raw.surface.facts.kappa > 1e6)
+    s.says("how the feature was measured", raw.objective.facts.kappa > 1e6)
     s.says(
         "again. The rows and their best line stay",
         close(raw.sample.u, place.sample.u),
@@ -172,7 +172,7 @@ def _(s):
 @checks("conditioning", 3)
 def _(s):
     s.says("takes # steps, Nesterov # and Adam #", *s.counts)
-    s.says("lies along the axes", s.run.surface.function.hess(np.zeros(2))[0, 1] == 0)
+    s.says("lies along the axes", s.run.objective.function.hess(np.zeros(2))[0, 1] == 0)
     plain, _, adam = s.after(kappa=s.given("set κ to #")).runs
     s.says("barely notices, while plain descent runs out", adam.steps < 2 * s.run.steps, plain.stopped_by == "budget")
 
@@ -180,9 +180,9 @@ def _(s):
 @checks("conditioning", 4)
 def _(s):
     before = s.at_part(3)
-    s.says("by #°. It is the same problem", s.visit.experiment.angle, close(s.run.loss[0], before.run.loss[0], 1e-4))
+    s.says("by #°. It is the same problem", s.session.experiment.angle, close(s.run.loss[0], before.run.loss[0], 1e-4))
     s.says("Adam's count changes, from # to #", before.counts[2], s.counts[2])
-    s.says("mix in both coordinates", close(abs(s.run.surface.quadratic.directions), 0.5**0.5))
+    s.says("mix in both coordinates", close(abs(s.run.objective.quadratic.directions), 0.5**0.5))
     s.says("other methods do not care", s.counts[:2] == before.counts[:2])
     slopes = s.after(view="scaling").findings.slopes
     s.says("tab. Tuned Adam is flat", abs(slopes["Adam"]) < 0.05, slopes["Adam, turned"] > 0.4)
@@ -194,7 +194,7 @@ def _(s):
         "one step on any quadratic bowl",
         *(s.after(kappa=kappa, angle=angle).run.steps == 1 for kappa, angle in ((1000, 45), (7, 10), (1e6, -70))),
     )
-    s.says("n² entries. That is why", s.run.surface.function.hess(s.run.path[0]).size == len(s.run.path[0]) ** 2)
+    s.says("n² entries. That is why", s.run.objective.function.hess(s.run.path[0]).size == len(s.run.path[0]) ** 2)
     curved = s.after(surface="rosenbrock").run
     s.says(
         "not a quadratic. Newton takes # steps, and one of them goes far uphill",

@@ -22,7 +22,7 @@ def steady(series):
 
 
 def distances(run):
-    return np.hypot(*(run.path - run.surface.minima[0]).T)
+    return np.hypot(*(run.path - run.objective.minima[0]).T)
 
 
 def step_lengths(run):
@@ -42,7 +42,7 @@ def arrives(run):
 
 
 def curvatures(run, point):
-    return np.linalg.eigvalsh(run.surface.function.hess(np.array(point, float)))
+    return np.linalg.eigvalsh(run.objective.function.hess(np.array(point, float)))
 
 
 def accepted(run):

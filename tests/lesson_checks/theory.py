@@ -77,7 +77,7 @@ def _(s):
         "One run uses that η at once", not plain.recipe.warmup, curvatures(plain, (3, 0.5))[1] < 2 / plain.recipe.eta
     )
     s.says("over # steps", warmed.recipe.warmup)
-    s.says("flung off the map", plain.outcome == "diverged", not plain.surface.scale.window.contains(plain.path[1]))
+    s.says("flung off the map", plain.outcome == "diverged", not plain.objective.scale.window.contains(plain.path[1]))
     s.says(
         "off the cliff before η is full",
         curvatures(warmed, warmed.path[50])[1] < 100 < curvatures(warmed, warmed.path[0])[1],

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import descentlab
-from descentlab.mathematics.methods import METHODS
+from descentlab.mathematics.methods.rules import METHODS
 
 K = np.arange(40)
 SLOPE = {"formula": "3x + 4y", "start": (0, 0), "eta": 0.1, "stop": "budget"}  # so a step shows η and the noise

@@ -7,19 +7,19 @@ import pytest
 from losses import least_squares
 
 import descentlab
-from descentlab.experiment.verdict import verdict
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.drivers import descend
-from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.minima_search import find_minima
-from descentlab.mathematics.oracle import launch
-from descentlab.mathematics.presets import presets
-from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.suggestions import suggested
-from descentlab.mathematics.theory.bounds import THEOREMS, measured, rate_bounds
-from descentlab.mathematics.theory.one_step import step_at
-from descentlab.mathematics.theory.replay import Replay
-from descentlab.page.markup import typeset
+from descentlab.experiment.verdicts.verdict import verdict
+from descentlab.mathematics.judging.minima_search import find_minima
+from descentlab.mathematics.losses.presets import presets
+from descentlab.mathematics.methods.oracle import launch
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.methods.suggestions import suggested
+from descentlab.mathematics.running.single import descend
+from descentlab.mathematics.theory.guarantees.bounds import THEOREMS, measured, rate_bounds
+from descentlab.mathematics.theory.studies.one_step import step_at
+from descentlab.mathematics.theory.studies.replay import Replay
+from descentlab.session.parts.markup import typeset
+from descentlab.tasks.pausable import finish
 
 
 @pytest.mark.parametrize("name", METHODS)
@@ -41,7 +41,7 @@ def test_method(name):
     curved = descentlab.run(surface="himmelblau", method=name, stop="budget", steps=12)
     starts = np.array([[1.0, -0.5, 3.0], [2.5, -0.5, 2.0]])
     with np.errstate(all="ignore"):
-        batch = np.array([x for x, _ in launch(curved.surface, curved.recipe, starts)[1]])
+        batch = np.array([x for x, _ in launch(curved.objective, curved.recipe, starts)[1]])
     np.testing.assert_array_equal(batch[:, :, 1], curved.path[1:])
     assert starts[0, 0] == 1, "a rule must not write into its start"
 
@@ -118,7 +118,7 @@ def test_method_on_fifty_variables(name):
 
 @pytest.mark.parametrize("name", presets())
 def test_preset(name):
-    surface = presets()[name].surface()
+    surface = presets()[name].objective()
     f, facts, window = surface.function, surface.facts, surface.scale.window
     rng = np.random.default_rng(0)
     x = rng.uniform([[window.left], [window.bottom]], [[window.right], [window.top]], (2, 400))
@@ -152,4 +152,4 @@ def test_every_method_opens_on_a_run_worth_seeing(name):
         assert run.outcome not in ("diverged", "undefined"), method
         if method != "newton":  # it is meant to be seen going astray, and Huber's slopes give it no curvature
             assert run.loss.min() < run.loss[0] / 2, method
-            assert run.surface.scale.window.contains(run.path[:3].T).any()
+            assert run.objective.scale.window.contains(run.path[:3].T).any()

@@ -77,7 +77,7 @@ def test_exact_search_follows_its_closed_form(formula):
 def test_exact_search_stops_at_the_first_minimum_on_its_line(surface):
     for start in np.random.default_rng(1).uniform(-2, 2, (12, 2)):
         run = descentlab.run(surface=surface, method="exact", start=start, steps=1)
-        grad = run.surface.function.grad
+        grad = run.objective.function.grad
         unit = -grad(start) / np.linalg.norm(grad(start))
         distances = np.linspace(0, 12, 24_001)
         first_rise = np.argmax(unit @ grad(start[:, None] + unit[:, None] * distances) > 0)

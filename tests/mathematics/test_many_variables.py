@@ -7,19 +7,19 @@ import pytest
 from losses import LeastSquares, Wells, least_squares, objective_of
 from scipy.optimize import rosen_hess
 
-from descentlab.experiment.verdict import verdict
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.curvature import extreme_curvatures, newton_step
-from descentlab.mathematics.drivers import descend
-from descentlab.mathematics.endings import endings
-from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.oracle import Oracle
-from descentlab.mathematics.plane import Plane
-from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.theory.bounds import measured, rate_bounds
-from descentlab.mathematics.theory.ensemble import ensemble
-from descentlab.mathematics.theory.noise_floor import exact_floor
-from descentlab.mathematics.tuning import tune
+from descentlab.experiment.verdicts.verdict import verdict
+from descentlab.mathematics.losses.curvature import extreme_curvatures, newton_step
+from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.methods.oracle import Oracle
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.running.batched import endings
+from descentlab.mathematics.running.single import descend
+from descentlab.mathematics.running.tuning import tune
+from descentlab.mathematics.theory.guarantees.bounds import measured, rate_bounds
+from descentlab.mathematics.theory.guarantees.noise_floor import exact_floor
+from descentlab.mathematics.theory.studies.ensemble import ensemble
+from descentlab.tasks.pausable import finish
 
 
 def run(objective, method="gd", start=None, **settings):

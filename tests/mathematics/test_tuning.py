@@ -5,11 +5,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.mathematics import tuning
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.drivers import descend
-from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.run import Outcome
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.running import tuning
+from descentlab.mathematics.running.run import Outcome
+from descentlab.mathematics.running.single import descend
+from descentlab.tasks.pausable import finish
 
 TUNABLE = [name for name, method in METHODS.items() if method.has_eta]
 

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.viewing import Viewing
-from descentlab.mathematics.arrays import finish
-from descentlab.pictures.display import display
+from descentlab.experiment.settings.viewing import Viewing
+from descentlab.pictures.charts.display import display
+from descentlab.pictures.charts.packing import pack
 from descentlab.pictures.landscape import landscape
-from descentlab.pictures.packing import pack
 from descentlab.pictures.scene import Scene
+from descentlab.tasks.pausable import finish
 
 
 def chart_of(aspect=1.2, **settings):

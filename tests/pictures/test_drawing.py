@@ -5,14 +5,14 @@ from hypothesis import strategies as st
 from matplotlib.path import Path
 
 import descentlab
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.plane import Plane
-from descentlab.mathematics.presets import presets, typed_surface
+from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.presets import presets, typed_surface
 from descentlab.numerals import numeral, told_apart
-from descentlab.pictures.axes import linear_axis, log_axis, signed_axis
-from descentlab.pictures.chart import Track
+from descentlab.pictures.charts.axes import linear_axis, log_axis, signed_axis
+from descentlab.pictures.charts.chart import Track
+from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.contours import contours
-from descentlab.pictures.thinning import thinned
+from descentlab.tasks.pausable import finish
 
 
 def drawn(surface):
@@ -21,14 +21,14 @@ def drawn(surface):
 
 @pytest.mark.parametrize("name", presets())
 def test_contours_follow_levels_and_darken_towards_the_minimum(name):
-    surface = presets()[name].surface()
-    ground, window = drawn(surface), surface.scale.window
+    surface = presets()[name].objective()
+    background, window = drawn(surface), surface.scale.window
     inner = window.resized(0.99 * window.width, 0.99 * window.height)
-    on_outlines = [surface.function.value(region[:, inner.contains(region)]) for region in ground.regions[1:]]
+    on_outlines = [surface.function.value(region[:, inner.contains(region)]) for region in background.regions[1:]]
     levels = [np.median(values) for values in on_outlines if values.size]
     assert len(levels) >= 11
     assert (np.diff(levels) < 0).all()
-    assert (np.diff(ground.heights) < 0).all()
+    assert (np.diff(background.heights) < 0).all()
     assert np.ptp(on_outlines[6]) < 0.1 * (levels[5] - levels[7])
 
 

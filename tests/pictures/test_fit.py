@@ -3,12 +3,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from descentlab.experiment.sources import set_up
-from descentlab.mathematics.arrays import finish
-from descentlab.pictures.chart import Flipbook
+from descentlab.experiment.storage.sources import set_up
+from descentlab.pictures.charts.chart import Flipbook
+from descentlab.pictures.charts.packing import pack
 from descentlab.pictures.fit import MOST_DOTS, MOST_LIT, fit_picture
-from descentlab.pictures.packing import pack
 from descentlab.pictures.scene import Scene
+from descentlab.tasks.pausable import finish
 
 
 def scene_of(**settings):
@@ -18,7 +18,7 @@ def scene_of(**settings):
 
 def drawn(scene):
     """The chart, and functions from its positions back to the data's units, found from where the rows were put."""
-    chart, sample = finish(fit_picture(scene)), scene.experiment.place.sample
+    chart, sample = finish(fit_picture(scene)), scene.experiment.loaded.sample
     dots, v = chart.marks[0], (sample.v > 0) * 1.0 if sample.labels else sample.v
     return chart, np.polynomial.Polynomial.fit(dots.x, sample.u, 1), np.polynomial.Polynomial.fit(dots.y, v, 1)
 
@@ -31,7 +31,7 @@ def test_other_surfaces_have_no_such_chart():
 def test_the_last_line_is_the_least_squares_line_either_way(standardize):
     scene = scene_of(surface="line-fit", data="penguins", method="newton", standardize=standardize)
     chart, to_u, to_v = drawn(scene)
-    line, sample = chart.marks[-1], scene.experiment.place.sample
+    line, sample = chart.marks[-1], scene.experiment.loaded.sample
     expected = np.polyval(np.polyfit(sample.u, sample.v, 1), to_u(line.x[-1]))
     assert to_v(line.y[-1]) == pytest.approx(expected)
     assert np.ptp(line.x[-1]) > 0.9

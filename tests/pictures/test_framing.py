@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.mathematics.arrays import finish
 from descentlab.pictures.framing import frame_start, round_runs
+from descentlab.tasks.pausable import finish
 
 far = st.floats(-1e12, 1e12)
 
@@ -20,5 +20,5 @@ def test_any_start_is_framed(x, y):
 def test_the_window_round_the_runs_is_valid_and_holds_the_whole_path(x, y):
     experiment = Experiment.of({"surface": "ellipse", "method": "momentum", "start": (x, y), "steps": 30})
     runs = finish(experiment.descend())
-    assert not experiment.update({"window": round_runs(experiment.place.plane, experiment.start, runs)})
+    assert not experiment.update({"window": round_runs(experiment.loaded.plane, experiment.start, runs)})
     assert experiment.window.contains(runs[0].path.T).all()

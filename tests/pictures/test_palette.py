@@ -3,8 +3,8 @@ from itertools import combinations
 import pytest
 from coloraide import Color
 
-from descentlab.experiment.settings import MOST_RUNS
-from descentlab.pictures.palette import DASHES, THEMES, run_color
+from descentlab.experiment.settings.declarations import MOST_RUNS
+from descentlab.pictures.charts.palette import DASHES, THEMES, run_color
 
 RUNS = [run_color(index) for index in range(MOST_RUNS)]
 NOTICEABLE = 0.02  # a just noticeable difference in Oklab, as CSS Color 4 takes it
@@ -24,17 +24,17 @@ def test_runs_stay_apart_under_colour_blindness(colors, blindness, count, times)
 
 @each_theme
 @pytest.mark.parametrize(
-    ("grounds", "texts"),
+    ("backgrounds", "texts"),
     [
         (["paper", "wash"], ["ink", "muted", "good", "bad", *RUNS]),
         (["good-wash"], ["ink", "good"]),
         (["bad-wash"], ["ink", "bad"]),
     ],
 )
-def test_text_has_the_contrast_that_wcag_asks(colors, grounds, texts):
-    for ground in grounds:
+def test_text_has_the_contrast_that_wcag_asks(colors, backgrounds, texts):
+    for background in backgrounds:
         for text in texts:
-            assert Color(colors[text]).contrast(colors[ground], method="wcag21") >= 4.5, (text, ground)
+            assert Color(colors[text]).contrast(colors[background], method="wcag21") >= 4.5, (text, background)
 
 
 def test_every_run_has_its_own_dash():

@@ -21,7 +21,7 @@ class Referee:
         self.loss, self.settings = loss, settings
         self.run = descentlab.run(**settings)
         self.end = self.run.path[-1]
-        self.reach = 0.025 * max(self.run.surface.scale.window.width, self.run.surface.scale.window.height)
+        self.reach = 0.025 * max(self.run.objective.scale.window.width, self.run.objective.scale.window.height)
         self.is_noisy = self.run.settings.get("sigma", 0) > 0
 
     def objections(self):

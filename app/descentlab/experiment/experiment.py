@@ -5,10 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from descentlab.experiment.links import read_run
-from descentlab.experiment.places import Place, catalogue, make_place, shaping_settings
-from descentlab.experiment.runs import carry_over, check, numbers_of, opening_values, reopen, settings_in_use
-from descentlab.experiment.settings import (
+from descentlab.experiment.catalogue import LoadedSurface, catalogue, load_surface, shaping_settings
+from descentlab.experiment.settings.declarations import (
     MOST_RUNS,
     MOST_STEPS,
     PER_RUN,
@@ -19,16 +17,25 @@ from descentlab.experiment.settings import (
     Shared,
     usual_name,
 )
-from descentlab.mathematics.arrays import Work, share
-from descentlab.mathematics.drivers import descend
-from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.objective import Objective
-from descentlab.mathematics.presets import TYPED, with_home
-from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.run import Run
-from descentlab.mathematics.stopping import STOPPING_RULES
-from descentlab.mathematics.tuning import tune
+from descentlab.experiment.settings.per_run import (
+    carry_over,
+    check,
+    numbers_of,
+    opening_values,
+    reopen,
+    settings_in_use,
+)
+from descentlab.experiment.storage.links import read_run
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.presets import TYPED, with_home
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.running.run import Run
+from descentlab.mathematics.running.single import descend
+from descentlab.mathematics.running.stopping import STOPPING_RULES
+from descentlab.mathematics.running.tuning import tune
 from descentlab.problems import BadInput, quoted, suggestion
+from descentlab.tasks.pausable import Task, share
 
 Problems = list[BadInput]
 _FACT_NAMES = {"f_star": "the lowest loss f*", "mu": "μ"}
@@ -37,7 +44,7 @@ _FACT_NAMES = {"f_star": "the lowest loss f*", "mu": "μ"}
 class Snapshot(NamedTuple):
     """An experiment at one moment. It shares the surface and any table, which never change, so it is cheap."""
 
-    place: Place
+    loaded: LoadedSurface
     shared: Mapping[str, Any]
     runs: tuple[Mapping[str, Any], ...]
     left_formula: "Snapshot | None"
@@ -46,7 +53,7 @@ class Snapshot(NamedTuple):
     def deciding(self) -> tuple[object, ...]:
         """What decides the runs. The surface stands for the settings that made it."""
         shared = [value for name, value in self.shared.items() if name not in WHERE and name != "window"]
-        return self.place.surface, shared, self.runs
+        return self.loaded.objective, shared, self.runs
 
 
 class Experiment(Shared):
@@ -55,8 +62,8 @@ class Experiment(Shared):
     def __init__(self, most_steps: int = MOST_STEPS) -> None:
         super().__init__()
         self.most_steps = most_steps
-        self.place: Place = make_place({"surface": self.surface})
-        self.start, self.window = self.objective.start, self.place.plane.window
+        self.loaded: LoadedSurface = load_surface({"surface": self.surface})
+        self.start, self.window = self.objective.start, self.loaded.plane.window
         self.runs: list[RunSettings] = [RunSettings(**opening_values(self.objective, METHODS["gd"]))]
         self._left_formula: Snapshot | None = None  # as the typed formula was when another surface took its place
 
@@ -70,14 +77,14 @@ class Experiment(Shared):
 
     @property
     def objective(self) -> Objective:
-        return self.place.surface
+        return self.loaded.objective
 
     def snapshot(self) -> Snapshot:
         runs = tuple({name: getattr(run, name) for name in PER_RUN} for run in self.runs)
-        return Snapshot(self.place, {name: getattr(self, name) for name in SHARED}, runs, self._left_formula)
+        return Snapshot(self.loaded, {name: getattr(self, name) for name in SHARED}, runs, self._left_formula)
 
     def restore(self, snapshot: Snapshot) -> None:
-        self.place, self._left_formula = snapshot.place, snapshot.left_formula
+        self.loaded, self._left_formula = snapshot.loaded, snapshot.left_formula
         self.param.update(**snapshot.shared)
         self.runs = [RunSettings(**run) for run in snapshot.runs]
 
@@ -88,8 +95,8 @@ class Experiment(Shared):
 
     def inherit(self, last: Snapshot) -> None:
         """The user's own table and formula outlast the experiment that they were in, to be picked again."""
-        if not self.place.own:
-            self.place = replace(self.place, own=last.place.own)
+        if not self.loaded.own:
+            self.loaded = replace(self.loaded, own=last.loaded.own)
         if self.surface != TYPED and (left := _formula_left_by(last)):
             self._left_formula, self.formula = left, left.shared["formula"]
 
@@ -140,19 +147,19 @@ class Experiment(Shared):
     def recipes(self) -> list[Recipe]:
         return [self.recipe(run) for run in range(len(self.runs))]
 
-    def descend(self) -> Work[list[Run]]:
+    def descend(self) -> Task[list[Run]]:
         runs = []
         for index, recipe in enumerate(self.recipes()):
             runs.append((yield from share(descend(self.objective, recipe, self.start), index, len(self.runs))))
         return runs
 
-    def tune(self) -> Work[None]:
+    def tune(self) -> Task[None]:
         """Give every run the best η and β that the same search finds. Nothing changes until all are found."""
         if self.objective.quadratic and not self.objective.quadratic.bounded_below:
             raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
-        found, surface = [], with_home(self.objective, self.place.home, self.start)
+        found, objective = [], with_home(self.objective, self.loaded.home, self.start)
         for index, recipe in enumerate(self.recipes()):
-            found.append((yield from share(tune(surface, recipe, self.start), index, len(self.runs))))
+            found.append((yield from share(tune(objective, recipe, self.start), index, len(self.runs))))
         if not any(found):
             reason = "There is no η here to tune." if not any(run.method.has_eta for run in self.runs) else ""
             raise BadInput(
@@ -165,8 +172,8 @@ class Experiment(Shared):
     def stated(self) -> dict[str, Any]:
         """Every setting that decides the runs, as text, so that no default is needed to make them again."""
         shared = ["surface"] * (self.surface != TYPED) + [*shaping_settings(self.surface), "start"]
-        shared += ["window"] * (self.window != self.place.plane.window)
-        home = self.place.home
+        shared += ["window"] * (self.window != self.loaded.plane.window)
+        home = self.loaded.home
         shared += ["home"] * (self.surface == TYPED and self.window != home)
         ending = ["seed"] * any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
         ending += ["steps", "stop"] + ["tol"] * (self.stop != "budget")
@@ -177,7 +184,7 @@ class Experiment(Shared):
         values = {name: getattr(self, name) for name in shared + ending if name != "data"} | {"home": home}
         text = {name: SHARED[name].write(value) for name, value in values.items()}
         stated: dict[str, Any] = {name: text.get(name) for name in shared} | first | {n: text[n] for n in ending}
-        return stated | self.place.stated() | ({"vs": rivals} if rivals else {})
+        return stated | self.loaded.stated() | ({"vs": rivals} if rivals else {})
 
     def _suggested_steps(self) -> int:
         tables = self.objective.suggestions
@@ -198,7 +205,7 @@ class Experiment(Shared):
         while changes:
             try:
                 where = self._where_after(changes)
-                place = make_place(where, self.place)
+                loaded = load_surface(where, self.loaded)
                 break
             except BadInput as problem:
                 problems.append(problem)
@@ -206,15 +213,15 @@ class Experiment(Shared):
         else:
             return
 
-        if place.sample:
-            where |= {"data": place.data, "columns": place.sample.names}
+        if loaded.sample:
+            where |= {"data": loaded.data, "columns": loaded.sample.names}
         changed = {name for name, value in where.items() if value != getattr(self, name)}
         if not changed and not frame:
             return
         left, usual_steps = self._left_formula, self.steps == self._suggested_steps()
         if "surface" in changed:
             self._left_formula = _formula_left_by(self.snapshot())
-        last, self.place = self.objective, place
+        last, self.loaded = self.objective, loaded
         self.param.update(**where)
         # A formula's edit or a dial reshapes the landscape. These replace it.
         is_new = bool(changed & {"surface", "data", "columns", "standardize"})
@@ -235,21 +242,23 @@ class Experiment(Shared):
 
     def _frame(self, frame: Mapping[str, Any], last: Objective, is_new: bool) -> None:
         """Set the window and the start on a surface that has just been made."""
-        surface = self.objective
+        objective = self.objective
         if is_new:
-            self.start, self.window = surface.start, surface.scale.window
-        elif self.surface == TYPED and not surface.is_defined_at(self.start):
-            self.start = surface.start
-        if "window" in frame and self.start == surface.start:  # nobody chose it, so it may move into view
-            self.start = frame["window"].same_spot(self.start, surface.scale.window)
+            self.start, self.window = objective.start, objective.scale.window
+        elif self.surface == TYPED and not objective.is_defined_at(self.start):
+            self.start = objective.start
+        if "window" in frame and self.start == objective.start:  # nobody chose it, so it may move into view
+            self.start = frame["window"].same_spot(self.start, objective.scale.window)
         self.param.update(**frame)
-        home = frame.get("home") or frame.get("window") or ((surface if is_new else last).home or surface.scale).window
-        if (homed := with_home(surface, home, self.start)) is not surface:
-            self.place = replace(self.place, surface=homed)
+        home = (
+            frame.get("home") or frame.get("window") or ((objective if is_new else last).home or objective.scale).window
+        )
+        if (homed := with_home(objective, home, self.start)) is not objective:
+            self.loaded = replace(self.loaded, objective=homed)
 
     def _return_to(self, left: Snapshot) -> None:
         """The runs are those of now. Each takes back the settings that its method had on the formula."""
-        self.place = replace(self.place, surface=left.place.surface)
+        self.loaded = replace(self.loaded, objective=left.loaded.objective)
         self.param.update(**{name: left.shared[name] for name in ("start", "window", "steps")})
         earlier = list(left.runs)
         for run in self.runs:
@@ -263,7 +272,7 @@ class Experiment(Shared):
         if "formula" in changes and "surface" in changes:
             raise BadInput("surface", "Give either a surface or a formula, not both.")
         name = TYPED if "formula" in changes else changes.get("surface", self.surface)
-        if "data" in changes and "surface" not in changes and not self.place.sample:
+        if "data" in changes and "surface" not in changes and not self.loaded.sample:
             name = "line-fit"
         opening = shaping_settings(name)
         for stray in (each for each in changes if each != "surface" and each not in opening):

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from descentlab.experiment.places import Place
+from descentlab.experiment.catalogue import LoadedSurface
 from descentlab.mathematics.arrays import Array, Point
-from descentlab.mathematics.fits import LineFit, Logistic
+from descentlab.mathematics.losses.fits import LineFit, Logistic
 from descentlab.numerals import numeral
 
 if TYPE_CHECKING:  # so that results may import this module
@@ -33,32 +33,32 @@ class Fitted:
 
 def fitted(result: "Result") -> Fitted | None:
     """None for a surface that is not made from data."""
-    place = result.experiment.place
-    if not place.sample:
+    loaded = result.experiment.loaded
+    if not loaded.sample:
         return None
-    path = place.in_data_units(result.path.T).T
+    path = loaded.in_data_units(result.path.T).T
     w, b = map(float, path[-1])
-    return Fitted(model(place), w, b, best_fit(place), path, penalty(place), place.units is not None)
+    return Fitted(model(loaded), w, b, best_fit(loaded), path, penalty(loaded), loaded.units is not None)
 
 
-def penalty(place: Place) -> float:
-    fit = place.surface.function
+def penalty(loaded: LoadedSurface) -> float:
+    fit = loaded.objective.function
     return fit.l2 if isinstance(fit, Logistic) else 0.0
 
 
-def model(place: Place) -> str:
+def model(loaded: LoadedSurface) -> str:
     """What w and b stand for, in the columns' own names."""
-    assert place.sample
-    (feature, target), labels = place.sample.names, place.sample.labels
+    assert loaded.sample
+    (feature, target), labels = loaded.sample.names, loaded.sample.labels
     return f"{f'log-odds of {target} = {labels[1]}:' if labels else f'{target} ='} w·{feature} + b"
 
 
-def best_fit(place: Place) -> Point | None:
-    fit = place.surface.function
+def best_fit(loaded: LoadedSurface) -> Point | None:
+    fit = loaded.objective.function
     assert isinstance(fit, LineFit | Logistic)
     if fit.minimum is None or not (fit.mu or fit.u.min() < fit.u.max()):
         return None
-    w, b = place.in_data_units(fit.minimum)
+    w, b = loaded.in_data_units(fit.minimum)
     return float(w), float(b)
 
 

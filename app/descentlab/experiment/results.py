@@ -7,16 +7,16 @@ from typing import Any, overload
 
 from descentlab.experiment.data import Report, with_rows_in_link
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.kinds import Coordinates, Real
-from descentlab.experiment.links import write_link
-from descentlab.experiment.names import short_names
-from descentlab.experiment.runs import numbers_of
-from descentlab.experiment.settings import SETTINGS, SHARED
-from descentlab.experiment.verdict import verdict
-from descentlab.mathematics.arrays import Work
-from descentlab.mathematics.run import Run
-from descentlab.mathematics.theory.bounds import Bound, rate_bounds
+from descentlab.experiment.run_names import short_names
+from descentlab.experiment.settings.declarations import SETTINGS, SHARED
+from descentlab.experiment.settings.parameter_types import Coordinates, Real
+from descentlab.experiment.settings.per_run import numbers_of
+from descentlab.experiment.storage.links import write_link
+from descentlab.experiment.verdicts.verdict import verdict
+from descentlab.mathematics.running.run import Run
+from descentlab.mathematics.theory.guarantees.bounds import Bound, rate_bounds
 from descentlab.problems import BadInput
+from descentlab.tasks.pausable import Task
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -29,10 +29,10 @@ class Result(Run):
     def settings(self) -> dict[str, Any]:
         """Every setting that decided this run, with suggestions filled in and expressions worked out."""
         experiment = self.experiment
-        stated = with_rows_in_link(experiment.stated(), experiment.place.sample) or experiment.stated()
+        stated = with_rows_in_link(experiment.stated(), experiment.loaded.sample) or experiment.stated()
         shared = {name: getattr(experiment, name) for name in stated if name in SHARED and name != "home"}
         shared |= {"data": stated["data"]} if "data" in stated else {}
-        own = numbers_of(experiment.runs[self.index], self.surface) | {"method": self.recipe.method.name}
+        own = numbers_of(experiment.runs[self.index], self.objective) | {"method": self.recipe.method.name}
         # A suggestion may be written 25 where a link's text reads as 25.0.
         return {
             name: SETTINGS[name].read(value) if isinstance(SETTINGS[name], Real | Coordinates) else value
@@ -56,7 +56,7 @@ class Result(Run):
     @property
     def link_with_rows(self) -> str:
         """The same with the two columns that are fitted, for anyone who gets the link to read."""
-        stated = with_rows_in_link(self.experiment.stated(), self.experiment.place.sample)
+        stated = with_rows_in_link(self.experiment.stated(), self.experiment.loaded.sample)
         if stated is None:
             raise BadInput("data", "The table is too large for a link. Send its file as well, or a .json export.")
         return write_link(stated)
@@ -64,7 +64,7 @@ class Result(Run):
     @property
     def table(self) -> Report | None:
         """On data, what was read: the columns, the first rows, and whatever was left out."""
-        sample = self.experiment.place.sample
+        sample = self.experiment.loaded.sample
         return sample.what_was_read if sample else None
 
     def __repr__(self) -> str:
@@ -107,7 +107,7 @@ class Comparison(Sequence[Result]):
         return "\n".join(map(repr, self.results))
 
 
-def results_of(experiment: Experiment) -> Work[Comparison]:
+def results_of(experiment: Experiment) -> Task[Comparison]:
     runs = yield from experiment.descend()
     names = short_names(experiment.recipes(), experiment.objective.rows)
     results = (

@@ -5,13 +5,17 @@ from functools import cache
 from pathlib import Path
 
 from descentlab.locations import STATIC
-from descentlab.pictures.palette import THEMES
+from descentlab.pictures.charts.palette import THEMES
 
 
 @cache
 def import_map(*subfolders: str) -> dict[str, dict[str, str]]:
     """Lets the modules import one another as `descentlab/name.js`, with no build step and no request."""
-    scripts = (path for folder in ("", *subfolders) for path in sorted((STATIC / folder).glob("*.js")))
+    scripts = (
+        path
+        for folder in ("", "controls", "drawing", "hosts", *subfolders)
+        for path in sorted((STATIC / folder).glob("*.js"))
+    )
     return {"imports": dict(map(_name_and_url, scripts))}
 
 

@@ -3,25 +3,26 @@
 import contourpy
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Work
-from descentlab.mathematics.function import Function, values_on
-from descentlab.mathematics.memo import Memo
-from descentlab.mathematics.objective import Objective
-from descentlab.mathematics.plane import Plane
-from descentlab.mathematics.window import Window
-from descentlab.pictures.chart import Contours
+from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.losses.function import Function, values_on
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.window import Window
+from descentlab.pictures.charts.chart import Contours
+from descentlab.tasks.pausable import Task
+from descentlab.tasks.shared_cache import SharedCache
 
 _BANDS = 14
 _FINEST, _COARSEST = 240, 72  # grid points along a side
 _GRID_OPERATIONS = 4e8  # a costly loss gets a coarser grid
 _LIGHTENING = 0.72  # only the floor is dark, so that paths show on the slopes
 _MOST_POINTS = 60_000
-_memo: Memo[Contours] = Memo(48)
+_cache: SharedCache[Contours] = SharedCache(48)
 
 
-def contours(surface: Objective, plane: Plane, window: Window, covers: Window) -> Work[Contours]:
+def contours(objective: Objective, plane: Plane, window: Window, covers: Window) -> Task[Contours]:
     """Drawn over all of `covers`, with levels that suit `window`."""
-    return _memo.get(surface, (plane, window, covers), lambda: _trace(surface, plane, window, covers))
+    return _cache.get(objective, (plane, window, covers), lambda: _trace(objective, plane, window, covers))
 
 
 def levels(loss: Array, lowest: float | None = None) -> Array:
@@ -50,20 +51,20 @@ def _levels_around(loss: Array, saddle: float) -> Array:
     )
 
 
-def _trace(surface: Objective, plane: Plane, window: Window, covers: Window) -> Work[Contours]:
-    side = int(np.clip(np.sqrt(_GRID_OPERATIONS / (surface.function.cost + 10)), _COARSEST, _FINEST))
+def _trace(objective: Objective, plane: Plane, window: Window, covers: Window) -> Task[Contours]:
+    side = int(np.clip(np.sqrt(_GRID_OPERATIONS / (objective.function.cost + 10)), _COARSEST, _FINEST))
     grid = covers.grid(side, side)
-    loss = yield from values_on(plane.restrict(surface.function), grid)
+    loss = yield from values_on(plane.restrict(objective.function), grid)
     usable = abs(loss) < 1e300
     seen = loss[::2, ::2][(usable & window.contains(grid))[::2, ::2]]
     if not seen.size:
         return Contours((), (), covers)
-    at_minimum = any(window.contains(plane.places_of(np.array(minimum))) for minimum in surface.minima)
-    saddle = surface.quadratic.saddle if surface.quadratic else None
-    if saddle is not None and seen.min() < (level := surface.function.value(saddle)) < seen.max():
+    at_minimum = any(window.contains(plane.places_of(np.array(minimum))) for minimum in objective.minima)
+    saddle = objective.quadratic.saddle if objective.quadratic else None
+    if saddle is not None and seen.min() < (level := objective.function.value(saddle)) < seen.max():
         heights = _levels_around(seen, level)
     else:
-        heights = levels(seen, surface.facts.f_star if at_minimum else None)
+        heights = levels(seen, objective.facts.f_star if at_minimum else None)
     tops = [*heights, np.inf]
 
     for stride in (1, 2, 4):  # a surface that ripples finer than the grid would send megabytes of outlines

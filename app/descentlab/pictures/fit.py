@@ -6,20 +6,21 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import ArrayLike
 
+from descentlab.experiment.catalogue import LoadedSurface
 from descentlab.experiment.data import Sample
 from descentlab.experiment.fitted import best_fit, penalty
-from descentlab.experiment.places import Place
-from descentlab.mathematics.arrays import Array, Integers, Work
-from descentlab.mathematics.draws import row_draws
-from descentlab.mathematics.fits import probability
-from descentlab.mathematics.recipe import Recipe
-from descentlab.mathematics.run import Run
+from descentlab.mathematics.arrays import Array, Integers
+from descentlab.mathematics.losses.fits import probability
+from descentlab.mathematics.methods.draws import row_draws
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.running.run import Run
 from descentlab.numerals import counted
-from descentlab.pictures.axes import Axis, linear_axis
-from descentlab.pictures.chart import Chart, Dots, Flipbook, Line, Mark
-from descentlab.pictures.palette import DASHES, run_color
+from descentlab.pictures.charts.axes import Axis, linear_axis
+from descentlab.pictures.charts.chart import Chart, Dots, Flipbook, Line, Mark
+from descentlab.pictures.charts.palette import DASHES, run_color
+from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.scene import Scene
-from descentlab.pictures.thinning import thinned
+from descentlab.tasks.pausable import Task
 
 MOST_DOTS = 1000
 MOST_LIT = 64  # rows of one batch
@@ -52,36 +53,36 @@ class _Paper:
             return across, _share(self.y, probability(met) if self.sample.labels else met)
 
 
-def fit_picture(scene: Scene) -> Work[Chart | None]:
-    if not scene.experiment.place.sample:
+def fit_picture(scene: Scene) -> Task[Chart | None]:
+    if not scene.experiment.loaded.sample:
         return None
-    inputs = *scene.runs, scene.selected, scene.experiment.place.sample
-    return (yield from scene.kept.result("fit", inputs, partial(_chart, scene)))
+    inputs = *scene.runs, scene.selected, scene.experiment.loaded.sample
+    return (yield from scene.cache.result("fit", inputs, partial(_chart, scene)))
 
 
-def _chart(scene: Scene) -> Work[Chart]:
-    place = scene.experiment.place
-    assert place.sample
-    paper, still = yield from scene.kept.result("fit paper", (scene.surface, place.sample), partial(_paper, place))
+def _chart(scene: Scene) -> Task[Chart]:
+    loaded = scene.experiment.loaded
+    assert loaded.sample
+    paper, still = yield from scene.cache.result("fit paper", (scene.objective, loaded.sample), partial(_paper, loaded))
     marks = [*still]
-    if scene.run.recipe.draws_rows(place.sample.rows):
+    if scene.run.recipe.draws_rows(loaded.sample.rows):
         marks.append((yield from _lit_batches(scene, paper)))
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         run = scene.runs[index]
         steps = _pages(run)
-        x, y = paper.curves(*place.in_data_units(run.path[steps].T))
+        x, y = paper.curves(*loaded.in_data_units(run.path[steps].T))
         width = 2.5 if index == scene.selected else 1.5
         marks.append(Flipbook(x, y, run_color(index), steps=steps, width=width, dash=DASHES[index]))
         yield 0.0
-    feature, target = place.sample.names
-    shape = "probability curve" if place.sample.labels else "line"
-    description = f"{target} against {feature} for {counted(place.sample.rows, 'row')}, with each run's {shape}."
+    feature, target = loaded.sample.names
+    shape = "probability curve" if loaded.sample.labels else "line"
+    description = f"{target} against {feature} for {counted(loaded.sample.rows, 'row')}, with each run's {shape}."
     return Chart(_in_shares(paper.x), _in_shares(paper.y), marks, description)
 
 
-def _paper(place: Place) -> Work[tuple[_Paper, list[Mark]]]:
+def _paper(loaded: LoadedSurface) -> Task[tuple[_Paper, list[Mark]]]:
     yield 0.0
-    sample = place.sample
+    sample = loaded.sample
     assert sample
     (feature, target), shown = sample.names, np.arange(sample.rows)
     if sample.rows > MOST_DOTS:  # at random, since every nth row could keep time with a pattern in the table
@@ -94,9 +95,9 @@ def _paper(place: Place) -> Work[tuple[_Paper, list[Mark]]]:
     paper = _Paper(sample, _axis_round(feature, sample.u), y)
     few = len(shown) <= 100
     marks: list[Mark] = [Dots(*paper.rows(shown), "muted", alpha=0.7 if few else 0.35, radius=2.8 if few else 2)]
-    if best := best_fit(place):
+    if best := best_fit(loaded):
         across, up = paper.curves(*np.array(best))
-        label = "best penalized fit" if penalty(place) else "best fit"
+        label = "best penalized fit" if penalty(loaded) else "best fit"
         marks.append(Line(across[0], up[0], "muted", label, width=1.2, dash=(3, 3)))
     return paper, marks
 
@@ -129,17 +130,17 @@ def _pages(run: Run) -> Integers:
     return np.append(kept[kept < run.steps], run.steps)
 
 
-def _lit_batches(scene: Scene, paper: _Paper) -> Work[Flipbook]:
+def _lit_batches(scene: Scene, paper: _Paper) -> Task[Flipbook]:
     """At step k, the rows that the step from k to k + 1 uses. So the last step has none."""
     recipe, steps = scene.run.recipe, _pages(scene.run)
     inputs = paper, recipe.seed, recipe.batch, recipe.schedule, recipe.period, recipe.steps
-    drawn = yield from scene.kept.result("fit batches", inputs, partial(_batches, recipe, paper))
+    drawn = yield from scene.cache.result("fit batches", inputs, partial(_batches, recipe, paper))
     x, y = drawn[:, : len(steps)].copy()
     x[-1] = y[-1] = np.nan
     return Flipbook(x, y, run_color(scene.selected), alpha=0.85, steps=steps, radius=4.5)
 
 
-def _batches(recipe: Recipe, paper: _Paper) -> Work[Array]:
+def _batches(recipe: Recipe, paper: _Paper) -> Task[Array]:
     page_of = {step: page for page, step in enumerate(_kept_steps(recipe.steps).tolist())}
     lit = np.full((len(page_of), min(recipe.batch_at(recipe.steps - 1), MOST_LIT)), -1)
     since_pause = 0

@@ -7,9 +7,9 @@ import numpy as np
 
 from descentlab.experiment.experiment import Experiment
 from descentlab.mathematics.arrays import Array, Point
-from descentlab.mathematics.plane import Plane
-from descentlab.mathematics.run import Outcome, Run
-from descentlab.mathematics.window import Window
+from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.window import Window
+from descentlab.mathematics.running.run import Outcome, Run
 from descentlab.pictures.landscape import visible
 from descentlab.pictures.scene import Scene
 
@@ -39,7 +39,7 @@ def round_start(plane: Plane, start: Point, aspect: float) -> Window:
 
 def frame_start(experiment: Experiment, aspect: float, last_start: Point | None = None) -> None:
     """Bring the start into view, unless somebody chose the window. One that was made for `last_start` is nobody's."""
-    plane = experiment.place.plane
+    plane = experiment.loaded.plane
     if experiment.window in (plane.window, last_start and round_start(plane, last_start, aspect)):
         experiment.update({"window": round_start(plane, experiment.start, aspect)})
 

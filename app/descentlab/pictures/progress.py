@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers
-from descentlab.mathematics.run import Outcome, Run
-from descentlab.pictures.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
-from descentlab.pictures.chart import Track
-from descentlab.pictures.palette import DASHES, run_color
+from descentlab.mathematics.running.run import Outcome, Run
+from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
+from descentlab.pictures.charts.chart import Track
+from descentlab.pictures.charts.palette import DASHES, run_color
+from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.scene import Scene
-from descentlab.pictures.thinning import thinned
 
 _DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first value: how far one run may stretch the axis that others share
 

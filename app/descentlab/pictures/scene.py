@@ -6,13 +6,13 @@ from functools import cached_property
 from typing import Any, TypeAlias
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.names import short_names
-from descentlab.experiment.viewing import Viewing
-from descentlab.mathematics.keeper import Keeper
-from descentlab.mathematics.objective import Objective
-from descentlab.mathematics.plane import Plane
-from descentlab.mathematics.run import Run
-from descentlab.pictures.chart import Chart, Flipbook, Mark
+from descentlab.experiment.run_names import short_names
+from descentlab.experiment.settings.viewing import Viewing
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.running.run import Run
+from descentlab.pictures.charts.chart import Chart, Flipbook, Mark
+from descentlab.tasks.session_cache import SessionCache
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,15 +22,15 @@ class Scene:
     runs: Sequence[Run]
     playhead: int = 0
     aspect: float = 1.2  # the landscape's width over its height
-    kept: Keeper = field(default_factory=Keeper)  # outlives the scene, for one visitor
+    cache: SessionCache = field(default_factory=SessionCache)  # outlives the scene, for one visitor
 
     @property
-    def surface(self) -> Objective:
+    def objective(self) -> Objective:
         return self.experiment.objective
 
     @property
     def plane(self) -> Plane:
-        return self.experiment.place.plane
+        return self.experiment.loaded.plane
 
     @property
     def selected(self) -> int:
@@ -43,15 +43,15 @@ class Scene:
     @property
     def axis_names(self) -> list[str]:
         """Standardizing also centres the feature, so it changes the intercept as well as the slope."""
-        return [f"{name} (standardized)" if self.experiment.place.units else name for name in self.plane.names]
+        return [f"{name} (standardized)" if self.experiment.loaded.units else name for name in self.plane.names]
 
     @cached_property
     def names(self) -> list[str]:
-        return short_names([run.recipe for run in self.runs], self.surface.rows)
+        return short_names([run.recipe for run in self.runs], self.objective.rows)
 
 
 @dataclass(frozen=True, eq=False)
-class Sheet:
+class DrawnView:
     """One view of a scene."""
 
     charts: Sequence[Chart] = ()  # at most two
@@ -64,5 +64,5 @@ class Sheet:
         return replace(landscape, marks=[*landscape.marks, *self.marks], fade=0.3 if has_cloud else 1.0)
 
 
-Drafting: TypeAlias = Generator[float | Sheet, None, Sheet]
-"""Like `Work[Sheet]`, but it may also yield a rough sheet to show in the meantime."""
+DrawingTask: TypeAlias = Generator[float | DrawnView, None, DrawnView]
+"""Like `Task[Sheet]`, but it may also yield a rough sheet to show in the meantime."""

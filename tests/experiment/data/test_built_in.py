@@ -1,7 +1,7 @@
 import pytest
 
 from descentlab.experiment.data import DEFAULT_SETS, built_in, built_in_names, choose
-from descentlab.mathematics.fits import LineFit, Logistic, frame
+from descentlab.mathematics.losses.fits import LineFit, Logistic, frame
 
 
 def fit(name, kind):

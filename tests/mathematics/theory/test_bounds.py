@@ -4,8 +4,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import descentlab
-from descentlab.mathematics.theory.bounds import THEOREMS, examine, measured, rate_bounds
-from descentlab.mathematics.theory.rounding import rounding_level
+from descentlab.mathematics.theory.guarantees.bounds import THEOREMS, examine, measured, rate_bounds
+from descentlab.mathematics.theory.guarantees.rounding import rounding_level
 
 TUNED = "(sqrt(kappa)-1)/(sqrt(kappa)+1)"
 tenths = st.integers(-30, 30).map(lambda n: n / 10)
@@ -67,7 +67,7 @@ recipes = st.one_of(
 @settings(max_examples=400, deadline=None)
 @given(surfaces, recipes, st.tuples(tenths, tenths), st.sampled_from([30, 300]))
 def test_no_bound_is_crossed_beyond_rounding(where, how, start, steps):
-    facts = descentlab.run(**where, steps=1).surface.facts
+    facts = descentlab.run(**where, steps=1).objective.facts
     if how["method"] == "nesterov" and facts.kappa:
         how = how | {"beta": TUNED}
     run = descentlab.run(**where, **how, start=start, steps=steps, stop="budget")

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from scipy.linalg import solve_discrete_lyapunov
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.theory.bounds import rate_bounds
-from descentlab.mathematics.theory.ensemble import ensemble
-from descentlab.mathematics.theory.noise_floor import exact_floor, why_no_floor
+from descentlab.mathematics.theory.guarantees.bounds import rate_bounds
+from descentlab.mathematics.theory.guarantees.noise_floor import exact_floor, why_no_floor
+from descentlab.mathematics.theory.studies.ensemble import ensemble
+from descentlab.tasks.pausable import finish
 
 
 def run_of(**given):
@@ -61,7 +61,7 @@ def test_the_bowls_floors(eta, floor, bound):
 def test_the_exact_floor_matches_lyapunov_and_the_measured_one(method, kappa, angle, eta_L, beta, batch):
     shape = {"surface": "ellipse", "kappa": kappa, "angle": angle}
     run = run_of(**shape, method=method, eta=f"{eta_L}/L", beta=beta, sigma=2, batch=batch, steps=800)
-    H, eta, beta, one = run.surface.function.hess(run.path[0]), run.recipe.eta, run.recipe.beta, np.eye(2)
+    H, eta, beta, one = run.objective.function.hess(run.path[0]), run.recipe.eta, run.recipe.beta, np.eye(2)
     ahead = one - eta * H if method == "nesterov" else one
     A = np.block([[one - eta * H + beta * ahead, -beta * ahead], [one, 0 * one]])
     covariance = solve_discrete_lyapunov(A, np.diag([1, 1, 0, 0]) * (eta * 2) ** 2 / (2 * batch))

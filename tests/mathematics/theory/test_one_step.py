@@ -4,12 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.theory.line_slice import slice_along
-from descentlab.mathematics.theory.one_step import step_at
-from descentlab.mathematics.theory.replay import Replay
-from descentlab.mathematics.theory.sharpness import sharpness
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.theory.studies.line_slice import slice_along
+from descentlab.mathematics.theory.studies.one_step import step_at
+from descentlab.mathematics.theory.studies.replay import Replay
+from descentlab.mathematics.theory.studies.sharpness import sharpness
+from descentlab.tasks.pausable import finish
 
 SMOOTH = ["bowl", "ellipse", "saddle", "trough", "huber", "rastrigin", "line-fit", "logistic"]
 ADD_ONS = [{}, {"sigma": 0.7}, {"clip": 0.5}, {"sigma": 2, "clip": 1, "schedule": "inverse", "period": 5, "warmup": 3}]

@@ -3,16 +3,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.presets import presets, typed_surface
-from descentlab.mathematics.theory.properties import properties
-from descentlab.mathematics.window import Window
+from descentlab.mathematics.losses.presets import presets, typed_surface
+from descentlab.mathematics.losses.window import Window
+from descentlab.mathematics.theory.properties.properties import properties
+from descentlab.tasks.pausable import finish
 
 LETTERS = {"known": "K", "refuted": "R", "estimated": "E"}
 
 
 def surface_of(text):
-    return presets()[text].surface() if text in presets() else typed_surface(text)
+    return presets()[text].objective() if text in presets() else typed_surface(text)
 
 
 def judged(text, window=None):

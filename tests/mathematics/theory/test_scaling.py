@@ -1,8 +1,8 @@
 import pytest
 
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.theory.scaling import TURNED, Growth, Trial, growth
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.theory.studies.scaling import TURNED, Growth, Trial, growth
+from descentlab.tasks.pausable import finish
 
 
 def measured(name, angle=0.0):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from descentlab.experiment.experiment import Experiment
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.endings import endings
-from descentlab.mathematics.methods import METHODS
-from descentlab.mathematics.theory.stability import stability
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.running.batched import endings
+from descentlab.mathematics.theory.guarantees.stability import stability
+from descentlab.tasks.pausable import finish
 
 WITH_AN_EDGE = st.sampled_from(["gd", "momentum", "nesterov"])
 

@@ -14,14 +14,14 @@ from PIL import Image, ImageSequence
 from pypdf import PdfReader
 
 import descentlab
-from descentlab.experiment.viewing import VIEWING
-from descentlab.mathematics.window import Window
-from descentlab.pictures.axes import linear_axis, log_axis
-from descentlab.pictures.chart import Area, Arrow, Chart, Contours, Dots, Flipbook, Line, Raster, Track
+from descentlab.experiment.settings.viewing import VIEWING
+from descentlab.mathematics.losses.window import Window
+from descentlab.pictures.charts.axes import linear_axis, log_axis
+from descentlab.pictures.charts.chart import Area, Arrow, Chart, Contours, Dots, Flipbook, Line, Raster, Track
+from descentlab.pictures.charts.frame import Frame
+from descentlab.pictures.charts.palette import THEMES
 from descentlab.pictures.exports.animation import MOST_FRAMES, frame_steps
-from descentlab.pictures.exports.panel import Panel
-from descentlab.pictures.frame import Frame
-from descentlab.pictures.palette import THEMES
+from descentlab.pictures.exports.subplot import Panel
 
 LIGHT = THEMES["light"]
 TEN = linear_axis("", 0, 10)

@@ -10,7 +10,7 @@ from PIL import Image
 from pypdf import PdfReader
 
 import descentlab
-from descentlab.cli import command
+from descentlab.hosts.cli import command
 from descentlab.pictures.exports import fonts
 
 TABLE = "时间,成绩\n1,52\n2,61\n4,70\n"
@@ -28,12 +28,12 @@ def installed(monkeypatch):
 
 
 def font_of_black_squares(path, characters):
-    pen = TTGlyphPen(None)
-    pen.moveTo((50, 0))
+    painter = TTGlyphPen(None)
+    painter.moveTo((50, 0))
     for corner in ((50, 800), (950, 800), (950, 0)):
-        pen.lineTo(corner)
-    pen.closePath()
-    names, square = [".notdef", *(f"uni{ord(each):04X}" for each in characters)], pen.glyph()
+        painter.lineTo(corner)
+    painter.closePath()
+    names, square = [".notdef", *(f"uni{ord(each):04X}" for each in characters)], painter.glyph()
     font = FontBuilder(1000)
     font.setupGlyphOrder(names)
     font.setupCharacterMap(dict(zip(map(ord, characters), names[1:], strict=True)))

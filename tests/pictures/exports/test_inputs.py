@@ -10,7 +10,7 @@ from click.testing import CliRunner
 
 import descentlab
 from descentlab import BadInput
-from descentlab.cli import command
+from descentlab.hosts.cli import command
 from descentlab.locations import SURFACES
 from descentlab.pictures.exports import KINDS, destination
 

@@ -10,9 +10,9 @@ import pytest
 from PIL import Image, ImageChops, ImageSequence
 
 import descentlab
-from descentlab.page.parts import control_parts
-from descentlab.page.visit import Visit
 from descentlab.pictures.exports.subject import MOST_STEPS_WORKED
+from descentlab.session.parts.page import control_parts
+from descentlab.session.session import Session
 
 FAR = {"formula": "(x-8)^2+3(y-6)^2", "start": "12,10", "eta": 0.1}
 
@@ -22,9 +22,9 @@ def texts(path):
 
 
 def opened(link):
-    visit = Visit()
-    visit.open(link)
-    return visit
+    session = Session()
+    session.open(link)
+    return session
 
 
 @pytest.mark.parametrize("settings", [FAR, {"surface": "bowl", "start": "40,-7"}])
@@ -32,7 +32,7 @@ def test_a_far_start_is_framed_as_on_the_page(settings, tmp_path):
     run = descentlab.run(**settings)
     window = run._subject({}).landscape.window
     assert window == opened("?" + "&".join(f"{name}={value}" for name, value in settings.items())).experiment.window
-    assert window == descentlab.show(run).conversation.visit.experiment.window
+    assert window == descentlab.show(run).dispatcher.session.experiment.window
     assert window.contains(run.path.T).all()
     assert "start" in texts(run.save(tmp_path / "a.svg"))
 

@@ -8,10 +8,10 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba_array
 from PIL import Image
 
+from descentlab.pictures.charts.palette import THEMES
 from descentlab.pictures.exports.figure import Drawing, house_style
-from descentlab.pictures.exports.pen import Z_ORDERS
+from descentlab.pictures.exports.painter import Z_ORDERS
 from descentlab.pictures.exports.subject import Subject
-from descentlab.pictures.palette import THEMES
 
 MOST_FRAMES = 64
 _MOST_FRAMES_REDRAWN = 32  # of a view that is drawn afresh at every step, which takes far longer
@@ -31,7 +31,7 @@ def frame_steps(last: int, most: int = MOST_FRAMES) -> list[int]:
 
 
 def gif(subject: Subject) -> bytes:
-    steps = frame_steps(subject.last_step, _MOST_FRAMES_REDRAWN if subject.sheet.follows_playhead else MOST_FRAMES)
+    steps = frame_steps(subject.last_step, _MOST_FRAMES_REDRAWN if subject.drawn.follows_playhead else MOST_FRAMES)
     seconds = np.append(_SECONDS_PER_GROWTH * np.diff(np.log(np.add(steps, _LEAD))).clip(0.04), _LAST_PAUSE)
     seconds[0] += _FIRST_PAUSE
     with house_style(subject):
@@ -46,7 +46,7 @@ def gif(subject: Subject) -> bytes:
 
 
 def _pictures(subject: Subject, steps: list[int]) -> Iterator[Image.Image]:
-    if not subject.sheet.follows_playhead:
+    if not subject.drawn.follows_playhead:
         yield from _frames(Drawing(subject, subject.last_step), steps)
         return
     subjects = [subject.at(step) for step in steps]
@@ -63,9 +63,9 @@ def _frames(drawing: Drawing, steps: list[int]) -> Iterator[Image.Image]:
         artist.set_animated(True)
     canvas = FigureCanvasAgg(figure)
     canvas.draw()  # type: ignore[no-untyped-call]
-    ground = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
+    background = canvas.copy_from_bbox(figure.bbox)  # type: ignore[no-untyped-call]
     for step in steps:
-        canvas.restore_region(ground)  # type: ignore[no-untyped-call]
+        canvas.restore_region(background)  # type: ignore[no-untyped-call]
         moving = [*drawing.draw_at(step), drawing.count(step)]
         for artist in sorted(moving + on_top, key=lambda artist: artist.get_zorder()):
             figure.draw_artist(artist)

@@ -3,18 +3,18 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from descentlab.experiment.course.folder import use_named_folder
 from descentlab.experiment.data import Sample
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.folder import use_named_folder
 from descentlab.experiment.results import results_of
-from descentlab.experiment.saved import with_rows, with_table
-from descentlab.experiment.viewing import Viewing
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.run import Run
+from descentlab.experiment.settings.viewing import Viewing
+from descentlab.experiment.storage.saved import with_rows, with_table
+from descentlab.mathematics.running.run import Run
 from descentlab.pictures.exports.caveats import caveats
-from descentlab.pictures.exports.kinds import KINDS
+from descentlab.pictures.exports.formats import KINDS
 from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import BadInput
+from descentlab.tasks.pausable import finish
 
 MOST_STEPS_LISTED = 250_000  # a larger message would hold up everyone on the server
 

@@ -16,15 +16,15 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 
-from descentlab.pictures.exports import table_panel
+from descentlab.pictures.charts.frame import Frame
+from descentlab.pictures.charts.palette import DASHES, THEMES, run_color
+from descentlab.pictures.exports import subplot_table
 from descentlab.pictures.exports.fonts import any_weight, fonts_for
 from descentlab.pictures.exports.lettering import printable, shortened, width_of, wrapped, write
-from descentlab.pictures.exports.panel import TICK_SIZE, Panel, ticks_of
-from descentlab.pictures.exports.pen import dashes
-from descentlab.pictures.exports.relief_panel import Camera, ReliefPanel
+from descentlab.pictures.exports.painter import dashes
 from descentlab.pictures.exports.subject import Patch, Subject
-from descentlab.pictures.frame import Frame
-from descentlab.pictures.palette import DASHES, THEMES, run_color
+from descentlab.pictures.exports.subplot import TICK_SIZE, Panel, ticks_of
+from descentlab.pictures.exports.subplot_3d import Camera, ReliefPanel
 
 POINTS_PER_INCH = 72
 _PNG_DPI = 200
@@ -72,9 +72,9 @@ class Drawing:
         """The `others` are the frames of one animation, which must all have the same layout."""
         self._colors = THEMES[subject.viewing.theme]
         places, right = _arrange(subject, others)
-        tall = max((place.top + place.frame.height for place in places), default=0.0)
+        tall = max((loaded.top + loaded.frame.height for loaded in places), default=0.0)
         if subject.table:
-            right, tall = right + table_panel.WIDTH + _BETWEEN, max(tall, _ABOVE + table_panel.HEIGHT)
+            right, tall = right + subplot_table.WIDTH + _BETWEEN, max(tall, _ABOVE + subplot_table.HEIGHT)
         width = round(right - _BETWEEN + _MARGIN + 14)
         lines, *rest = (list(_legend(each, playhead, width - 2 * _MARGIN - _SWATCH)) for each in (subject, *others))
         head = _MARGIN / 2 + _TITLE * subject.layout.caption
@@ -91,8 +91,8 @@ class Drawing:
         self._page: Axes = self.figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(0, height))
         self._page.set_axis_off()
         if subject.table:
-            left = right - _BETWEEN - table_panel.WIDTH
-            table_panel.draw_table(self._page, left, height - head - _ABOVE, subject.table, self._colors)
+            left = right - _BETWEEN - subplot_table.WIDTH
+            subplot_table.draw_table(self._page, left, height - head - _ABOVE, subject.table, self._colors)
         self._write_legend(lines, foot - _LEADING / 2 - 4)
         # The step is counted in the top right corner, or without a title in the bottom right one.
         self._counter = width - _MARGIN, height - _MARGIN - 8 if subject.layout.caption else foot + 14
@@ -118,8 +118,10 @@ class Drawing:
             color, dash = self._colors[run_color(swatch)], dashes(DASHES[swatch])
             self._page.add_line(Line2D([left, right], [y, y], linewidth=2.4, linestyle=dash, color=color))
         elif hatch := _HATCHES.get(swatch.pattern):
-            ground, line = swatch.colors
-            self._page.add_artist(Rectangle((left, y - 6), right - left, 12, fc=ground, ec=line, lw=0.5, hatch=hatch))
+            background, line = swatch.colors
+            self._page.add_artist(
+                Rectangle((left, y - 6), right - left, 12, fc=background, ec=line, lw=0.5, hatch=hatch)
+            )
         else:
             ramp = LinearSegmentedColormap.from_list("", swatch.colors)
             self._page.imshow(np.arange(32)[None], ramp, aspect="auto", extent=(left, right, y - 6, y + 6))

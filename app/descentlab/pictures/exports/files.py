@@ -13,7 +13,7 @@ from secrets import token_hex
 from descentlab.experiment.data import built_in_names
 from descentlab.experiment.experiment import Experiment
 from descentlab.locations import SURFACES
-from descentlab.pictures.exports.kinds import KINDS
+from descentlab.pictures.exports.formats import KINDS
 from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import BadInput, quoted
 
@@ -74,7 +74,7 @@ def _replace(target: Path, content: bytes) -> None:
 
 def _files_behind(experiment: Experiment) -> Iterator[Path]:
     """A built-in table's file, and those that hold the update rules."""
-    if isinstance(name := experiment.place.data, str) and name in built_in_names():
+    if isinstance(name := experiment.loaded.data, str) and name in built_in_names():
         yield SURFACES / "data" / f"{name}.csv"
     for run in experiment.runs:
         with suppress(TypeError):  # a rule need not be a plain function

@@ -5,8 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.text import Text
 
 from descentlab.mathematics.arrays import Array
+from descentlab.pictures.charts.frame import Frame
 from descentlab.pictures.exports.lettering import shortened, width_of, write
-from descentlab.pictures.frame import Frame
 
 _SIZE = 12.5
 _SIDES = np.array([[1, 0], [-1, 0], [1, 1], [-1, 1], [1, -1], [-1, -1], [0, 1], [0, -1]])

@@ -7,30 +7,35 @@ from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from descentlab.pictures.axes import Axis
 from descentlab.pictures.browser_files import import_map, stylesheet
-from descentlab.pictures.chart import Chart, Dots
-from descentlab.pictures.display import display
+from descentlab.pictures.charts.axes import Axis
+from descentlab.pictures.charts.chart import Chart, Dots
+from descentlab.pictures.charts.display import display
+from descentlab.pictures.charts.packing import pack_as_text
+from descentlab.pictures.charts.palette import DASHES
 from descentlab.pictures.exports.subject import MOST_STEPS_WORKED, Subject
-from descentlab.pictures.packing import pack_as_text
-from descentlab.pictures.palette import DASHES
-from descentlab.pictures.relief import relief_script
+from descentlab.pictures.surface_3d import surface_3d_script
 
 _NOT_WORKED = f"One step is worked out up to step {MOST_STEPS_WORKED}."
 
 
 def replay(subject: Subject) -> bytes:
-    worked = _worked_steps(subject) if subject.viewing.view == "step" and subject.sheet.follows_playhead else None
+    worked = _worked_steps(subject) if subject.viewing.view == "step" and subject.drawn.follows_playhead else None
     flat = None if subject.relief else subject.bare_landscape if worked else subject.landscape
     charts = [*filter(None, [flat]), *subject.charts]
-    parts = {"charts": charts, "grounds": [each.ground for each in charts], "run": subject.scene.run, "worked": worked}
+    parts = {
+        "charts": charts,
+        "backgrounds": [each.background for each in charts],
+        "run": subject.scene.run,
+        "worked": worked,
+    }
     parts |= {"steps": subject.last_step, "at": subject.viewing.at}
     imports = import_map()["imports"]
     if subject.relief:
         angles = subject.layout.spin, subject.layout.tilt
         parts |= {"relief": subject.relief, "reliefMesh": subject.relief.mesh, "angles": angles}
-        script = f"data:text/javascript;base64,{b64encode(relief_script().encode()).decode()}"
-        imports = imports | {"descentlab/on-demand/relief.js": script}
+        script = f"data:text/javascript;base64,{b64encode(surface_3d_script().encode()).decode()}"
+        imports = imports | {"descentlab/on-demand/surface-3d.js": script}
 
     loader = FileSystemLoader(Path(__file__).parents[1])
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
@@ -50,9 +55,9 @@ def _worked_steps(subject: Subject) -> dict[int | str, dict[str, Any]]:
     flat = None if subject.relief else subject.bare_landscape
     for step in {*range(min(subject.last_step, MOST_STEPS_WORKED) + 1), subject.playhead}:
         then = subject.at(step)
-        arrows = display(replace(flat, marks=then.sheet.marks)) if flat else []
+        arrows = display(replace(flat, marks=then.drawn.marks)) if flat else []
         words = " ".join(then.mathematics) if subject.layout.caption else ""
-        worked[step] = {"arrows": arrows, "chart": then.sheet.charts[0], "words": words}
+        worked[step] = {"arrows": arrows, "chart": then.drawn.charts[0], "words": words}
     nothing = Axis("", 0, 1, ())
     notice = Chart(nothing, nothing, [Dots(0, 0.5, "muted", _NOT_WORKED, radius=0)], _NOT_WORKED)
     return worked | {"later": {"arrows": [], "chart": notice, "words": ""}}

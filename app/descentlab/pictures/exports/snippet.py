@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
-from descentlab.experiment.kinds import Coordinates, Real, Switch
-from descentlab.experiment.saved import write_saved
-from descentlab.experiment.settings import PER_RUN, SETTINGS
-from descentlab.mathematics.method import Method
+from descentlab.experiment.settings.declarations import PER_RUN, SETTINGS
+from descentlab.experiment.settings.parameter_types import Coordinates, Real, Switch
+from descentlab.experiment.storage.saved import write_saved
+from descentlab.mathematics.methods.method import Method
 from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import BadInput
 
@@ -36,7 +36,7 @@ def snippet(subject: Subject) -> bytes:
     rules = [_source(method) for method in authored]
     imports = "import sys\n\n" + "import numpy as np\n" * bool(rules) + "import descentlab\n"
     head = "\n\n".join([imports, *rules]) + "\n" * (1 + bool(rules))
-    report = _REPORT + "print(run.fit)\n" * (experiment.place.sample is not None)
+    report = _REPORT + "print(run.fit)\n" * (experiment.loaded.sample is not None)
     if len(runs) == 1:
         body = _call("run = descentlab.run", [*own[0], *shared]) + _TOLERANT_OUTPUT + report
     else:

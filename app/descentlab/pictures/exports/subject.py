@@ -7,29 +7,29 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from descentlab.experiment.catalogue import shaping_settings
 from descentlab.experiment.data import LEFT_BEHIND, with_rows_in_link
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.fitted import model
-from descentlab.experiment.kinds import Choice, Real, Switch
-from descentlab.experiment.links import write_link
-from descentlab.experiment.names import full_name
-from descentlab.experiment.places import shaping_settings
 from descentlab.experiment.results import Comparison
-from descentlab.experiment.settings import SHARED, Holder, declared
-from descentlab.experiment.verdict import Verdict, verdict
-from descentlab.experiment.viewing import VIEWING, Viewing
-from descentlab.mathematics.arrays import finish
-from descentlab.mathematics.keeper import Keeper
+from descentlab.experiment.run_names import full_name
+from descentlab.experiment.settings.declarations import SHARED, Holder, declared
+from descentlab.experiment.settings.parameter_types import Choice, Real, Switch
+from descentlab.experiment.settings.viewing import VIEWING, Viewing
+from descentlab.experiment.storage.links import write_link
+from descentlab.experiment.verdicts.verdict import Verdict, verdict
 from descentlab.numerals import counted, numeral
-from descentlab.pictures.chart import Chart, Dots, Flipbook, Mark, Track
+from descentlab.pictures.charts.chart import Chart, Dots, Flipbook, Mark, Track
 from descentlab.pictures.fit import fit_picture
 from descentlab.pictures.framing import frame_start
 from descentlab.pictures.landscape import landscape
-from descentlab.pictures.relief import SPIN, TILT, TILTS, Relief, relief
-from descentlab.pictures.scene import Scene, Sheet
-from descentlab.pictures.sheets import draft
-from descentlab.pictures.sheets.table import Iterates
+from descentlab.pictures.scene import DrawnView, Scene
+from descentlab.pictures.surface_3d import SPIN, TILT, TILTS, Surface3D, relief
+from descentlab.pictures.views import draft
+from descentlab.pictures.views.table import Iterates
 from descentlab.problems import BadInput, quoted, suggestion
+from descentlab.tasks.pausable import finish
+from descentlab.tasks.session_cache import SessionCache
 
 MOST_STEPS_WORKED = 100  # of the One step view, in a replay
 _PLACES_ON_AN_AXIS = 500  # about one for each pixel
@@ -80,8 +80,8 @@ class Subject:
     comparison: Comparison
     viewing: Viewing
     layout: Layout
-    drafted: Sheet | None = None  # the open view, if it is already at hand
-    kept: Keeper = field(default_factory=Keeper)  # shared with the same subject at other steps
+    drafted: DrawnView | None = None  # the open view, if it is already at hand
+    cache: SessionCache = field(default_factory=SessionCache)  # shared with the same subject at other steps
 
     @classmethod
     def of(cls, comparison: Comparison, viewing: Viewing, looks: Mapping[str, Any]) -> "Subject":
@@ -97,12 +97,12 @@ class Subject:
     @cached_property
     def scene(self) -> Scene:
         """Framed as the page frames what it opens."""
-        scene = Scene(self.experiment.copy(), self.viewing, self.comparison, self.viewing.at, kept=self.kept)
+        scene = Scene(self.experiment.copy(), self.viewing, self.comparison, self.viewing.at, cache=self.cache)
         frame_start(scene.experiment, scene.aspect)
         return scene
 
     @cached_property
-    def sheet(self) -> Sheet:
+    def drawn(self) -> DrawnView:
         return self.drafted or finish(draft(self.scene))
 
     @property
@@ -113,7 +113,7 @@ class Subject:
     def playhead(self) -> int:
         """Of a still figure. At step 0 there is no path to see, so that stands for the whole run."""
         at = min(int(self.viewing.at), self.last_step)
-        return at if at or self.sheet.follows_playhead else self.last_step
+        return at if at or self.drawn.follows_playhead else self.last_step
 
     def at(self, step: int) -> "Subject":
         """For a view that is drawn afresh at every step."""
@@ -135,10 +135,10 @@ class Subject:
 
     @cached_property
     def landscape(self) -> Chart | None:
-        return self.bare_landscape and self.sheet.laid_on(self.bare_landscape)
+        return self.bare_landscape and self.drawn.laid_on(self.bare_landscape)
 
     @cached_property
-    def relief(self) -> Relief | None:
+    def relief(self) -> Surface3D | None:
         """It takes the landscape's place."""
         return finish(relief(self.scene)) if self.viewing.relief and self.landscape else None
 
@@ -149,24 +149,24 @@ class Subject:
         fit = None if self._of_other_surfaces else finish(fit_picture(self.scene))
         if fit and self.has_own_table and not self.layout.rows:
             fit = replace(fit, marks=[_as_seen(mark) for mark in fit.marks])
-        return [*([fit] if fit else []), *self.sheet.charts]
+        return [*([fit] if fit else []), *self.drawn.charts]
 
     @cached_property
     def table(self) -> Table | None:
-        if self.layout.panels == "landscape" or not isinstance(self.sheet.findings, Iterates):
+        if self.layout.panels == "landscape" or not isinstance(self.drawn.findings, Iterates):
             return None
         scene = self.scene
         caption = f"{scene.names[scene.selected]}: {counted(scene.run.steps, 'step')} in all"
-        return Table(caption, ["step", *scene.axis_names, "loss f", "|∇f|"], self.sheet.findings)
+        return Table(caption, ["step", *scene.axis_names, "loss f", "|∇f|"], self.drawn.findings)
 
     @property
     def has_own_table(self) -> bool:
-        return bool(self.experiment.place.shows_own)
+        return bool(self.experiment.loaded.shows_own)
 
     @property
     def stated_with_rows(self) -> dict[str, Any] | None:
         """None if the rows were not asked for, or a link has no room for them."""
-        return with_rows_in_link(self.experiment.stated(), self.experiment.place.sample) if self.layout.rows else None
+        return with_rows_in_link(self.experiment.stated(), self.experiment.loaded.sample) if self.layout.rows else None
 
     @property
     def link(self) -> str:
@@ -178,7 +178,7 @@ class Subject:
     @property
     def own_words(self) -> str:
         """All the text that a user may have written."""
-        sample = self.experiment.place.sample
+        sample = self.experiment.loaded.sample
         names = [*sample.names, *(sample.labels or ())] if sample else []
         return " ".join([self.title, self.notes, *names, *self.scene.names])
 
@@ -189,9 +189,9 @@ class Subject:
             return "Steps against κ"
         if "formula" in (shaping := shaping_settings(experiment.surface)):
             return f"f(x, y) = {experiment.formula}"
-        sample = experiment.place.sample
+        sample = experiment.loaded.sample
         columns = f" of {sample.names[1]} on {sample.names[0]}" if sample else ""
-        details = ["standardized"] * bool(experiment.place.units)
+        details = ["standardized"] * bool(experiment.loaded.units)
         for name in shaping:
             if isinstance(SHARED[name], Real) and (value := getattr(experiment, name)):
                 details.append(f"{str(SHARED[name].label).split()[-1]} = {numeral(value, 4)}".replace("Angle", "angle"))
@@ -206,7 +206,7 @@ class Subject:
     @property
     def mathematics(self) -> list[str]:
         """What the view finds, in lines of plain text. Among several runs, the first line says whose it is."""
-        lines: list[str] = getattr(self.sheet.findings, "caption", []) if self.layout.panels != "landscape" else []
+        lines: list[str] = getattr(self.drawn.findings, "caption", []) if self.layout.panels != "landscape" else []
         if lines and len(self.comparison) > 1 and self.viewing.view in ("loss", "step"):
             return [f"For {self.keys[self.scene.selected].name}:", *lines]
         return lines
@@ -217,27 +217,27 @@ class Subject:
 
     def coefficients(self, playhead: int) -> list[str]:
         """Those of a standardized fit are not the slope and intercept of the data, so both pairs are given."""
-        place = self.experiment.place
-        if not (place.units and self.shows_runs):
+        loaded = self.experiment.loaded
+        if not (loaded.units and self.shows_runs):
             return []
-        lines = [f"In the data’s units the model is {model(place)}."]
+        lines = [f"In the data’s units the model is {model(loaded)}."]
         for run, name in zip(self.comparison, self.scene.names, strict=True):
             point = run.path[step := min(playhead, run.steps)]
-            own, standardized = _pair(*place.in_data_units(point)), _pair(*point)
+            own, standardized = _pair(*loaded.in_data_units(point)), _pair(*point)
             lines.append(f"{name} at step {step:,}: {own} in the data’s units; {standardized} standardized.")
         return lines
 
     @property
     def notes(self) -> str:
         """What a chart shows, if that is more than the loss, and where the data came from."""
-        sample = None if self._of_other_surfaces else self.experiment.place.sample
-        charts = self.sheet.charts if self.charts else ()
+        sample = None if self._of_other_surfaces else self.experiment.loaded.sample
+        charts = self.drawn.charts if self.charts else ()
         notes = [chart.description for chart in charts if self.viewing.view != "loss"]
         return " ".join([*notes, *([sample.credit, sample.report] if sample else [])]).strip()
 
     @property
     def patches(self) -> list[Patch]:
-        if not (self.charts and (key := getattr(self.sheet.findings, "key", None))):
+        if not (self.charts and (key := getattr(self.drawn.findings, "key", None))):
             return []
         patches = [Patch(swatch.words, swatch.colors, swatch.pattern) for swatch in key.others]
         if not key.steps:
@@ -251,7 +251,7 @@ class Subject:
     def keys(self) -> list[Key]:
         keys = []
         for run in self.comparison:
-            method, _, settings = full_name(run.recipe, run.surface.rows).partition(", ")
+            method, _, settings = full_name(run.recipe, run.objective.rows).partition(", ")
             name = f"{method} ({settings})" if settings else method
             keys.append(Key(name, verdict(run, name)))
         return keys

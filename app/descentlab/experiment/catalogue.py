@@ -1,0 +1,199 @@
+"""From the settings that say where, to a surface."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+
+from descentlab.experiment.data import (
+    DEFAULT_SETS,
+    LEFT_BEHIND,
+    Kind,
+    Sample,
+    Table,
+    Upload,
+    built_in,
+    choose,
+    from_link,
+    is_carried,
+)
+from descentlab.experiment.settings.parameter_types import Coordinates
+from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.losses.box import Box
+from descentlab.mathematics.losses.curvature import eigenvalues
+from descentlab.mathematics.losses.fits import Frame, LineFit, Logistic, Standardization, frame
+from descentlab.mathematics.losses.objective import Facts, Objective, with_exact_facts
+from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.presets import TYPED, presets, typed_surface
+from descentlab.mathematics.losses.window import Window
+from descentlab.numerals import rounded
+from descentlab.problems import BadInput
+
+Source: TypeAlias = str | Table | Upload
+
+
+class Entry(NamedTuple):
+    title: str
+    teaches: str
+    settings: Mapping[str, Any]  # the settings that shape it, with the values it opens on; None: as declared
+
+
+_FITS = {
+    "line-fit": Entry(
+        "Line fit",
+        "Least squares on real rows: the feature's units decide κ.",
+        {"data": None, "columns": None, "standardize": None},
+    ),
+    "logistic": Entry(
+        "Logistic fit",
+        "Two classes and a probability curve: convex, but not quadratic.",
+        {"data": None, "columns": None, "standardize": None, "l2": None},
+    ),
+}
+
+
+def catalogue() -> dict[str, Entry]:
+    return {name: Entry(preset.title, preset.teaches, preset.dials) for name, preset in presets().items()} | _FITS
+
+
+def surface_names() -> list[str]:
+    return [*presets(), *_FITS]
+
+
+def shaping_settings(name: str) -> Mapping[str, Any]:
+    return {"formula": None} if name == TYPED else _FITS[name].settings if name in _FITS else presets()[name].dials
+
+
+@dataclass(frozen=True, eq=False)
+class LoadedSurface:
+    """A surface and, for a fit, the data behind it."""
+
+    objective: Objective
+    data: Source = ""  # the setting's value, once a choice left open has been made
+    table: Table | Upload | None = None
+    sample: Sample | None = None
+    units: Standardization | None = None  # set when the feature is standardized
+    kappas: tuple[float, float] | None = None  # L/μ before and after standardizing, where μ > 0
+    own: Source = ""  # the visitor's latest table of their own, which outlasts any change of surface
+    earlier: Source = ""  # the one before it, which may suit a fit that the latest does not
+    equal_scales: bool = True
+
+    @cached_property
+    def plane(self) -> Plane:
+        return Plane.of(self.objective, self.equal_scales)
+
+    @property
+    def home(self) -> Window:
+        """The window that it opens in."""
+        return (self.objective.home or self.objective.scale).window
+
+    @property
+    def shows_own(self) -> bool:
+        return not isinstance(self.data, str) or is_carried(self.data)
+
+    def stated(self) -> dict[str, str]:
+        """The table, as a link gives it: without a user's rows, unless they came in the page's own address."""
+        if isinstance(self.data, str):
+            return {"data": self.data} if self.sample else {}
+        return {"data": LEFT_BEHIND} | self.data.reading.stated()
+
+    def with_own(self, table: Source) -> "LoadedSurface":
+        """With this as the latest table. The same file, read another way, replaces itself."""
+        others = (each for each in (self.data if self.shows_own else "", self.own, self.earlier) if each)
+        return replace(self, own=table, earlier=next((each for each in others if not is_same(each, table)), ""))
+
+    def in_data_units(self, x: Array) -> Array:
+        """The (w, b) that make the same predictions as the point `x`, from the feature as the table has it."""
+        with np.errstate(over="ignore", invalid="ignore"):  # a diverging run may end near the largest float
+            return self.units.coefficients(x) if self.units else x
+
+
+def is_same(one: Source, other: Source) -> bool:
+    if isinstance(one, Upload) and isinstance(other, Upload):
+        return (one.ticket, one.title) == (other.ticket, other.title)
+    return one is other
+
+
+def load_surface(where: Mapping[str, Any], last: LoadedSurface | None = None) -> LoadedSurface:
+    """With `data` empty, a fit takes the visitor's own table if that suits it, and otherwise its usual set."""
+    loaded = _load(where, last)
+    if last:
+        loaded = replace(loaded, own=last.own, earlier=last.earlier)
+    return loaded.with_own(loaded.data) if loaded.shows_own and not (last and last.data is loaded.data) else loaded
+
+
+def _load(where: Mapping[str, Any], last: LoadedSurface | None) -> LoadedSurface:
+    name = where["surface"]
+    if name == TYPED:
+        return LoadedSurface(typed_surface(where["formula"]))
+    if name not in _FITS:
+        return LoadedSurface(presets()[name].objective({dial: where[dial] for dial in presets()[name].dials}))
+    for own in filter(None, (last.own, last.earlier) if last and not where["data"] else ()):
+        with suppress(BadInput):
+            return _load({**where, "data": own}, last)
+    data, columns = where["data"] or DEFAULT_SETS[name], where["columns"]
+    shape = where["standardize"], where.get("l2", 0.0)
+    if isinstance(data, str) and not is_carried(data):
+        return _built_in_fit(name, data.lower(), columns, *shape)
+    # Anything else is kept by its visitor alone, so it stays out of the shared cache.
+    table = from_link(data) if isinstance(data, str) else data
+    if isinstance(table, Upload):
+        sample = table.sample(name, columns)
+    elif last and last.sample and last.table is table and (last.sample.kind, last.sample.names) == (name, columns):
+        sample = last.sample
+    else:
+        sample = choose(table, name, columns)
+    return _fit(data, table, sample, *shape)
+
+
+@lru_cache(maxsize=32)
+def _built_in_fit(
+    kind: Kind, name: str, columns: str | tuple[str | int, ...], standardize: bool, l2: float
+) -> LoadedSurface:
+    table = built_in(name)
+    return _fit(name, table, choose(table, kind, columns), standardize, l2)
+
+
+def _fit(data: Source, table: Table | Upload, sample: Sample, standardize: bool, l2: float) -> LoadedSurface:
+    units = Standardization.of(sample.u)
+    before, after = (
+        LineFit(u, sample.v) if sample.kind == "line-fit" else Logistic(u, sample.v, l2)
+        for u in (sample.u, units.apply(sample.u))
+    )
+    kappas = (before.L / before.mu, after.L / after.mu) if before.mu and after.mu else None
+    view = frame(fit := after if standardize else before)
+    objective = _surface(sample.kind, fit, view)
+    return LoadedSurface(
+        objective, data, table, sample, units if standardize else None, kappas, equal_scales=view.equal_scales
+    )
+
+
+def _surface(kind: Kind, fit: LineFit | Logistic, view: Frame) -> Objective:
+    if not max(map(abs, view.window)) <= Coordinates.farthest:  # no link could hold its start
+        raise BadInput("data", "The fit's coefficients are too large to show. Write the columns in other units.")
+    named = kind, _FITS[kind].title, fit, fit.tex, Box.of(Window(*view.window)), view.start, ("w", "b")
+    floor = with_exact_facts(Objective(*named)).minima_curve if not fit.mu else None
+    return Objective(
+        *named,
+        facts=Facts(
+            fit.L,
+            fit.pl,
+            convex=True,
+            strongly_convex=fit.mu > 0,
+            f_star=fit.f_star,
+            bounded_gradient=isinstance(fit, Logistic) and not fit.l2,
+        ),
+        minima=() if floor or fit.minimum is None else ((float(fit.minimum[0]), float(fit.minimum[1])),),
+        minima_curve=floor,
+        suggestions={"all": {"steps": 1000}, "sgd": {"eta": _calm_step(fit, view)}},
+    )
+
+
+def _calm_step(fit: LineFit | Logistic, view: Frame) -> float:
+    """For SGD. In a round bowl GD's step would forget all but the last batch, so it is cut to average some ten."""
+    flattest, _ = eigenvalues(fit.hess(np.reshape(view.window, (2, 2)).mean(axis=1)))
+    longest = 0.8 if fit.is_quadratic else 0.2  # classes overlap, so their batches disagree far more
+    return rounded(1 / max(fit.L / longest, 10 * float(flattest if fit.mu else fit.L)), 2)

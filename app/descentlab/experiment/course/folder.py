@@ -1,0 +1,99 @@
+"""A teacher's own folder of lesson and surface files."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from descentlab.experiment.catalogue import surface_names
+from descentlab.experiment.course.lessons import Lesson, checked_lesson, lessons
+from descentlab.experiment.course.surface_files import checked_preset
+from descentlab.experiment.course.toml_files import Faults, keys_of, name_in_links, read_table
+from descentlab.mathematics.losses.presets import TYPED, Preset, presets
+from descentlab.problems import BadInput, quoted
+
+VARIABLE = "DESCENT_LAB_FOLDER"
+MOST_FILES = 100
+_MOST_FAULTS_SHOWN = 8  # of one file
+_SUBFOLDERS = ("", "lessons", "surfaces")
+
+
+def use_folder(path: str | os.PathLike[str]) -> None:
+    """Add the folder's lessons and surfaces, here and in any process started from here. A fault adds nothing."""
+    folder = Path(path).expanduser().resolve()
+    _load(folder)
+    os.environ[VARIABLE] = str(folder)
+
+
+def use_named_folder() -> None:
+    """The folder that the environment names, if any. Once it has loaded, this does nothing."""
+    if path := os.environ.get(VARIABLE):
+        use_folder(path)
+
+
+@cache
+def _load(folder: Path) -> None:
+    faults: list[str] = []
+    tables: dict[Path, dict[str, Any]] = {}
+    faulty_surfaces: set[str] = set()
+
+    @contextmanager
+    def blaming(path: Path) -> Iterator[None]:
+        try:
+            yield
+        except Faults as found:
+            name, more = path.relative_to(folder).as_posix(), len(found.problems) - _MOST_FAULTS_SHOWN
+            faults.extend(f"{name}, {problem}" for problem in found.problems[:_MOST_FAULTS_SHOWN])
+            faults.extend([f"{name}: And {more:,} more."] * (more > 0))
+            if path not in tables or _is_surface(tables[path]):  # a file that cannot be read may be either
+                faulty_surfaces.add(name_in_links(path.name))
+
+    for path in _files_in(folder):
+        with blaming(path):
+            if path.suffix.lower() != ".toml":
+                raise Faults([BadInput("name", "An editor has added .txt to it. Rename it to end in .toml.")])
+            tables[path] = read_table(path)
+
+    surfaces_before, lessons_before = dict(presets()), dict(lessons())
+    # Surfaces go first, since lessons may use them.
+    for path, table in sorted(tables.items(), key=lambda item: not _is_surface(item[1])):
+        with blaming(path):
+            if _is_surface(table):
+                _add(checked_preset(table, path), presets(), [*surface_names(), TYPED])
+            else:
+                _add(checked_lesson(table, path, faulty_surfaces), lessons(), [*lessons()])
+    _settle(presets(), surfaces_before, keep=not faults)
+    _settle(lessons(), lessons_before, keep=not faults)
+    if faults:
+        raise BadInput("folder", "\n  ".join(["Mend these files, then start again.", *faults]))
+
+
+def _files_in(folder: Path) -> list[Path]:
+    if not folder.is_dir():
+        raise BadInput("folder", f"There is no folder {quoted(folder.name)}. Give the one that holds your .toml files.")
+    paths = [path for name in _SUBFOLDERS for path in sorted((folder / name).glob("[!.]*"))]
+    paths = [path for path in paths if path.name.lower().endswith((".toml", ".toml.txt")) and path.is_file()]
+    if not 1 <= len(paths) <= MOST_FILES:
+        raise BadInput("folder", f"It has {len(paths):,} .toml files. Give a folder with 1 to {MOST_FILES}.")
+    return paths
+
+
+def _is_surface(table: dict[str, Any]) -> bool:
+    """By most of its keys, so that one misspelt key is reported as just that."""
+    return "step" not in table and len(table.keys() & keys_of(Preset)) > len(table.keys() & keys_of(Lesson))
+
+
+def _add(new: Preset | Lesson, to: dict[str, Any], taken: list[str]) -> None:
+    if new.name in taken:
+        kind = "lesson" if isinstance(new, Lesson) else "surface"
+        raise Faults([BadInput("name", f"There is already a {kind} called {new.name}. Rename the file.")])
+    to[new.name] = new
+
+
+def _settle(known: dict[str, Any], before: dict[str, Any], keep: bool) -> None:
+    """Put the new entries in their order after the earlier ones, or else take them out again."""
+    added = [known.pop(name) for name in [*known] if name not in before]
+    if keep:
+        known |= {each.name: each for each in sorted(added, key=lambda each: (each.order, each.name))}

@@ -1,0 +1,144 @@
+"""Lessons: the files in `lessons/`, and the settings that each step stands for."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from descentlab.experiment.course.toml_files import format_of, keys_of, name_in_links, raise_any, read_table, shaped
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, SETTINGS
+from descentlab.experiment.settings.viewing import VIEWING, Viewing
+from descentlab.experiment.storage.links import read_link, write_run
+from descentlab.experiment.storage.migrations import FORMAT, from_format_1
+from descentlab.locations import LESSONS
+from descentlab.problems import BadInput, quoted, suggestion
+
+MOST_LESSON_STEPS = 20
+LONGEST = {"title": 80, "summary": 160, "teaches": 160, "ask": 600, "notice": 600, "try": 400}  # characters
+_PLACE = ("lesson", "part")
+_FORMAT_IN_LINK = re.compile(r"(?<![^?&;\s])v=([0-9])(?![^&#\s])")
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    notice: str
+    ask: str = ""
+    try_: str = ""
+    cover: bool = True  # the runs stay out of sight until the question is answered
+    link: str = ""
+    settings: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """One file's keys."""
+
+    name: str
+    title: str
+    step: list[Step]
+    format: int = FORMAT
+    summary: str = ""
+    order: int = 100
+    settings: dict[str, Any] = field(default_factory=dict)
+
+    def settings_at(self, part: int) -> dict[str, Any]:
+        """All that a step sets, as the text that a link would hold. Parts count from 1."""
+        step = self.step[part - 1]
+        # The layers are migrated together, in the format of the one that names the surface, so the link is read bare.
+        bare = read_link(_FORMAT_IN_LINK.sub("", step.link))[0]
+        linked = {name: text for name, text in bare.items() if name not in _PLACE}
+        settings = _laid_over(_laid_over(_as_text(self.settings), linked), _as_text(step.settings))
+        stated = _names_surface(linked) and not _names_surface(step.settings) and _FORMAT_IN_LINK.search(step.link)
+        return from_format_1(settings) if (int(stated[1]) if stated else self.format) == 1 else settings
+
+
+@cache
+def lessons() -> dict[str, Lesson]:
+    """In the menu's order. A teacher's folder adds to this."""
+    found = [shaped(Lesson, read_table(path), path) for path in LESSONS.glob("*.toml")]
+    return {lesson.name: lesson for lesson in sorted(found, key=lambda lesson: (lesson.order, lesson.name))}
+
+
+def with_lesson(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput]]:
+    """A link's settings laid over those of the lesson step that it names, and any problem with that name."""
+    rest = {name: value for name, value in given.items() if name not in _PLACE}
+    if not (name := str(given.get("lesson", "")).strip().lower()):
+        return rest, []
+    if name not in lessons():
+        return rest, [BadInput("lesson", f"There is none called {quoted(name)}. {suggestion(name, lessons())}")]
+    lesson, problems = lessons()[name], []
+    try:
+        if (part := VIEWING["part"].read(given.get("part", 1))) > len(lesson.step):
+            raise BadInput("part", f"This lesson has parts 1 to {len(lesson.step)}.")
+    except BadInput as problem:
+        part, problems = 1, [problem]
+    return _laid_over(lesson.settings_at(part), rest) | {"lesson": name, "part": part}, problems
+
+
+def _laid_over(base: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Settings that name a surface start afresh. So a copied address, which leaves out what is off, stands alone."""
+    return dict(given) if _names_surface(given) else {**base, **given}
+
+
+def _names_surface(given: Mapping[str, Any]) -> bool:
+    return bool(given.keys() & {"surface", "formula"})
+
+
+def _as_text(settings: Mapping[str, Any]) -> dict[str, Any]:
+    def text(value: Any) -> str:
+        if isinstance(value, dict):
+            return write_run({name: str(each) for name, each in value.items()})
+        return ",".join(map(str, value)) if isinstance(value, list) else str(value)
+
+    return {
+        name: [*map(text, value if isinstance(value, list) else [value])] if name == "vs" else text(value)
+        for name, value in settings.items()
+    }
+
+
+def checked_lesson(table: Mapping[str, Any], path: Path, faulty_surfaces: Collection[str] = ()) -> Lesson:
+    """Raises `Faults` unless every step opens on the page without a problem.
+
+    A step on one of `faulty_surfaces` cannot be opened to find out, and is not to blame for that.
+    """
+    lesson = shaped(Lesson, {**table, "format": format_of(table)}, path)
+    if not 1 <= len(lesson.step) <= MOST_LESSON_STEPS:
+        raise_any([BadInput("step", f"A lesson has from 1 to {MOST_LESSON_STEPS} steps, not {len(lesson.step)}.")])
+    raise_any({str(fault): fault for fault in _faults(lesson, faulty_surfaces)}.values())
+    return lesson
+
+
+def _faults(lesson: Lesson, faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
+    yield from text_faults("", {"title": lesson.title, "summary": lesson.summary})
+    for part, step in enumerate(lesson.step, 1):
+        here = f"step {part}, "
+        yield from text_faults(here, {"ask": step.ask, "notice": step.notice, "try": step.try_})
+        yield from (BadInput(f"{here}link", problem.reason) for problem in read_link(step.link)[1])
+        if step.link and not read_link(step.link)[0].keys() - _PLACE:
+            yield BadInput(f"{here}link", "It holds no settings. Press Copy link on the page, and paste that here.")
+        for problem in _setting_faults(lesson.settings_at(part), faulty_surfaces):
+            is_shared = problem.setting in lesson.settings.keys() - step.settings.keys() and not step.link
+            key = f"{'' if is_shared else here}settings, {problem.setting}"
+            yield BadInput(key, problem.reason, problem.column)
+
+
+def text_faults(here: str, texts: Mapping[str, str]) -> Iterator[BadInput]:
+    for key, text in texts.items():
+        if len(text) > LONGEST[key]:
+            yield BadInput(here + key, f"It has {len(text):,} characters, and {LONGEST[key]} fit. Shorten it.")
+        if key in ("title", "notice") and not text.strip():
+            yield BadInput(here + key, "It is empty. Write something between the quotes.")
+
+
+def _setting_faults(given: Mapping[str, Any], faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
+    known = [name for name in (*SETTINGS, "vs", *VIEWING) if name not in _PLACE]
+    for name in (name for name in given if name not in known):
+        misplaced = "Move it above the line that opens the settings." if name in keys_of(Step) else ""
+        yield BadInput(name[:40], f"There is no such setting. {misplaced or suggestion(name, known)}")
+    rest, refused = Viewing().take({name: value for name, value in given.items() if name in known})
+    yield from refused
+    if name_in_links(given.get("surface", "")) not in faulty_surfaces:
+        yield from Experiment(MOST_STEPS_ON_PAGE).update(rest)

@@ -1,0 +1,38 @@
+"""What runs are called in legends, tables and sentences."""
+
+from collections.abc import Sequence
+
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.numerals import numeral
+
+
+def _details(recipe: Recipe, rows: int | None) -> dict[str, str]:
+    method = recipe.method
+    letters = {"eta": "η"} if method.has_eta else {}
+    letters |= {name: {"beta": "β", "beta2": "β₂"}.get(name, name) for name in method.settings}
+    details = {name: f"{letter} = {numeral(getattr(recipe, name), 4)}" for name, letter in letters.items()}
+    add_ons = {
+        "sigma": recipe.sigma and f"σ = {numeral(recipe.sigma)}",
+        "batch": (recipe.draws_rows(rows) or (rows is None and (recipe.batch or 1) > 1)) and f"B = {recipe.batch}",
+        "schedule": recipe.schedule != "constant" and recipe.schedule,
+        "period": recipe.period > 1 and f"τ = {recipe.period}",
+        "warmup": recipe.warmup and f"warm-up {recipe.warmup}",
+        "clip": recipe.clip and f"clipped at {numeral(recipe.clip)}",
+    }
+    return details | {name: text for name, text in add_ons.items() if isinstance(text, str)}
+
+
+def full_name(recipe: Recipe, rows: int | None) -> str:
+    """`Momentum, η = 0.05, β = 0.75`."""
+    return ", ".join([recipe.method.label, *_details(recipe, rows).values()])
+
+
+def short_names(recipes: Sequence[Recipe], rows: int | None) -> list[str]:
+    """The method's name and, where a method races itself, only the settings that differ."""
+    details = [_details(recipe, rows) for recipe in recipes]
+    names = []
+    for recipe, own in zip(recipes, details, strict=True):
+        twins = [other for rival, other in zip(recipes, details, strict=True) if rival.method is recipe.method]
+        differing = [text for name, text in own.items() if any(twin.get(name) != text for twin in twins)]
+        names.append(recipe.method.label + (f" ({', '.join(differing)})" if differing else ""))
+    return names

@@ -1,0 +1,1 @@
+"""Every setting, declared once, with how its values are read and checked."""

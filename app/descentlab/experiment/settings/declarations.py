@@ -1,0 +1,219 @@
+"""Every setting of an experiment, declared once. Links, the command line, Python, the page and the docs read these."""
+
+import codecs
+import re
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import param
+
+from descentlab.experiment.catalogue import surface_names
+from descentlab.experiment.data import Reading, Table, Upload, from_link
+from descentlab.experiment.data.reading import DECIMAL_MARKS, ENCODINGS, NO_HEADER, line_ranges
+from descentlab.experiment.settings.parameter_types import (
+    Choice,
+    Coordinates,
+    Expression,
+    Real,
+    Rectangle,
+    Setting,
+    Switch,
+    Whole,
+)
+from descentlab.mathematics.methods.method import Method
+from descentlab.mathematics.methods.own_rules import own_method
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.methods.schedules import SCHEDULES
+from descentlab.mathematics.running.stopping import STOPPING_RULES
+from descentlab.problems import quoted
+
+MOST_STEPS = 1_000_000
+MOST_STEPS_ON_PAGE = 100_000
+MOST_RUNS = 8
+LONGEST_LIST_OF_LINES = 500
+
+
+class Data(Setting):
+    """Text names a built-in set or carries a table. It never names a file, since it may come from a visitor."""
+
+    __slots__ = ()
+
+    def read(self, given: Any) -> str | Table | Upload:
+        if isinstance(given, Table | Upload):
+            return given
+        from_link(text := str(given).strip())
+        return text
+
+    @property
+    def accepts(self) -> str:
+        return "a built-in set or, outside links, a file"
+
+
+class Columns(Setting):
+    __slots__ = ()
+
+    def read(self, given: Any) -> str | tuple[str | int, ...]:
+        return tuple(given) if isinstance(given, Sequence) and not isinstance(given, str) else str(given).strip()
+
+    def write(self, value: Any) -> str:
+        if isinstance(value, str):
+            return value
+        return ",".join('"{}"'.format(n.replace('"', '""')) if {*n} & {*',"'} else n for n in map(str, value))
+
+    @property
+    def accepts(self) -> str:
+        return "two names or positions, written feature,target"
+
+
+class HeaderLine(Setting):
+    __slots__ = ()
+
+    def read(self, given: Any) -> str:
+        text = str(given).strip().lower()
+        if text in (NO_HEADER, "no", "false", "off"):
+            return NO_HEADER
+        if not re.fullmatch(r"[1-9][0-9]{0,6}|yes|true|", text):  # to pandas 0 is the first line, and to R it is none
+            raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
+        return "1" if text in ("yes", "true") else text
+
+    @property
+    def accepts(self) -> str:
+        return f"a line's number, counting from 1, or {NO_HEADER}"
+
+
+class Lines(Setting):
+    __slots__ = ()
+
+    def read(self, given: Any) -> str:
+        text = ",".join(map(str, given)) if isinstance(given, list | tuple | range | set) else str(given)
+        if len(text) > LONGEST_LIST_OF_LINES:
+            raise self.refuse(f"It is longer than {LONGEST_LIST_OF_LINES} characters. Delete those lines in the file.")
+        spans = re.sub(r"\s*[-–]\s*", "-", text).replace(",", " ").replace(";", " ").split()
+        if not all(re.fullmatch(r"[1-9][0-9]{0,6}(-[0-9]{1,7})?", span) and all(line_ranges(span)) for span in spans):
+            raise self.refuse(f"{quoted(given)} is not a list of {self.accepts}.")
+        return ",".join(spans)
+
+    @property
+    def accepts(self) -> str:
+        return "line numbers from 1, such as 2,7-9"
+
+
+class DecimalMark(Choice):
+    __slots__ = ()
+
+    def read(self, given: Any) -> Any:
+        return str(given) and super().read({mark: name for name, mark in DECIMAL_MARKS.items()}.get(str(given), given))
+
+
+class Encoding(Choice):
+    __slots__ = ()
+
+    def read(self, given: Any) -> Any:
+        with suppress(LookupError, ValueError):  # it may go by another name, such as windows-1252
+            given = {codecs.lookup(name).name: name for name in ENCODINGS}[codecs.lookup(str(given)).name]
+        return str(given) and super().read(given)
+
+
+class MethodChoice(Choice):
+    """A built-in method's name or, from Python, a rule of one's own."""
+
+    __slots__ = ()
+
+    def read(self, given: Any) -> Method:
+        if isinstance(given, Method):
+            return given
+        return own_method(given) if callable(given) else METHODS[super().read(given)]
+
+    def write(self, value: Any) -> str:
+        return str(value.name)
+
+
+class Holder(param.Parameterized):
+    def __init__(self, **values: Any) -> None:
+        super().__init__(**values)  # type: ignore[no-untyped-call]
+
+
+class Where(Holder):
+    """The settings that make the surface."""
+
+    surface = Choice("bowl", "Surface", "The loss surface.", surface_names)
+    formula = Setting("", "Formula", "Any f(x, y), in place of a named surface.")
+    kappa = Real(25.0, "Condition κ", "The ellipse's condition number L/μ.", (1, 1e6), (1, 1e6), logarithmic=True)
+    L = Real(9.0, "Curvature L", "The ellipse's largest curvature.", (1e-6, 1e6), (0.1, 100), logarithmic=True)
+    angle = Real(0.0, "Angle", "How far the ellipse is turned anticlockwise, in degrees.", (-360, 360), (-90, 90))
+    delta = Real(0.1, "Width δ", "Where Huber's parabola turns straight.", (1e-9, 1e3), (1e-3, 2), logarithmic=True)
+    data = Data("", "Data", "The rows that line-fit or logistic is fitted to.")
+    columns = Columns("", "Columns", "The feature and the target; by default the first two that suit.")
+    standardize = Switch(False, "Standardize", "Rescale the feature to mean 0 and deviation 1.")
+    l2 = Real(0.0, "L2 weight λ", "The penalty on logistic's coefficients; none unless given.", (0, 1e6), (0, 0.3))
+
+
+class FileSettings(Holder):
+    """How a table's file is read. They are used as it is opened, and the table remembers them."""
+
+    header = HeaderLine("", "Names on line", "The line of the file that names the columns.")
+    skip = Lines("", "Leave out lines", "Lines of the file to leave out.")
+    keep = Lines("", "Keep lines", "Lines of the file to fit although they look like totals.")
+    decimal = DecimalMark("", "Decimal mark", "The decimal mark in the file.", DECIMAL_MARKS.keys)
+    encoding = Encoding("", "Encoding", "The file's character encoding.", lambda: ENCODINGS)
+
+
+class Shared(Where):
+    """The settings that all the runs of an experiment share."""
+
+    start = Coordinates((0.0, 0.0), "Start", "The point where every run begins.")
+    window = Rectangle(None, "Window", "The part of the plane in the picture. It never changes a run.")
+    home = Rectangle(None, "Home", "A formula's own window, which its suggestions follow, if that is not `window`.")
+    seed = Whole(0, "Seed", "Picks the random draws; all runs get the same ones.", (0, 2**32 - 1))
+    steps = Whole(500, "Steps", "The most steps a run may take.", (1, MOST_STEPS))
+    stop = Choice("gradient", "Stop on", "The rule that ends a run early.", STOPPING_RULES.keys)
+    tol = Real(1e-6, "Tolerance", "The stopping rule's threshold.", (0, 1e6))
+
+
+class RunSettings(Holder):
+    """The settings that each run has for itself."""
+
+    method = MethodChoice("gd", "Method", "The update rule.", METHODS.keys)
+    eta = Expression(
+        0.1, "Learning rate η", "The step size: a number, or an expression such as 1/L.", (1e-120, 1e120), None, True
+    )
+    beta = Expression(0.9, "Momentum β", "The share of the last step that is kept.", (0, 0.999999), (0, 0.99))
+    beta2 = Real(0.999, "Averaging β₂", "How slowly old squared gradients are forgotten.", (0, 0.999999))
+    c = Real(0.5, "Decrease c", "The share of the slope's promise that a backtracked step must keep.", (1e-12, 0.99))
+    shrink = Real(0.5, "Shrink", "What backtracking multiplies a rejected step by.", (0.01, 0.95))
+    sigma = Real(0.0, "Noise σ", "The size of the noise added to each gradient.", (0, 1e6), (0, 3))
+    batch = Whole(1, "Batch size B", "Divides the noise's variance; on data, the rows drawn per step.", (1, 10**9))
+    schedule = Choice("constant", "Schedule", "How η or the batch size changes along the run.", SCHEDULES.keys)
+    period = Whole(100, "Period τ", "The schedule's time scale, in steps.", (1, MOST_STEPS))
+    warmup = Whole(0, "Warm-up", "The steps over which η rises to its full value.", (0, MOST_STEPS))
+    clip = Real(None, "Clip", "The greatest length a gradient may have; off unless given.", (1e-12, 1e12))
+
+
+@cache
+def declared(holder: type[param.Parameterized]) -> dict[str, Setting]:
+    return {name: each for name, each in holder.param.objects(instance=False).items() if isinstance(each, Setting)}
+
+
+WHERE, SHARED, PER_RUN = declared(Where), declared(Shared), declared(RunSettings)
+READING = declared(FileSettings)
+SETTINGS = SHARED | PER_RUN | READING
+_OTHER_NAMES = {  # as other libraries and textbooks call them
+    "eta": ("lr", "learningrate", "rate", "alpha", "stepsize"),
+    "beta": ("momentum", "beta1"),
+    "steps": ("iterations", "iters", "epochs", "maxiter"),
+    "start": ("x0", "init"),
+    "sigma": ("noise",),
+    "method": ("optimizer",),
+    "skip": ("skiprows", "skipfooter"),
+}
+
+
+def reading_of(given: Mapping[str, Any]) -> Reading:
+    return Reading(**{name: setting.read(given[name]) for name, setting in READING.items() if name in given})
+
+
+def usual_name(other: str) -> str | None:
+    bare = "".join(filter(str.isalnum, other.lower()))
+    return next((name for name, others in _OTHER_NAMES.items() if bare in others), None)

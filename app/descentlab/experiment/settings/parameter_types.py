@@ -1,0 +1,226 @@
+"""The kinds of setting. Each reads a value as people give it, and writes it so that it reads back the same."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Mapping
+from numbers import Real as AnyNumber
+from typing import Any
+
+import param
+
+from descentlab.mathematics.formula import evaluate, names_used
+from descentlab.mathematics.losses.window import Window
+from descentlab.numerals import numeral
+from descentlab.problems import BadInput, quoted, suggestion
+
+CONSTANTS = ("L", "mu", "kappa")
+_OFF = ("off", "none", "false", "")
+
+
+class Setting(param.Parameter):  # type: ignore[type-arg]
+    """A setting's one declaration: its default, limits, label and help (`doc`), and its text form."""
+
+    __slots__ = ()
+    name: str
+
+    def __init__(self, default: Any, label: str, doc: str) -> None:
+        super().__init__(default, label=label, doc=doc, per_instance=False)
+
+    def read(self, given: Any) -> Any:
+        return str(given).strip()
+
+    def write(self, value: Any) -> str:
+        return str(value)
+
+    @property
+    def accepts(self) -> str:
+        """What may be given, for help texts."""
+        return "text"
+
+    def refuse(self, reason: str) -> BadInput:
+        return BadInput(self.name, reason)
+
+
+class Real(Setting):
+    __slots__ = ("bounds", "logarithmic", "slider")
+
+    def __init__(
+        self,
+        default: float | None,
+        label: str,
+        doc: str,
+        bounds: tuple[float, float],
+        slider: tuple[float, float] | None = None,
+        logarithmic: bool = False,
+    ) -> None:
+        self.bounds, self.slider, self.logarithmic = bounds, slider, logarithmic
+        super().__init__(default, label, doc)
+
+    def read(self, given: Any) -> Any:
+        if self.default is None and (given is False or str(given).strip().lower() in _OFF):
+            return None
+        return self.check(read_number(given, self.name), given)
+
+    def check(self, value: float, given: Any) -> float:
+        low, high = self.bounds
+        if value <= 0 < low < 1e-6:
+            raise self.refuse(f"{quoted(given)} is out of range. Use a number above 0.")
+        if not low <= value <= high:
+            raise self.refuse(f"{quoted(given)} is out of range. Use {self.accepts}.")
+        return value
+
+    def write(self, value: Any) -> str:
+        return "off" if value is None else write_number(value)
+
+    @property
+    def accepts(self) -> str:
+        return "a number from {} to {}".format(*(numeral(bound, 7) for bound in self.bounds))
+
+
+class Whole(Real):
+    __slots__ = ()
+
+    def read(self, given: Any) -> int:
+        text = re.sub(r"(?<=\d)[,\s'](?=\d{3}\b)", "", given) if isinstance(given, str) else given
+        if isinstance(text, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text.strip()):
+            raise self.refuse(f"{quoted(given)} could be a fraction or thousands. Write it without the point.")
+        value = read_number(text, self.name)
+        if value != int(value):
+            raise self.refuse(f"{quoted(given)} is not a whole number. Use {self.accepts}.")
+        return int(self.check(value, given))
+
+    @property
+    def accepts(self) -> str:
+        return "a whole number from {:,} to {:,}".format(*self.bounds)
+
+
+class Expression(Real):
+    """A number, or an expression in L, mu and kappa that stays one, so that it follows the surface."""
+
+    __slots__ = ()
+
+    def read(self, given: Any) -> Any:
+        if isinstance(given, str) and _plain_number(given) is None and names_used(given, CONSTANTS, self.name):
+            return given.strip()
+        return super().read(given)
+
+    def write(self, value: Any) -> str:
+        return value if isinstance(value, str) else super().write(value)
+
+    def value_of(self, value: float | str, constants: Mapping[str, float]) -> float:
+        if not isinstance(value, str):
+            return value
+        if unknown := sorted(names_used(value, CONSTANTS, self.name) - set(constants)):
+            raise self.refuse(
+                f"{quoted(value)} needs {unknown[0]}, which is not known for this surface. Give a number."
+            )
+        number = evaluate(value, constants, self.name)
+        return self.check(number, f"{value} = {numeral(number)}")
+
+
+class Choice(Setting):
+    __slots__ = ("options",)
+
+    def __init__(self, default: str, label: str, doc: str, options: Callable[[], Collection[str]]) -> None:
+        self.options = options
+        super().__init__(default, label, doc)
+
+    def read(self, given: Any) -> Any:
+        name = re.sub(r"[\s_]+", "-", str(given).strip().lower())
+        if name not in self.options():
+            raise self.refuse(f"There is none called {quoted(given)}. {suggestion(name, self.options())}")
+        return name
+
+    @property
+    def accepts(self) -> str:
+        return ", ".join(self.options())
+
+
+class Switch(Setting):
+    __slots__ = ()
+
+    def read(self, given: Any) -> bool:
+        text = str(given).strip().lower()
+        if text not in ("true", "false", "yes", "no", "on", "off", "1", "0"):
+            raise self.refuse(f"{quoted(given)} is neither true nor false.")
+        return text in ("true", "yes", "on", "1")
+
+    def write(self, value: Any) -> str:
+        return str(value).lower()
+
+    @property
+    def accepts(self) -> str:
+        return "true or false"
+
+
+class Coordinates(Setting):
+    __slots__ = ()
+    parts: tuple[str, ...] = ("x", "y")
+    farthest = 1e60
+
+    def read(self, given: Any) -> tuple[float, ...]:
+        if isinstance(given, list) and given and re.fullmatch(r"\s*[(\[].*[,;].*|.*[,;] .*", str(given[0])):
+            given = given[0]  # the whole point, pasted into the first of the page's boxes
+        if isinstance(given, str):
+            text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", given.strip())
+            pieces: list[Any] = text.split(next((mark for mark in (";", ", ", ",") if mark in text), None))
+            if len(pieces) != len(self.parts):
+                pieces = text.split(",")
+        else:
+            pieces = list(given) if isinstance(given, Collection) else [given]
+        if len(pieces) != len(self.parts):
+            raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
+        values = tuple(read_number(piece, self.name) for piece in pieces)
+        if max(map(abs, values)) > self.farthest:
+            raise self.refuse(f"{quoted(given)} is too far out. Stay within ±{numeral(self.farthest)}.")
+        return values
+
+    def write(self, value: Any) -> str:
+        return ",".join(map(write_number, value))
+
+    @property
+    def accepts(self) -> str:
+        return f"{len(self.parts)} numbers, written {','.join(self.parts)}"
+
+
+class Rectangle(Coordinates):
+    __slots__ = ()
+    parts = Window._fields
+
+    def read(self, given: Any) -> Window:
+        window = Window(*super().read(given))
+        for low, high in (window[:2], window[2:]):
+            if not high - low > 1e-9 * max(abs(low), abs(high), 1e-60):
+                raise self.refuse(f"{quoted(given)} is empty or too small. Put left below right and bottom below top.")
+        return window
+
+
+def read_number(given: Any, setting: str) -> float:
+    """A finite number, from a number, its text, or arithmetic such as `1/3` and `10^-6`."""
+    if isinstance(given, AnyNumber) and not isinstance(given, bool):
+        value = float(given) if abs(given) < 1e308 else math.nan  # type: ignore[operator]
+    elif not isinstance(given, str) or not given.strip():
+        value = math.nan
+    elif re.fullmatch(r"[-+−]?[1-9]\d{0,2},\d{3}", given.strip()):
+        raise BadInput(setting, f"{quoted(given)} could be a decimal or thousands. Use a point, or no separator.")
+    elif (plain := _plain_number(given)) is not None:
+        value = plain
+    elif re.fullmatch(r"[^\W\d]{3,}", given.strip()):
+        value = math.nan
+    else:
+        value = evaluate(given, {}, setting)
+    if not math.isfinite(value):
+        raise BadInput(setting, f"{quoted(given)} is not a finite number. Write one such as 0.5.")
+    return value + 0.0
+
+
+def _plain_number(text: str) -> float | None:
+    try:
+        return float(text.replace("−", "-").replace(",", "."))
+    except ValueError:
+        return None
+
+
+def write_number(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    return re.sub(r"\.0$|(?<=e)\+0?|(?<=e-)0", "", repr(float(value)))

@@ -1,0 +1,101 @@
+"""Which of a run's settings apply, what they open on, and how they become a recipe."""
+
+from collections.abc import Collection
+from typing import Any
+
+from descentlab.experiment.settings.declarations import PER_RUN, RunSettings
+from descentlab.experiment.settings.parameter_types import Expression
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.presets import TYPED
+from descentlab.mathematics.methods.method import Method
+from descentlab.mathematics.methods.schedules import SCHEDULES
+from descentlab.mathematics.methods.suggestions import suggested
+from descentlab.numerals import rounded
+from descentlab.problems import BadInput
+
+ADD_ONS = ("schedule", "period", "warmup", "clip")  # never suggested, so they outlast a change of method or surface
+
+_NO_NOISE = "searches along a line by comparing losses, and noise would make the comparisons meaningless"
+_OWN_STEP = "chooses its own step length at every step, so there is no η to schedule"
+_NOT_WITH_A_SEARCH = {
+    "sigma": _NO_NOISE,
+    "batch": _NO_NOISE,
+    "schedule": _OWN_STEP,
+    "warmup": _OWN_STEP,
+    "clip": "needs the true slope to test a step, and already shortens a step that is too long",
+}
+
+
+def plain_values(objective: Objective) -> dict[str, Any]:
+    """Each setting as declared. On data, a batch is all of the rows unless asked otherwise."""
+    return {name: setting.default for name, setting in PER_RUN.items()} | {"batch": objective.rows or 1}
+
+
+def opening_values(objective: Objective, method: Method) -> dict[str, Any]:
+    values: dict[str, Any] = plain_values(objective) | suggested(objective, method) | {"method": method}
+    return {name: values[name] for name in PER_RUN} | {"batch": int(values["batch"])}
+
+
+def reopen(run: RunSettings, objective: Objective, kept: Collection[str] = ()) -> None:
+    values = opening_values(objective, run.method)
+    run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *kept)})
+
+
+def carry_over(run: RunSettings, last: Objective, objective: Objective, races_itself: bool) -> None:
+    """Give a run the new surface's suggestions, apart from what its user would miss.
+
+    What they chose stays if this is the same formula or fit, changed, or if it is all that tells two runs apart.
+    """
+    was_suggested, is_same = opening_values(last, run.method), objective.name == last.name
+    chosen = {name for name in PER_RUN if getattr(run, name) != was_suggested[name]}
+    kept = chosen if is_same or races_itself else set()
+    if "eta" in kept and not isinstance(run.eta, str) and not (is_same and objective.name == TYPED):
+        # A step's length means something else here, so at most its multiple of the suggestion stays.
+        run.eta = rounded(run.eta * opening_values(objective, run.method)["eta"] / was_suggested["eta"])
+        kept -= set() if races_itself else {"eta"}
+    if "batch" in kept and last.rows and objective.rows:
+        run.batch = objective.rows if run.batch >= last.rows else min(run.batch, objective.rows)  # all stays all
+    reopen(run, objective, kept | {name for name in ("eta", "beta") if isinstance(getattr(run, name), str)})
+
+
+def is_noisy(run: RunSettings, objective: Objective) -> bool:
+    return bool(run.sigma > 0 or run.batch < (objective.rows or 0))
+
+
+def settings_in_use(run: RunSettings, objective: Objective) -> list[str]:
+    """The settings that decide this run, apart from add-ons that are off."""
+    method: Method = run.method
+    used = {
+        "method": True,
+        "eta": method.has_eta,
+        "sigma": not method.searches,
+        "batch": not method.searches and (run.sigma > 0 or objective.rows is not None),
+        "schedule": run.schedule != "constant",
+        "period": SCHEDULES[run.schedule].has_period,
+        "warmup": run.warmup > 0,
+        "clip": run.clip is not None,
+    }
+    return [name for name in PER_RUN if used.get(name, name in method.settings)]
+
+
+def check(run: RunSettings, name: str, objective: Objective) -> None:
+    """Refuse a value that is fine in itself but makes no sense for this method or surface."""
+    value, method, setting = getattr(run, name), run.method, PER_RUN[name]
+    if isinstance(setting, Expression):
+        setting.value_of(value, objective.facts.constants)
+    if method.searches and name in _NOT_WITH_A_SEARCH:
+        plain = plain_values(objective)[name]
+        if value < plain if name == "batch" else value != plain:
+            raise BadInput(name, f"{method.label} {_NOT_WITH_A_SEARCH[name]}. Leave it out, or use another method.")
+    if name == "schedule" and value == "grow-batch" and not is_noisy(run, objective):
+        raise BadInput(name, "A growing batch only lowers noise, and this run has none. Set sigma, or use SGD.")
+
+
+def numbers_of(run: RunSettings, objective: Objective) -> dict[str, Any]:
+    """The settings in use, with expressions worked out."""
+    return {
+        name: setting.value_of(getattr(run, name), objective.facts.constants)
+        if isinstance(setting := PER_RUN[name], Expression)
+        else getattr(run, name)
+        for name in settings_in_use(run, objective)
+    }

@@ -1,0 +1,116 @@
+"""Results as text: a summary, CSV and JSON."""
+
+import csv
+import io
+import json
+from itertools import chain, repeat
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from descentlab.experiment.fitted import fitted
+from descentlab.experiment.results import Comparison, Result
+from descentlab.experiment.run_names import full_name
+from descentlab.experiment.storage.saved import write_saved
+from descentlab.mathematics.formula import Formula
+from descentlab.mathematics.losses.presets import TYPED
+from descentlab.numerals import counted, numeral
+
+
+def as_text(comparison: Comparison) -> str:
+    first = comparison[0]
+    loaded = comparison.experiment.loaded
+    sample, units = loaded.sample, " in standardized units" * (loaded.units is not None)
+    function = first.objective.function
+    title = (
+        f"f = {function.understood}"
+        if isinstance(function, Formula) and first.objective.name == TYPED
+        else first.objective.title
+    )
+    lines = [f"{title}, from {_point(first.path[0])}{units}, where f = {numeral(first.loss[0], 4)}."]
+    if sample:
+        lines += ["", str(sample.what_was_read)] if loaded.shows_own else filter(None, [sample.report])
+    for result in comparison:
+        end = _point(result.path[-1]) + units
+        work = ((result.steps, "step"), (result.gradients, "gradient"), (result.values, "function value"))
+        lines += [
+            "",
+            full_name(result.recipe, result.objective.rows),
+            f"  {result.verdict}",
+            f"  outcome: {result.outcome}, at {end}, where f = {numeral(result.loss[-1], 4)}",
+            f"  work: {', '.join(counted(count, noun) for count, noun in work)}",
+        ]
+        lines += [f"  fit: {fitted(result)}"] if sample else []
+    return "\n".join(lines) + "\n"
+
+
+def as_csv(comparison: Comparison, with_link: bool = False) -> str:
+    """One row per iterate. A comparison adds a first column with the run's number.
+
+    The link goes in the first cell of a last column, since no reader of CSV knows of comments or metadata.
+    """
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    numbered = len(comparison) > 1
+    header = ["run"] * numbered + ["step", *comparison[0].objective.variables, "loss", "gradient_norm"]
+    loaded = comparison.experiment.loaded
+    header += ["w_in_data_units", "b_in_data_units"] if loaded.units else []
+    writer.writerow(header + ["link"] * with_link)
+    links = [chain([comparison.link], repeat(""))] * with_link
+    for number, result in enumerate(comparison, 1):
+        converted = loaded.in_data_units(result.path.T) if loaded.units else ()
+        numbers = map(_listed, (*result.path.T, result.loss, result.gradient_norm, *converted))
+        writer.writerows(zip(*[repeat(number)] * numbered, range(result.steps + 1), *numbers, *links, strict=False))
+    return text.getvalue()
+
+
+def as_json(comparison: Comparison) -> str:
+    """One run is one object; a comparison lists such objects under `runs`."""
+    runs = [_record(result) for result in comparison]
+    head = write_saved(comparison.experiment) | {"link": comparison.link}
+    return json.dumps(head | (runs[0] if len(runs) == 1 else {"runs": runs}), allow_nan=False) + "\n"
+
+
+def _record(result: Result) -> dict[str, Any]:
+    return {
+        "settings": result.settings,
+        "outcome": result.outcome,
+        "verdict": result.verdict,
+        "stopped_by": result.stopped_by,
+        "steps": result.steps,
+        "gradients": result.gradients,
+        "values": result.values,
+        "trials": result.trials,
+        **_fit_record(result),
+        "path": _listed(result.path),
+        "loss": _listed(result.loss),
+        "gradient_norm": _listed(result.gradient_norm),
+        "bounds": [
+            {name: getattr(bound, name) for name in ("name", "quantity", "statement", "hypotheses", "on_the_mean")}
+            | {"values": _listed(bound.values)}
+            for bound in result.bounds
+        ],
+    }
+
+
+def _fit_record(result: Result) -> dict[str, Any]:
+    if not (fit := fitted(result)):
+        return {}
+    w, b = _listed([fit.w, fit.b])
+    best = fit.best and dict(zip("wb", _listed(fit.best), strict=True))
+    record = {"model": fit.model, "units": "the data's own", "w": w, "b": b, "best": best, "penalty": fit.penalty}
+    converted = {"path_units": "standardized", "path_in_data_units": _listed(fit.path)} if fit.standardized else {}
+    return {"fit": record} | converted
+
+
+def _listed(values: ArrayLike) -> list[Any]:
+    """With None for what is not a finite number."""
+    array = np.asarray(values)
+    finite = np.isfinite(array)
+    listed: list[Any] = (array if finite.all() else np.where(finite, array, np.array(None))).tolist()
+    return listed
+
+
+def _point(point: ArrayLike) -> str:
+    return f"({', '.join(numeral(each, 4) for each in np.ravel(point))})"

@@ -1,0 +1,1 @@
+"""The page as a Panel app, served or in a notebook."""

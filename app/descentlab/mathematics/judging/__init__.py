@@ -1,0 +1,1 @@
+"""Where a run ended, from tests on the loss and the path."""

@@ -1,0 +1,68 @@
+"""The plane that a loss is seen on."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, PerPoint, Point
+from descentlab.mathematics.losses.curvature import hessian_times
+from descentlab.mathematics.losses.function import Function
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.window import Window
+
+_AXES = ((1.0, 0.0), (0.0, 1.0))
+
+
+@dataclass(frozen=True)
+class Plane:
+    """Its place (u, v) is the point `origin + u·across + v·up`. The two directions are orthonormal."""
+
+    origin: Point
+    directions: tuple[Point, Point]
+    names: tuple[str, str]
+    window: Window  # its own, before anyone's pan or zoom
+    equal_scales: bool = True
+
+    @classmethod
+    def of(cls, objective: Objective, equal_scales: bool = True) -> "Plane":
+        """Along the first two variables, with any others held at their start."""
+        (first, second, *_), (across, up, *_) = objective.variables, map(tuple, np.eye(objective.dimension).tolist())
+        origin = 0.0, 0.0, *objective.start[2:]
+        return cls(origin, (across, up), (first, second), objective.scale.window, equal_scales)
+
+    @property
+    def is_whole_space(self) -> bool:
+        """Then places are points as they stand, even those that are not finite."""
+        return self.directions == _AXES and not any(self.origin)
+
+    def points_at(self, places: Array) -> Array:
+        return places if self.is_whole_space else np.asarray((places.T @ self.directions + self.origin).T)
+
+    def places_of(self, points: Array) -> Array:
+        """The nearest on the plane."""
+        return (
+            points if self.is_whole_space else np.asarray(((points.T - self.origin) @ np.transpose(self.directions)).T)
+        )
+
+    def restrict(self, function: Function) -> Function:
+        """`function` over the plane's places, which is what contours and the 3D surface draw."""
+        return function if self.is_whole_space else _Restricted(function, self)
+
+
+class _Restricted:
+    def __init__(self, function: Function, plane: Plane) -> None:
+        self._function, self._plane, self._directions = function, plane, np.array(plane.directions)
+        self.tex, self.cost, self.is_quadratic = function.tex, function.cost, function.is_quadratic
+
+    def value(self, x: Array) -> PerPoint:
+        return self._function.value(self._plane.points_at(x))
+
+    def grad(self, x: Array) -> Array:
+        return np.tensordot(self._directions, self._function.grad(self._plane.points_at(x)), 1)
+
+    def hess(self, x: Array) -> Array:
+        points = self._plane.points_at(x)
+        columns = (
+            hessian_times(self._function, points, np.multiply.outer(d, np.ones(x.shape[1:]))) for d in self._directions
+        )
+        return np.array([np.tensordot(self._directions, column, 1) for column in columns])

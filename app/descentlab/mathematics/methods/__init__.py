@@ -1,0 +1,1 @@
+"""The update rules, and everything that decides the steps they take."""

@@ -1,0 +1,59 @@
+"""Everything that decides a run, apart from the surface and the start."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import repeat
+
+from descentlab.mathematics.arrays import PerPoint
+from descentlab.mathematics.methods.method import Method
+from descentlab.mathematics.methods.schedules import SCHEDULES
+
+_MOST_DOUBLINGS = 900  # keeps B within what a float holds
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Plain numbers, with nothing left to suggest.
+
+    For a batch of runs, `eta`, `seed` and the method's own settings may be arrays of shape `(n,)`.
+    """
+
+    method: Method
+    steps: int
+    stop: str = "budget"
+    tol: float = 0.0
+    eta: PerPoint = 1.0
+    beta: PerPoint = 0.0
+    beta2: PerPoint = 0.0
+    c: PerPoint = 0.5
+    shrink: PerPoint = 0.5
+    sigma: float = 0.0
+    batch: int | None = None  # None: one draw of noise, or every row of data
+    seed: PerPoint = 0
+    schedule: str = "constant"
+    period: int = 1
+    warmup: int = 0
+    clip: float | None = None
+
+    @property
+    def decays(self) -> bool:
+        return self.schedule not in ("constant", "grow-batch")
+
+    def draws_rows(self, rows: int | None, k: int = 0) -> bool:
+        return rows is not None and self.batch is not None and self.batch_at(k) < rows
+
+    def is_noisy(self, rows: int | None, k: int = 0) -> bool:
+        return self.sigma > 0 or self.draws_rows(rows, k)
+
+    def eta_at(self, k: int) -> PerPoint:
+        warmth = min(1.0, (k + 1) / self.warmup) if self.warmup else 1.0
+        return self.eta * (SCHEDULES[self.schedule].factor(k, self.period, self.steps) * warmth)
+
+    def batch_at(self, k: int) -> int:
+        doublings = min(k // self.period, _MOST_DOUBLINGS) if self.schedule == "grow-batch" else 0
+        return (self.batch or 1) << doublings
+
+    def etas(self) -> Iterator[PerPoint]:
+        if self.decays or self.warmup:
+            return map(self.eta_at, range(self.steps))
+        return repeat(self.eta, self.steps)

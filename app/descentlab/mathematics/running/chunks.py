@@ -1,0 +1,36 @@
+"""What a batch of runs costs, and cutting it into pieces that are short enough to pause between."""
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+
+import numpy as np
+
+from descentlab.mathematics.arrays import PerPoint
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.methods.recipe import Recipe
+
+_CHUNK_OPERATIONS = 400_000  # array elements touched in one step of one chunk, so that a step stays short
+_LARGEST_CHUNK = 12_288  # its arrays stay in the processor's cache
+
+
+def evaluation_cost(objective: Objective) -> int:
+    """Array operations per point for one gradient, with the arithmetic of the step around it."""
+    return objective.function.cost + 10
+
+
+def step_cost(objective: Objective, recipe: Recipe) -> int:
+    """The same for a whole step, allowing a line search a typical number of trials."""
+    trials = max(10, round(-7 / np.log(np.max(recipe.shrink)))) if recipe.method.searches else 1
+    return evaluation_cost(objective) * int(trials)
+
+
+def chunks(objective: Objective, recipe: Recipe, n: int) -> Iterator[tuple[slice, Recipe]]:
+    """Stretches of a batch that are small enough to step between two pauses, each with its part of the recipe."""
+    size = max(1, min(_LARGEST_CHUNK, _CHUNK_OPERATIONS // step_cost(objective, recipe)))
+    for first in range(0, n, size):
+        cells = slice(first, min(first + size, n))
+        yield cells, replace(recipe, **{name: value[cells] for name, value in varied(recipe).items()})
+
+
+def varied(recipe: Recipe) -> dict[str, PerPoint]:
+    return {each.name: value for each in fields(recipe) if np.ndim(value := getattr(recipe, each.name))}

@@ -1,0 +1,106 @@
+"""The loop that turns a rule into a run with its whole path. `endings.py` has the one for many runs at once."""
+
+from collections.abc import Iterator
+from itertools import islice
+from time import perf_counter
+from typing import NamedTuple
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Integers, Point, norm
+from descentlab.mathematics.judging.judge import OUTCOMES, Judge, left_the_domain
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.methods.method import Steps
+from descentlab.mathematics.methods.oracle import Oracle, launch
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL, Breakdown, Endings, Run
+from descentlab.mathematics.running.stopping import STOPPING_RULES, Reading
+from descentlab.tasks.pausable import PAUSE_SECONDS, Task, share
+
+
+class _Stretch(NamedTuple):
+    """Consecutive iterates, and whether the run ends with them."""
+
+    path: Array
+    loss: Array
+    gradient_norm: Array
+    work: Integers
+    fired: bool = False  # the stopping rule did, at the last of them
+    beyond: Array | None = None  # the next iterate, if it cannot be used
+
+
+def descend(objective: Objective, recipe: Recipe, start: Point) -> Task[Run]:
+    """One run, with its whole path."""
+    origin = Reading(objective, np.array(start, dtype=float))
+    f, iterates = launch(objective, recipe, origin.x.copy())
+    stretches: list[_Stretch] = []
+    steps = 0
+    for points, work in _in_blocks(origin.x, f, iterates):
+        stretches.append(last := _until_the_end(recipe, origin, points, work, stretches[-1] if stretches else None))
+        if last.fired or last.beyond is not None:
+            break
+        steps += len(points)
+        yield steps / (recipe.steps + 1)
+    path, loss, gradient_norm, counts = (np.concatenate(column) for column in [*zip(*stretches, strict=True)][:4])
+
+    ends = _as_endings(objective, recipe, f, last._replace(path=path, loss=loss))
+    judged = yield from share(Judge(objective)(recipe, ends), 999, 1000)
+    stopped_by = recipe.stop if last.fired else "budget"
+    if ends.no_line_minimum[0]:
+        stopped_by = Breakdown.NO_LINE_MINIMUM
+    elif ends.broke[0]:
+        stopped_by = Breakdown.DOMAIN if (yield from left_the_domain(objective, ends))[0] else Breakdown.OVERFLOW
+    return Run(objective, recipe, path, loss, gradient_norm, counts, stopped_by, last.beyond, OUTCOMES[judged.codes[0]])
+
+
+def _in_blocks(start: Array, f: Oracle, iterates: Steps) -> Iterator[tuple[Array, Integers]]:
+    """The start and the iterates, with the work done up to each, as many at a time as fit between two pauses.
+
+    Checking a block in one array operation costs far less than checking every step. Blocks grow with the run, so
+    that the steps taken past its end are few.
+    """
+    points, work = [start], [(0, 0, 0)]
+    done, size = 0, 4
+    while True:
+        began = perf_counter()
+        with np.errstate(all="ignore"):
+            for x, _ in islice(iterates, size):
+                points.append(x)
+                work.append((f.gradients, f.values, f.trials))
+        if not points:
+            return
+        done += len(points)
+        size = max(1, min(16 * size, max(done, 64), int(size * PAUSE_SECONDS / (perf_counter() - began + 1e-9))))
+        yield np.array(points), np.array(work)
+        points, work = [], []
+
+
+def _until_the_end(recipe: Recipe, origin: Reading, points: Array, work: Integers, before: _Stretch | None) -> _Stretch:
+    """The block up to the point where the rule fires, or up to the last one that can be used."""
+    objective, rule = origin.objective, STOPPING_RULES[recipe.stop]
+    previous = np.vstack([before.path[-1] if before else origin.x, points[:-1]])
+    with np.errstate(all="ignore"):
+        now = Reading(objective, points.T)
+        broken = ~(now.sound & np.isfinite(now.loss) & np.isfinite(points).all(axis=1))
+        fires = ~broken & rule.fires(now, Reading(objective, previous.T), origin, recipe.tol)
+        if not before:
+            fires[0] &= rule.judges_start(recipe.is_noisy(objective.rows))
+        end = int((broken | fires).argmax())
+        count = end + 1 if fires[end] else end if broken[end] else len(points)
+        kept = slice(count if before else max(count, 1))  # a run always has its start
+        slopes = norm(now.grad[:, kept])
+    beyond = points[end] if broken[end] else None
+    return _Stretch(points[kept], now.loss[kept], slopes, work[kept], bool(fires[end]), beyond)
+
+
+def _as_endings(objective: Objective, recipe: Recipe, f: Oracle, whole: _Stretch) -> Endings:
+    """As a batch of one, so that one judge serves a run and a map."""
+    path, steps = whole.path, len(whole.path) - 1
+    ends = Endings.pending(path[:1].T, recipe.is_noisy(objective.rows))
+    ends.points[:, 0], ends.steps[0], ends.fired[0] = path[-1], steps, whole.fired
+    ends.glimpses[..., 0], ends.tail[:, -steps - 1 :, 0] = path[ends.glimpse_steps(steps)].T, path[-TAIL:].T
+    ends.peak[0] = whole.loss[-SHORTEST_TREND:].max()
+    if whole.beyond is not None:
+        ends.broke[0], ends.beyond[:, 0] = True, whole.beyond
+        ends.note_breakdowns(objective.function, f.no_line_minimum, f.far_down_the_line)
+    return ends

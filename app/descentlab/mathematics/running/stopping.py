@@ -1,0 +1,75 @@
+"""The stopping rules. They are judged on the noise-free surface, for many points at once."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, PerPoint, dot
+from descentlab.mathematics.losses.objective import Objective
+
+OVERFLOW = 1e300  # of |∇f|²: one more step could leave the floats
+
+
+class Reading:
+    """The true loss and gradient at some points, each computed only if a rule asks for it."""
+
+    def __init__(self, objective: Objective, x: Array) -> None:
+        self.objective = objective
+        self.x = x
+
+    @cached_property
+    def loss(self) -> PerPoint:
+        return self.objective.function.value(self.x)
+
+    @cached_property
+    def grad(self) -> Array:
+        return self.objective.function.grad(self.x)
+
+    @cached_property
+    def grad_squared(self) -> PerPoint:
+        return dot(self.grad, self.grad)
+
+    @property
+    def gap(self) -> PerPoint:
+        return self.objective.gap(self.x, self.loss)
+
+    @property
+    def sound(self) -> PerPoint:
+        """Neither overflowing nor undefined."""
+        return self.grad_squared < OVERFLOW
+
+
+class StoppingRule(NamedTuple):
+    label: str
+    fires: Callable[[Reading, Reading, Reading, float], PerPoint]  # from now, the step before, the start, and tol
+    needs: str | None = None  # the fact without which it cannot be judged
+    looks_back: bool = False
+
+    def judges_start(self, noisy: bool) -> bool:
+        """Noise must have its chance to push a run off a level spot."""
+        return not (self.looks_back or noisy)
+
+
+def _change(now: Reading, before: Reading, start: Reading, tol: float) -> PerPoint:
+    return abs(now.loss - before.loss) <= tol * np.maximum(1, abs(before.loss))
+
+
+def _step(now: Reading, before: Reading, start: Reading, tol: float) -> PerPoint:
+    step = now.x - before.x
+    return dot(step, step) <= tol * tol
+
+
+def _certificate(now: Reading, before: Reading, start: Reading, tol: float) -> PerPoint:
+    return now.grad_squared <= 2 * (now.objective.facts.mu or 0) * tol
+
+
+STOPPING_RULES = {
+    "budget": StoppingRule("Only the step budget", lambda now, before, start, tol: np.False_),
+    "gradient": StoppingRule("Small gradient", lambda now, before, start, tol: now.grad_squared <= tol * tol),
+    "change": StoppingRule("Small change in loss", _change, looks_back=True),
+    "step": StoppingRule("Small step", _step, looks_back=True),
+    "gap": StoppingRule("Small gap f − f*", lambda now, before, start, tol: now.gap <= tol * start.gap, "f_star"),
+    "certificate": StoppingRule("Certificate |∇f|²/2μ", _certificate, "mu"),
+}

@@ -1,0 +1,136 @@
+"""A search for the best η and β that tries the same number of settings for every method."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Integers, Mask, Point, dot
+from descentlab.mathematics.judging.judge import LEVEL, Judge
+from descentlab.mathematics.losses.curvature import extreme_curvatures
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.methods.rules import bfgs
+from descentlab.mathematics.methods.suggestions import suggested
+from descentlab.mathematics.running.batched import endings
+from descentlab.mathematics.running.chunks import evaluation_cost, varied
+from descentlab.mathematics.running.run import Endings, Outcome
+from descentlab.mathematics.running.single import descend
+from descentlab.mathematics.running.stopping import STOPPING_RULES
+from descentlab.numerals import rounded
+from descentlab.tasks.pausable import Task, share
+
+ROUNDS = 3
+TRIALS_PER_ROUND = 400
+LONGEST_TRIAL = 20_000  # steps
+BUDGET = 2e10  # array operations; on a costly loss it shortens the trials, alike for every method
+_FIRST_HORIZON = 64
+_HORIZON_GROWTH = 4
+_LONGER, _LONG = 3, 1_000  # a trial is checked by running it so many times longer, and for at least so many steps
+_SCOUT_STEPS = 200
+
+
+def tune(objective: Objective, recipe: Recipe, start: Point) -> Task[dict[str, float]]:
+    """The settings that meet the stopping rule soonest or, if none does, end lowest. Empty if none can be chosen.
+
+    Each round lays a grid over log η and log(1 − β), and the next round zooms in on its best cell.
+    """
+    method = recipe.method
+    if not method.has_eta:
+        return {}
+    if STOPPING_RULES[recipe.stop].looks_back:  # these reward standing still
+        recipe = replace(recipe, stop="gradient")
+    usual = np.log10(suggested(objective, method)["eta"])
+    ranges = {"eta": (usual - 2.5, usual + 2)} | ({"beta": (-3.0, 0.0)} if "beta" in method.settings else {})
+    side = round(TRIALS_PER_ROUND ** (1 / len(ranges)))
+    affordable = int(BUDGET / (ROUNDS * TRIALS_PER_ROUND * evaluation_cost(objective)))
+    judge, longest = Judge(objective), min(recipe.steps, LONGEST_TRIAL, max(affordable, _FIRST_HORIZON))
+
+    best: dict[str, float] = {}
+    best_score = (np.inf, np.inf)
+    # Only the winner's count matters, so the first round looks no further ahead than it has to.
+    horizon = longest if recipe.stop == "budget" else min(_FIRST_HORIZON, longest)
+    for round_ in range(ROUNDS):
+        axes = np.meshgrid(*(np.linspace(low, high, side) for low, high in ranges.values()))
+        logs = {name: axis.ravel() for name, axis in zip(ranges, axes, strict=True)}
+        candidates = {name: _settings_at(name, values) for name, values in logs.items()}
+        trial = replace(recipe, eta=candidates["eta"], beta=candidates.get("beta", recipe.beta))
+        while True:
+            steps, loss, ends = yield from share(_scores(judge, trial, start, horizon), round_, ROUNDS)
+            if round_ or horizon == longest or np.isfinite(steps).any():
+                break
+            horizon = min(_HORIZON_GROWTH * horizon, longest)
+        ranking = [cell for cell in np.lexsort((loss, steps)).tolist() if (steps[cell], loss[cell]) < best_score]
+        cell = yield from share(_first_to_settle(objective, trial, ends, ranking), 100 * round_ + 99, 100 * ROUNDS)
+        if cell is not None:
+            best_score, centre = (steps[cell], loss[cell]), {name: values[cell] for name, values in logs.items()}
+            best = {name: float(values[cell]) for name, values in candidates.items()}
+        if not best or best_score[0] == 0:
+            return {}
+        horizon = int(min(horizon, best_score[0]))
+        for name, (low, high) in ranges.items():
+            reach = 2.5 * (high - low) / (side - 1)
+            ranges[name] = centre[name] - reach, centre[name] + reach
+    return best
+
+
+def _scores(judge: Judge, trial: Recipe, start: Point, horizon: int) -> Task[tuple[Array, Array, Endings]]:
+    """Each trial's steps, infinite unless it arrived; and its last loss, infinite if it must not be chosen."""
+    objective = judge.objective
+    ends = yield from endings(objective, trial, np.array(start), horizon)
+    judged = yield from share(judge(trial, ends), 99, 100)
+    with np.errstate(all="ignore"):
+        downhill = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT, Outcome.NOISE_FLOOR, Outcome.UNFINISHED)
+        downhill &= (judged.loss <= objective.function.value(np.array(start))) & ~ends.broke
+        # A small gradient also stops a run on a plateau or beside a saddle. The rules that know f* or μ cannot.
+        trusted = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT) | (STOPPING_RULES[trial.stop].needs is not None)
+        lower, upper = extreme_curvatures(objective.function, ends.points)
+        downhill &= ~ends.fired | trusted | (lower >= -1e-3 * abs(upper))
+    arrived = downhill & ends.fired & (trusted | (trial.tol > LEVEL))  # a loose tolerance is meant to stop short
+    return np.where(arrived, ends.steps, np.inf), np.where(downhill, judged.loss, np.inf), ends
+
+
+def _first_to_settle(objective: Objective, trial: Recipe, ends: Endings, ranking: list[int]) -> Task[int | None]:
+    """The first of these trials that is not bound to bounce for ever. A long step can lead for a long while."""
+    cells = np.array(ranking, dtype=np.int64)
+    if trial.decays or not cells.size:
+        return ranking[0] if ranking else None
+    limit = trial.method.bearable(trial.beta)
+    while limit is not None and cells.size:
+        steepest = yield from _curvature_ahead(objective, ends.points[:, cells[0]])
+        stable = (trial.eta * steepest < limit)[cells]
+        cells = cells[stable]
+        if stable[0]:
+            break
+    steps = int(ends.steps.max())
+    if cells.size and not (ends.fired[cells[0]] or trial.is_noisy(objective.rows)) and (limit is None or steps < _LONG):
+        cells = cells[(yield from _go_on_falling(objective, trial, ends, cells, max(_LONGER * steps, _LONG)))]
+    return int(cells[0]) if cells.size else None
+
+
+def _curvature_ahead(objective: Objective, x: Array) -> Task[float]:
+    """The largest at the minimum that lies downhill from `x`: infinite at a kink, and 0 if none is found."""
+    scout = Recipe(bfgs, _SCOUT_STEPS, "gradient", LEVEL, c=1e-4)
+    run = yield from descend(objective, scout, tuple(x.tolist()))
+    if run.outcome is not Outcome.MINIMUM:
+        return 0.0
+    if run.steps and run.stopped_by != "gradient" and run.gradient_norm[-1] > run.gradient_norm.max() / 100:
+        return np.inf
+    with np.errstate(all="ignore"):
+        return float(np.nan_to_num(extreme_curvatures(objective.function, run.path[-1])[1]))
+
+
+def _go_on_falling(objective: Objective, trial: Recipe, ends: Endings, cells: Integers, steps: int) -> Task[Mask]:
+    longer = replace(trial, **{name: values[cells] for name, values in varied(trial).items()}, steps=steps)
+    later = yield from endings(objective, longer, ends.starts[:, 0])
+    with np.errstate(all="ignore"):
+        before, after = (objective.function.value(each) for each in (ends[cells].glimpses, later.glimpses))
+        bottomed = (dot(*[objective.function.grad(later.tail)] * 2) <= LEVEL * LEVEL).all(axis=0)
+        falls: Mask = ~later.broke & (later.fired | bottomed | (after.max(axis=0) < before.min(axis=0)))
+    return falls
+
+
+def _settings_at(name: str, logs: Array) -> Array:
+    """Rounded, so that the value shown is the value that was tried."""
+    if name == "eta":
+        return np.array([rounded(value, 4) for value in np.clip(10**logs, 1e-120, 1e120)])
+    return np.round(np.clip(1 - 10**logs, 0, 0.9999), 4)

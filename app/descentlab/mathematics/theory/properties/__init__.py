@@ -1,0 +1,1 @@
+"""What holds on a loss: proved, refuted or estimated."""

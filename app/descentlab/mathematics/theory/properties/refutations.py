@@ -1,0 +1,202 @@
+"""Proofs that a surface lacks a property. Each is a fact about a few points, or about a polynomial's degree.
+
+A large curvature or a small slope proves nothing, since some constant may still cover it.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Mask, Point, dot
+from descentlab.mathematics.formula import Formula
+from descentlab.mathematics.judging.level_spots import level_spot_near, reach_in
+from descentlab.mathematics.losses.box import Box
+from descentlab.mathematics.losses.function import Function
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.quadratic import Quadratic
+from descentlab.mathematics.losses.window import Window
+from descentlab.mathematics.theory.guarantees.rounding import value_error
+from descentlab.mathematics.theory.properties.polynomials import along_line
+from descentlab.mathematics.theory.properties.survey import Survey
+from descentlab.numerals import numeral, told_apart
+from descentlab.tasks.pausable import Task
+
+_DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1), (3, 2))
+_SAFETY = 100  # times the rounding error, for a difference in f to count
+
+
+class Witness(NamedTuple):
+    reason: str
+    point: Point
+    line: tuple[Point, Point] | None = None  # the chord or the direction that the reason speaks of
+    is_a_zero: bool = False  # it rests on a computed 0, which a tiny number would give too
+
+
+def _witness(reason: str, x: Array, reach: Array | None = None) -> Witness:
+    """`reason` has {} where the point goes. The line runs from x − reach to x + reach."""
+    point, *ends = ((float(a), float(b)) for a, b in ([x] if reach is None else [x, x - reach, x + reach]))
+    shown = "({}, {})".format(*(numeral(each if abs(each) > 1e-9 * abs(x).max() + 1e-14 else 0) for each in point))
+    return Witness(reason.format(shown), point, (ends[0], ends[1]) if ends else None)
+
+
+def _reach(window: Window, direction: Array) -> Array:
+    direction = direction / abs(direction).max()
+    return np.asarray(direction / (6 * abs(direction / [window.width, window.height]).max()))
+
+
+def from_hessian(quadratic: Quadratic, function: Function, window: Window) -> dict[str, Witness]:
+    """A quadratic's eigenvalues settle everything."""
+    lowest, reach = quadratic.eigenvalues[0], _reach(window, quadratic.directions[0])
+    x = np.array(window.centre) if quadratic.centre is None else quadratic.centre
+    if lowest < 0:
+        bends = f"Along the line through {{}} the curvature is {numeral(lowest)}"
+        return {
+            "convex": _witness(f"{bends}: f bends down.", x, reach),
+            "bounded below": _witness(f"{bends} all the way, so f falls without limit.", x, reach),
+        }
+    if lowest > 0:
+        return {}
+    found = {"strongly convex": _witness("Along the line through {} the curvature is 0.", x, reach)}
+    if quadratic.centre is None:
+        reach = reach if quadratic.eigenvalues[1] else _reach(window, function.grad(x))
+        found["bounded below"] = _witness("Along the line through {} f is a straight slope with no bottom.", x, reach)
+    return found
+
+
+def from_degree(function: Function, window: Window) -> Task[dict[str, Witness]]:
+    found: dict[str, Witness] = {}
+    if not isinstance(function, Formula):
+        return found
+    for direction in _DIRECTIONS:
+        polynomial = yield from along_line(function, direction)
+        if not polynomial or not (degree := len(polynomial) - 1):
+            continue
+        reach = _reach(window, np.array(direction, float))
+        words = f"On the line from 0 through {{}} f is a polynomial of degree {degree}"
+        if degree > 2 and "smooth" not in found:
+            found["smooth"] = _witness(f"{words}, so its curvature outgrows any L.", reach, reach)
+        if (degree % 2 or polynomial[-1] < 0) and "bounded below" not in found:
+            reach = reach if polynomial[-1] < 0 else -reach
+            found["bounded below"] = _witness(f"{words} that falls without limit.", reach, reach)
+    return found
+
+
+def from_bounded_gradient(objective: Objective) -> dict[str, Witness]:
+    """A convex f that is not level grows without limit, and PL would make its slope grow too."""
+    facts, x = objective.facts, np.array(objective.start)
+    if not (facts.bounded_gradient and facts.convex and facts.f_star is not None):
+        return {}
+    if not (slope := objective.function.grad(x)).any():
+        return {}
+    reach = _reach(objective.scale.window, slope) / 2
+    return {"PL": _witness("Uphill from {} f grows without limit but its slope does not, so no μ fits.", x, reach)}
+
+
+# The searches below yield None for each candidate that proves nothing, so that the caller can pause.
+Search = Iterator[Witness | None]
+
+
+def undefined_points(grid: Survey) -> Search:
+    for x in grid.points[:, np.isnan(grid.values)].T[:: grid.side]:
+        try:
+            with np.errstate(over="raise", under="raise"):  # ∞ − ∞ is the floats' failure, not the formula's
+                grid.function.value(x[:, None])
+        except FloatingPointError:
+            yield None
+        else:
+            yield _witness("f is undefined at {}, so no L covers the whole plane.", x)
+
+
+def creases(grid: Survey) -> Search:
+    """Halve a step across which the gradient changes by more than the Hessian explains. A jump survives halving."""
+    function = grid.function
+    if not grid.has_kinks:
+        return
+    for axis, stride in enumerate((1, grid.side)):
+        step = np.roll(grid.points, -stride, axis=1) - grid.points
+        change = np.roll(grid.gradients, -stride, axis=1) - grid.gradients - grid.hessians[:, axis] * step[axis]
+        for index in grid.best(np.where(step[axis] > 0, -dot(change, change), np.inf), 3):
+            a, b, jumps = grid.points[:, index], grid.points[:, index] + step[:, index], []
+            for _ in range(10):
+                x = np.linspace(a, b, 17, axis=1)
+                g = function.grad(x)
+                sizes = np.hypot(*np.diff(g))
+                widest = int(sizes.argmax())
+                a, b = x[:, widest], x[:, widest + 1]
+                jumps.append(sizes[widest])
+                yield None
+            if jumps[-1] > 1e-6 * abs(grid.gradients[:, grid.sound]).max() and jumps[-1] > 0.999 * jumps[4]:
+                x = np.where(abs(a) < 1e-9 * step[axis, index], 0.0, a)
+                yield _witness("f has a crease at {}: the gradient jumps there, which no L allows.", x)
+
+
+def chords_below(grid: Survey) -> Search:
+    """f above one of its chords. The Hessian only suggests where to look, since it can mislead at a kink."""
+    window, function, lower = grid.window, grid.function, grid.curvatures[0]
+    candidates = [
+        (index, _reach(window, np.linalg.eigh(grid.hessians[..., index])[1][:, 0]) / 2**halvings)
+        for margin in (grid.side // 4, 0)  # a chord near the centre shows best
+        for index in grid.best(np.where(_inside(grid, margin) & (lower < 0), lower, np.inf), 2)
+        for halvings in (1, 3, 6)
+    ]
+    for stride in (1, grid.side, grid.side + 1, grid.side - 1):
+        bend = np.roll(grid.values, stride) + np.roll(grid.values, -stride) - 2 * grid.values
+        for index in grid.best(np.where((bend < 0) & _inside(grid, 1), bend, np.inf), 1):
+            candidates.append((index, grid.points[:, index + stride] - grid.points[:, index]))
+    for index, reach in candidates:
+        x, height = grid.points[:, index], grid.values[index]
+        chord = (function.value(x - reach) + function.value(x + reach)) / 2
+        if height > chord and height - chord > _SAFETY * sum(value_error(function, x + s * reach) for s in (-1, 0, 1)):
+            above, below = told_apart(height, chord)
+            yield _witness(f"At {{}} f = {above} is above the chord, at {below}.", x, reach)
+        yield None
+
+
+def _inside(grid: Survey, margin: int) -> Mask:
+    return np.pad(np.ones((grid.side - 2 * margin,) * 2, bool), margin).ravel()
+
+
+def straight_spots(grid: Survey) -> Search:
+    """Zero curvature along an axis. It must also tend to zero nearby: |x|² has a computed Hessian of 0 at x = 0."""
+    nudge = reach_in(Box.of(grid.window)) * [1, 0.7]
+    words = (
+        "Just beside {{}} the curvature along {} tends to 0."
+        if grid.has_kinks
+        else "At {{}} the curvature along {} is 0."
+    )
+    for axis, name in enumerate("xy"):
+        for index in grid.best(np.where(grid.hessians[axis, axis] == 0, 0.0, np.inf), 8):
+            x = grid.points[:, index]
+            near, far = (abs(grid.function.hess(x + share * nudge)[axis, axis]) for share in (1e-9, 1e-2))
+            yield _witness(words.format(name), x)._replace(is_a_zero=True) if near <= 1e-3 * far else None
+
+
+def high_level_spots(grid: Survey, f_star: float | None) -> Search:
+    """Under PL, a zero gradient means a global minimum."""
+    function, window = grid.function, grid.window
+    lowest = grid.lowest if f_star is None else f_star
+    for index in grid.best(grid.pl_ratios(f_star), 12):
+        spot = level_spot_near(function, grid.points[:, index], 12 * reach_in(Box.of(window)))
+        if spot is not None and np.hypot(*function.grad(spot)) <= 1e-9 * np.hypot(
+            *function.grad(spot + reach_in(Box.of(window)))
+        ):
+            height = function.value(spot)
+            if height - lowest > _SAFETY * value_error(function, spot) + 1e-9 * np.ptp(grid.values[grid.sound]):
+                here, lower = told_apart(height, lowest)
+                reason = f"At {{}} the gradient is 0, yet f = {here} there and {lower} elsewhere."
+                yield _witness(reason, spot)._replace(is_a_zero=True)
+        yield None
+
+
+def first_proof(*searches: Search) -> Task[Witness | None]:
+    for search in searches:
+        while True:
+            with np.errstate(all="ignore"):
+                witness = next(search, False)
+            if isinstance(witness, Witness):
+                return witness
+            if witness is False:
+                break
+            yield 1.0
+    return None

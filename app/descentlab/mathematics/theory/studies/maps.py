@@ -1,0 +1,191 @@
+"""Maps: one run for every cell of a grid of settings or of starts, computed from coarse to fine."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Integers, Mask, Point
+from descentlab.mathematics.judging.judge import CODES, OUTCOMES, Judge, Spot
+from descentlab.mathematics.judging.level_spots import reach_in
+from descentlab.mathematics.losses.curvature import eigenvalues
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.window import Window
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.methods.suggestions import suggested
+from descentlab.mathematics.running.batched import endings
+from descentlab.mathematics.running.chunks import chunks, evaluation_cost, step_cost
+from descentlab.mathematics.running.run import Outcome
+from descentlab.mathematics.theory.guarantees.stability import Stability, stability
+from descentlab.numerals import rounded
+from descentlab.tasks.pausable import Task, share
+
+SIDE = 256
+BUDGET = 6e9  # array operations for a whole map
+_FIRST_CELLS, _FEWEST_CELLS = 1024, 16
+_SEARCH_COST = 20_000  # for one level spot, in evaluations on a batch
+# A coarse cell runs the fine cell at this offset in its block: near the middle, and again at every finer stride.
+_OFFSETS = 0b1010101
+
+
+@dataclass(frozen=True)
+class Span:
+    """One side of a map: `SIDE` cells from `low` to `high`, which are logarithms if `logarithmic`."""
+
+    name: str
+    low: float
+    high: float
+    logarithmic: bool = False
+
+    @classmethod
+    def through_zero(cls, name: str, low: float, high: float) -> "Span":
+        """Shifted by at most half a cell, so that 0 is a cell's centre: a saddle's stable axis often lies there."""
+        pitch = (high - low) / SIDE
+        first = round(low / pitch + 0.5) - 0.5
+        return cls(name, first * pitch, (first + SIDE) * pitch)
+
+    @cached_property
+    def values(self) -> Array:
+        """The cells' centres, rounded to the few figures that tell them apart."""
+        pitch = (self.high - self.low) / SIDE
+        centres = (self.low + pitch * (np.arange(SIDE) + 0.5)).tolist()
+        if self.logarithmic:
+            return np.array([rounded(10**centre) for centre in centres])
+        decimals = math.ceil(-math.log10(pitch / 2))
+        return np.array([round(centre, decimals) + 0.0 for centre in centres])
+
+    def cell_of(self, value: float) -> int | None:
+        along = ((math.log10(value) if self.logarithmic else value) - self.low) / (self.high - self.low)
+        return min(int(along * SIDE), SIDE - 1) if 0 <= along <= 1 else None
+
+
+def settings_spans(objective: Objective, recipe: Recipe) -> tuple[Span, ...]:
+    """η, and β if the method has one. Neither depends on the recipe's own η and β, so a map holds still."""
+    beta = [Span.through_zero("beta", -0.5 / SIDE, 1 - 0.5 / SIDE)] * ("beta" in recipe.method.settings)
+    if isinstance(exact := stability(objective, recipe), Stability):
+        top = 1.15 * max(exact.largest_eta(0.0), exact.largest_eta(1.0))
+        return Span("eta", 0, top), *beta
+    usual = math.log10(suggested(objective, recipe.method)["eta"])
+    return Span("eta", usual - 1.7, usual + 1.3, logarithmic=True), *beta
+
+
+def start_spans(window: Window) -> tuple[Span, ...]:
+    return Span.through_zero("x", window.left, window.right), Span.through_zero("y", window.bottom, window.top)
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    """Arrays have shape `(rows, columns)`, the bottom row first. A map of η alone has one row."""
+
+    spans: tuple[Span, ...]  # across, then up
+    stride: int  # how many of the finest cells each cell spans, each way
+    steps: Integers
+    fired: Mask  # the stopping rule ended the run
+    codes: Integers  # positions in OUTCOMES
+    loss: Array  # at the run's end
+    basins: Integers  # positions in `minima`; −1 where none is reached
+    minima: tuple[tuple[Point, ...], ...]  # one point each, or many along a curve of minima
+    final: bool
+
+    @property
+    def axes(self) -> dict[str, Array]:
+        """The values across, then the values up."""
+        return {span.name: span.values[_lattice(self.stride)] for span in self.spans}
+
+    def ended(self, outcome: Outcome) -> Mask:
+        return np.equal(self.codes, CODES[outcome])
+
+    def outcome(self, row: int, column: int) -> Outcome:
+        return OUTCOMES[int(self.codes[row, column])]
+
+    def settings(self, row: int, column: int) -> dict[str, Any]:
+        """What to change in the experiment to get exactly this cell's run."""
+        values = {name: float(axis[at]) for (name, axis), at in zip(self.axes.items(), (column, row), strict=False)}
+        return {"start": (values["x"], values["y"])} if "x" in values else values
+
+    def settings_at(self, across: float, up: float) -> Mapping[str, Any]:
+        """Those of the cell that holds this point; none outside the map."""
+        column, row = self.spans[0].cell_of(across), self.spans[1].cell_of(up) if self.spans[1:] else 0
+        return {} if row is None or column is None else self.settings(row // self.stride, column // self.stride)
+
+    @cached_property
+    def fastest(self) -> tuple[int, int] | None:
+        """The row and column of the run that is stopped at a minimum soonest."""
+        arrived = self.fired & self.ended(Outcome.MINIMUM)
+        if not arrived.any():
+            return None
+        tied = np.flatnonzero(arrived & (self.steps == self.steps[arrived].min()))
+        return divmod(int(tied[self.loss.ravel()[tied].argmin()]), int(self.steps.shape[1]))
+
+
+def _lattice(stride: int) -> slice:
+    return slice(_OFFSETS % stride, None, stride)
+
+
+def survey(objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span, ...]) -> Iterator[float | Map]:
+    """Progress, and ever finer maps, up to the finest that the budget allows. No cell is run twice."""
+    shape = (SIDE if spans[1:] else 1, SIDE)
+    steps, codes, spots = (np.zeros(shape, dtype=np.int64) for _ in range(3))
+    fired, done, loss = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool), np.zeros(shape)
+    judge = Judge(objective)
+
+    def cells_at(stride: int) -> int:
+        return int((SIDE // stride) ** len(spans))
+
+    def finest_within(cells: float) -> int:
+        return next(1 << n for n in range(9) if cells_at(1 << n) <= max(cells, _FEWEST_CELLS))
+
+    stride = goal = finest_within(min(_FIRST_CELLS, BUDGET / 4 / (recipe.steps * step_cost(objective, recipe))))
+    finished = evaluations = 0
+    while True:
+        lattice = _lattice(stride) if spans[1:] else slice(None), _lattice(stride)
+        todo = np.arange(done.size).reshape(shape)[lattice][~done[lattice]]
+        for cells, _ in chunks(objective, recipe, len(todo)):
+            at = todo[cells]
+            varied = {span.name: span.values[index] for span, index in zip(spans, divmod(at, SIDE)[::-1], strict=False)}
+            starts = np.array([varied.pop("x"), varied.pop("y")] if "x" in varied else start)
+            batch = replace(recipe, **varied)
+            ends = yield from share(endings(objective, batch, starts), finished // len(at), cells_at(goal) // len(at))
+            judged = yield from share(judge(batch, ends), finished + len(at) - 1, cells_at(goal))
+            steps.ravel()[at], fired.ravel()[at], done.ravel()[at] = ends.steps, ends.fired, True
+            codes.ravel()[at], spots.ravel()[at], loss.ravel()[at] = judged
+            finished, evaluations = finished + len(at), evaluations + int(ends.evaluations.sum())
+
+        spent = (evaluations + _SEARCH_COST * judge.searches) * evaluation_cost(objective)
+        goal = finest_within(finished * BUDGET / max(spent, 1))
+        basin_of, minima = yield from share(_basins(objective, judge.spots), finished - 1, cells_at(min(goal, stride)))
+        arrays = steps[lattice], fired[lattice], codes[lattice], loss[lattice], basin_of[spots[lattice]]
+        yield Map(spans, stride, *arrays, minima, final=goal >= stride)
+        if goal >= stride:
+            return
+        stride //= 2
+
+
+def _basins(objective: Objective, spots: list[Spot]) -> Task[tuple[Integers, tuple[tuple[Point, ...], ...]]]:
+    """Which minimum each spot is, and the minima from left to right. A curve of minima counts as one.
+
+    The last entry, which index −1 finds, is for no spot at all.
+    """
+    found = [index for index, spot in enumerate(spots) if spot.kind is Outcome.MINIMUM]
+    points = np.array([spots[index].point for index in found]).reshape(-1, 2)
+    groups, reach = np.zeros(len(found), dtype=np.int64), reach_in(objective.scale)
+    if not objective.facts.convex and not objective.minima_curve:
+        groups = np.arange(len(found))
+        for index, point in enumerate(points):
+            with np.errstate(all="ignore"):
+                lower, upper = eigenvalues(objective.function.hess(point))
+            linked = (abs(points - point) <= reach * (2 if lower <= 1e-6 * upper else 1e-3)).all(axis=1)
+            groups[np.isin(groups, groups[linked])] = groups[index]
+            yield 0.0
+    members: dict[int, list[Point]] = {}
+    for group, (x, y) in sorted(zip(groups.tolist(), points.tolist(), strict=True), key=lambda pair: pair[1]):
+        members.setdefault(group, []).append((x, y))
+    ranks = {group: rank for rank, group in enumerate(members)}
+    basin_of = np.full(len(spots) + 1, -1)
+    basin_of[found] = [ranks[group] for group in groups.tolist()]
+    return basin_of, tuple(
+        tuple(each if (np.ptp(each, axis=0) > reach).any() else each[:1]) for each in members.values()
+    )

@@ -1,0 +1,1 @@
+"""A chart as plain data, and every decision on how it is drawn."""

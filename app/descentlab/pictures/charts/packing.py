@@ -1,0 +1,92 @@
+"""Pictures as the browser receives them: one JSON text, and one block of bytes that holds every array."""
+
+import json
+from base64 import b64encode
+from typing import Any
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.running.run import Run
+from descentlab.pictures.charts.chart import Chart, Contours, Raster
+from descentlab.pictures.charts.display import CONTOUR_LINE, depends_on_aspect, display
+from descentlab.pictures.charts.shapes import Brush, Label, Shape
+from descentlab.pictures.surface_3d import SPIN, TALL, TILT, TILTS, UNDERSIDE_ALPHA, Mesh, Surface3D
+
+
+def pack(message: dict[str, Any]) -> dict[str, Any]:
+    """Bokeh would send each array as two websocket messages, and walk everything else in Python."""
+    block = bytearray()
+
+    def stow(value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        if not isinstance(value, np.ndarray):
+            return _described(value)
+        array = value if value.dtype in (np.uint8, np.uint16, np.float32) else value.astype(float, copy=False)
+        block.extend(bytes(-len(block) % 8))
+        reference = {"$array": array.dtype.name, "offset": len(block), "length": array.size}
+        block.extend(array.tobytes())
+        return reference
+
+    return {"text": json.dumps(message, default=stow, allow_nan=False), "block": bytes(block)}
+
+
+def pack_as_text(message: dict[str, Any]) -> dict[str, str]:
+    """For writing into a page."""
+    packed = pack(message)
+    return packed | {"block": b64encode(packed["block"]).decode()}
+
+
+def _as_shares(values: Array, low: float, high: float) -> dict[str, Any]:
+    """Sixteen bits place an outline to a fiftieth of a pixel, in a quarter of the bytes. The last code is NaN."""
+    shares = np.nan_to_num(np.rint((values - low) / (high - low) * 65534), nan=65535)
+    return {"$shares": shares.astype(np.uint16), "low": low, "high": high}
+
+
+def _described(value: object) -> dict[str, Any]:
+    match value:
+        case Chart():
+            return {
+                "x": vars(value.x),
+                "y": vars(value.y),
+                "shapes": display(value),
+                "fade": value.fade,
+                "aspect": value.aspect if depends_on_aspect(value) else None,
+                "description": value.description,
+                "equalScales": value.equal_scales,
+                "pickable": value.pick is not None,
+            }
+        case Shape():
+            x, y, has_rows = value.x, value.y, value.y.ndim > 1
+            if has_rows:  # by far the largest shapes, and never read for numbers
+                with np.errstate(over="ignore"):
+                    x, y = x.astype(np.float32), y.astype(np.float32)
+            # The browser has the whole of the selected run already.
+            return vars(value) | {"x": x, "y": y, "hasRows": has_rows, "whole": value.whole is not None}
+        case Brush(only=np.ndarray() as only):
+            return vars(value) | {"only": only.astype(np.min_scalar_type(only.max(initial=0)))}
+        case Brush() | Label():
+            return vars(value)
+        case Contours():
+            xs = [_as_shares(region[0], *value.covers[:2]) for region in value.regions]
+            ys = [_as_shares(region[1], *value.covers[2:]) for region in value.regions]
+            regions = {"xs": xs, "ys": ys, "heights": value.heights, "line": CONTOUR_LINE}
+            return {"kind": "Contours", **regions, "covers": value.covers}
+        case Raster():
+            return {"kind": "Raster", "pixels": value.pixels, "shape": value.pixels.shape[:2], "covers": value.covers}
+        case Surface3D():
+            return {"chart": value.chart, "heights": value.heights, "runHeights": value.run_heights}
+        case Mesh():
+            grid = {
+                "heights": value.heights,
+                "shades": value.shades,
+                "side": len(value.heights),
+                "covers": value.covers,
+            }
+            view = {"tall": TALL, "spin": SPIN, "tilt": TILT, "tilts": TILTS, "undersideAlpha": UNDERSIDE_ALPHA}
+            return grid | view | {"ticks": value.scale.ticks, "caption": value.caption}
+        case Run():
+            x, y = value.path.T
+            return {"x": x, "y": y, "loss": value.loss, "gradientNorm": value.gradient_norm}
+    raise TypeError(f"{type(value).__name__} cannot be sent to the browser")

@@ -1,0 +1,173 @@
+"""One quantity along every run, under the guarantees that hold for the selected run."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, Integers
+from descentlab.mathematics.theory.guarantees.bounds import Bound, Quantity, Remedy, Unmet, examine, measured
+from descentlab.mathematics.theory.guarantees.promises import Promise, promises
+from descentlab.mathematics.theory.guarantees.rounding import rounding_level
+from descentlab.mathematics.theory.properties.properties import Properties, obstacle, properties
+from descentlab.numerals import at_most, numeral
+from descentlab.pictures.charts.axes import Axis
+from descentlab.pictures.charts.chart import Area, Chart, Dots, Line, Mark
+from descentlab.pictures.landscape import found_minima
+from descentlab.pictures.progress import decay_axis, effort, effort_axis, loss_axis, tracks
+from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
+from descentlab.tasks.pausable import Task
+
+_LABELS = {"gap": "f − f*", "distance": "|x − x*|²", "gradient": "smallest |∇f|² so far"}
+_NOUNS = {"gap": "f − f*", "distance": "the squared distance", "gradient": "the squared gradient"}
+_CURVE_NAMES = {"convex rate": "1/k", "tight convex rate": "tight 1/k"}  # the others go by their theorems' names
+_LETTERS = {"Δ": "Δ is f − f* at the start", "R": "R is the start’s distance from the minimum"}
+_SHARES = np.linspace(0, 1, 48)
+_DOTTED = (2, 4)
+
+
+@dataclass(frozen=True, eq=False)
+class Guarantees:
+    quantity: Quantity  # what is charted: the gap, if the distance was asked for and is not known
+    promises: list[Promise]  # the bounds that are drawn, the strongest first
+    undrawn: list[Bound]  # they hold, but for another quantity or only on the mean
+    unmet: list[Unmet]
+    properties: Properties
+    rounding: float | None  # the level where rounding takes over, if the run gets there
+    exact: bool = False  # the run lies on its strongest bound
+    nouns = _NOUNS
+
+    @property
+    def letters(self) -> str:
+        """What the strongest statement's letters stand for."""
+        return ", and ".join(words for letter, words in _LETTERS.items() if letter in self.promises[0].bound.statement)
+
+    @property
+    def tally(self) -> tuple[str, str] | None:
+        """The steps promised and measured for the strongest bound. The second is empty if the run fell short."""
+        best = self.promises[0]
+        if best.promised is None:
+            return None
+        return self.count(best.promised), "" if best.measured is None else self.count(best.measured)
+
+    @staticmethod
+    def count(steps: int) -> str:
+        return f"{steps:,}" if steps < 10**9 else at_most(float(steps))
+
+    @property
+    def caption(self) -> list[str]:
+        if not self.promises:
+            return []
+        best = self.promises[0]
+        lines = [f"Guarantee ({best.bound.name}): {best.bound.statement}, where {self.letters}."]
+        if self.tally:
+            promised, taken = self.tally
+            result = f"{taken} measured" if taken else "not reached in this run"
+            task = f"Steps to cut {_NOUNS[self.quantity]} by {numeral(best.fall)}"
+            lines.append(f"{task}: at most {promised} promised, {result}.")
+        return lines
+
+    @property
+    def obstacles(self) -> list[str]:
+        """Why the theorems about this quantity do not apply, each reason once."""
+        return list(dict.fromkeys(self.reason(each) for each in self.unmet if each.theorem.quantity == self.quantity))
+
+    @property
+    def remedy(self) -> Remedy | None:
+        """The settings for the first theorem about this quantity that settings alone stand in the way of."""
+        return next(
+            (each.remedy for each in self.unmet if each.remedy and each.theorem.quantity == self.quantity), None
+        )
+
+    def reason(self, unmet: Unmet) -> str:
+        return obstacle(self.properties, unmet.hypothesis, unmet.reason)
+
+
+def draw(scene: Scene) -> DrawingTask:
+    run = scene.run
+    holds = yield from properties(scene.objective)
+    quantity, label, series = yield from _charted(scene)
+    bounds, unmet = examine(run)
+    drawn = [bound for bound in bounds if bound.quantity == quantity and not bound.on_the_mean]
+    across = effort_axis(scene)
+    if series is None:
+        axis, losses = loss_axis(scene)
+        chart = Chart(across, axis, tracks(scene, losses), f"{axis.label} along each run.")
+        return DrawnView([chart], Guarantees(quantity, [], bounds, unmet, holds, None))
+
+    yield 0.5
+    own, level = series[scene.selected], rounding_level(run, quantity)
+    kept = promises(run, drawn, own, level)
+    steps, places = _stations(scene, across)
+    with np.errstate(over="ignore"):
+        curves = [each.bound.rate.at(steps) for each in kept]
+    # The strongest bound shows from its start; the others must at least enter the picture.
+    tops = [curve[-1] for curve in curves] + [top for curve in curves[:1] for top in curve[:2]]
+    axis = decay_axis(scene, label, series, up_to=max((top for top in tops if top < 1e300), default=0.0))
+
+    rounded = level >= max(np.min(own, where=own > 0, initial=np.inf), axis.value_at(axis.low))
+    marks = _rounding_band(across, axis, level) if rounded else []
+    exact = bool(kept) and run.steps > 1 and _lies_on(own, kept[0].bound.values, level)
+    for rank, curve in enumerate(curves):
+        heights = np.maximum(curve, level) if rounded else curve
+        if axis.zero is not None:  # nothing may seem to pass under the row for zero
+            heights = np.where(axis.place(heights) < axis.zero, 0.0, heights)
+        name = _CURVE_NAMES.get(kept[rank].bound.name, kept[rank].bound.name)
+        if rank:
+            marks.append(Line(places, heights, "muted", name, 0.45, dash=_DOTTED))
+            continue
+        name = f"guarantee: {name}" if len(scene.runs) == 1 else f"{name} for {scene.names[scene.selected]}"
+        # Dots would hide a run that lies on them, so there the bound is a pale band behind it.
+        look: dict[str, Any] = {"alpha": 0.16, "width": 8} if exact else {"dash": _DOTTED}
+        marks.append(Line(places, heights, "muted", name, **look))
+    if kept and len(scene.runs) == 1 and (k := kept[0].measured) and k < run.steps:
+        said = f"cut by {numeral(kept[0].fall)}"
+        marks.append(Dots([effort(scene, run)[k]], [own[k]], "ink", said, radius=3.5, shape="ring"))
+    words = f"{label} along each run{', the selected one under its guarantee' if kept else ''}."
+    undrawn = [bound for bound in bounds if bound not in drawn]
+    findings = Guarantees(quantity, kept, undrawn, unmet, holds, level if rounded else None, exact)
+    return DrawnView([Chart(across, axis, [*marks, *tracks(scene, series)], words)], findings)
+
+
+def _lies_on(series: Array, bound: Array, rounding: float) -> bool:
+    """Judged against the fall as well, since a run that has hardly moved is near any bound with its start."""
+    fall = series[0] - series
+    is_close = abs(series - bound) <= 1e-6 * np.minimum(series, abs(fall)) + rounding + 1e-15 * series
+    return bool(is_close.all() and fall.max() > 1000 * (rounding + 1e-15 * series[0]))
+
+
+def _charted(scene: Scene) -> Task[tuple[Quantity, str, list[Array] | None]]:
+    """The quantity, its label, and its series for each run; None if f has no known level to fall to."""
+    for quantity in (scene.viewing.quantity, "gap"):
+        if series := [each for run in scene.runs if (each := measured(run, quantity)) is not None]:
+            return quantity, _LABELS[quantity], series
+    if minima := (yield from found_minima(scene.objective, scene.plane.window)):
+        with np.errstate(all="ignore"):
+            lowest = float(scene.objective.function.value(np.array(minima[0])))
+        gaps = [run.loss - lowest for run in scene.runs]
+        if all(gap.min() >= -1e-12 * (abs(lowest) + gap[0]) for gap in gaps):
+            return "gap", "f − lowest minimum found", gaps
+    return "gap", "", None
+
+
+def _stations(scene: Scene, across: Axis) -> tuple[Integers, Array]:
+    """The steps at which to draw a bound, and their places along the foot.
+
+    A bound goes on past the run's end, unless the foot counts evaluations, which only the run can tell.
+    """
+    by_steps = scene.viewing.axis == "steps"
+    last = round(across.value_at(across.high)) if by_steps else scene.run.steps
+    steps = np.unique(np.rint([last * _SHARES, max(last, 1) ** _SHARES]).astype(np.int64).clip(max=last))
+    places = (steps if by_steps else effort(scene, scene.run)[steps]).astype(float)
+    if across.scale == "log":
+        places[places == 0] = np.nan
+    return steps, places
+
+
+def _rounding_band(across: Axis, axis: Axis, level: float) -> list[Mark]:
+    left, right = across.value_at(across.low), across.value_at(across.high)
+    level, bottom = min(level, axis.value_at(axis.high)), axis.value_at(axis.low)
+    return [
+        Area([left, right, right, left], [level, level, bottom, bottom], "muted", alpha=0.12),
+        Line([right, left], [level, level], "muted", "rounding takes over", alpha=0.3, width=1),
+    ]

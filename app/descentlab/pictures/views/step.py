@@ -1,0 +1,217 @@
+"""One step under the glass: its arrows, the loss along its line, and the curvature that the run meets."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from descentlab.mathematics.losses.window import Window
+from descentlab.mathematics.running.run import Run
+from descentlab.mathematics.theory.guarantees.bounds import NO_L
+from descentlab.mathematics.theory.properties.properties import obstacle, properties
+from descentlab.mathematics.theory.studies.line_slice import Slice, slice_along
+from descentlab.mathematics.theory.studies.one_step import Step, step_at
+from descentlab.mathematics.theory.studies.replay import Replay
+from descentlab.mathematics.theory.studies.sharpness import Sharpness, sharpness
+from descentlab.numerals import at_least, at_most, numeral, told_apart
+from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
+from descentlab.pictures.charts.chart import Area, Arrow, Chart, Dots, Line, Mark, Track
+from descentlab.pictures.charts.palette import run_color
+from descentlab.pictures.charts.thinning import thinned
+from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
+from descentlab.tasks.pausable import Task
+
+_PIECE_COLORS = {"gradient": "ink", "memory": "run6", "turn": "run6", "noise": "run4"}
+_LEGIBLE = 0.1  # of the window: arrows that span less are magnified
+_MOST_CROSSES = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    sharpness: Sharpness
+    edge_name: str | None  # such as 2/η
+    step: Step | None = None  # None if the run ends at its start
+    slice: Slice | None = None
+    rule: tuple[str, ...] = ()  # LaTeX
+    magnification: float = 1.0  # of the arrows on the landscape
+    why_no_lemma: str = ""  # a clause, for a slice that has no L
+
+    @property
+    def caption(self) -> list[str]:
+        step, cut = self.step, self.slice
+        if not (step and cut and cut.actual is not None):
+            return []
+        if cut.promised is None:
+            promise = f"the descent lemma gives no promise: {self.why_no_lemma}"
+        elif cut.promised > 0:
+            promise = f"the descent lemma promises a fall of at least {self.promise}"
+        else:
+            promise = "the descent lemma promises no fall"
+        change = f"{'falls' if cut.actual >= 0 else 'rises'} by {self.change}"
+        result = "is undefined or overflows" if math.isnan(cut.actual) else change
+        return [f"From step {step.k:,} to {step.k + 1:,}, {promise}. Here f {result}."]
+
+    @property
+    def promise(self) -> str:
+        """The least fall or else the greatest rise, rounded so that it stays true."""
+        assert self.slice
+        assert self.slice.promised is not None
+        return at_least(fall) if (fall := self.slice.promised) > 0 else at_most(-fall)
+
+    @property
+    def change(self) -> str:
+        """The size of the change in f. Where the lemma is exact, it is rounded as the promise is."""
+        assert self.slice
+        actual, promised = self.slice.actual or 0.0, self.slice.promised
+        return self.promise if promised and math.isclose(actual, promised) else numeral(abs(actual))
+
+    @property
+    def kept_by_clipping(self) -> str:
+        return told_apart(self.step.kept_by_clipping if self.step else 1, 1)[0]
+
+    @property
+    def colors(self) -> dict[str, str]:
+        return _PIECE_COLORS
+
+
+def draw(scene: Scene) -> DrawingTask:
+    run, color = scene.run, run_color(scene.selected)
+    replay, along_run, curvature_chart = yield from scene.cache.result(
+        "step", (run, color), lambda: _whole_run(run, color)
+    )
+    step = yield from step_at(replay, scene.playhead)
+    if step is None:
+        charts = [_no_slice("The run ends at its start."), curvature_chart]
+        return DrawnView(charts, Findings(along_run, _edge_name(run)))
+
+    cut, times = slice_along(step), magnification(step, scene.experiment.window)
+    why_no_lemma = "" if run.objective.facts.L else obstacle((yield from properties(run.objective)), "smooth", NO_L)
+    why_not = "This step is too extreme to draw." if step.vector.any() else "This step has no length."
+    return DrawnView(
+        [_slice_chart(cut, color) if cut else _no_slice(why_not), curvature_chart],
+        Findings(along_run, _edge_name(run), step, cut, tuple(step.worked_rule), times, why_no_lemma),
+        _arrows(step, times, color),
+        follows_playhead=True,
+    )
+
+
+def magnification(step: Step, window: Window) -> float:
+    """1, or the least of 2, 5, 10, 20, … that makes the arrows easy to see."""
+    if not step.pieces:
+        return 1.0
+    tips = np.cumsum([np.zeros(2), *(piece.vector for piece in step.pieces)], axis=0)
+    if len(step.explanation.trials):  # rejected trials are drawn to the same scale
+        tips = np.vstack([tips, step.explanation.trials - step.start])
+    span = max(float(np.ptp(tips[:, 0])) / window.width, float(np.ptp(tips[:, 1])) / window.height)
+    if not 1e-300 < span < _LEGIBLE:
+        return 1.0
+    wanted = 1.5 * _LEGIBLE / span
+    unit = 10.0 ** math.floor(math.log10(wanted))
+    return next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor >= wanted)
+
+
+def _arrows(step: Step, times: float, color: str) -> list[Mark]:
+    marks: list[Mark] = []
+    if len(step.explanation.trials) > 1:
+        with np.errstate(all="ignore"):
+            x, y = (step.start + times * (step.explanation.trials[:-1][-_MOST_CROSSES:] - step.start)).T
+        marks.append(Dots(x[::-1], y[::-1], "bad", "rejected", radius=4, shape="cross"))
+    pieces = [piece for piece in step.pieces if piece.vector.any()]
+    scale = f" (drawn ×{numeral(times)})" if times > 1 else ""
+    tail = step.start
+    for piece in pieces:
+        tip = tail + times * piece.vector
+        x, y = np.transpose([tail, tip])
+        marks.append(Arrow(x, y, _PIECE_COLORS[piece.kind], piece.name + scale * (len(pieces) == 1), width=2.5))
+        tail = tip
+    if len(pieces) > 1:
+        x, y = np.transpose([step.start, tail])
+        marks.insert(0, Arrow(x, y, color, "step" + scale))
+    return marks
+
+
+def _no_slice(reason: str) -> Chart:
+    """An empty chart, which keeps its place on the page."""
+    return Chart(
+        Axis("", 0, 1, ()), Axis("change in f", 0, 1, ()), [Dots([0], [0.5], "muted", reason, radius=0)], reason
+    )
+
+
+def _slice_chart(cut: Slice, color: str) -> Chart:
+    across = linear_axis("t in x − t∇f" if cut.against_gradient else "distance along the step", 0, cut.t[-1], snug=True)
+    up = _change_axis(cut)
+    marks: list[Mark] = [Line([0, across.high], [0, 0], "border", width=1)]
+    if cut.safest:
+        names = ("1/L", "2/L") if cut.against_gradient else ("slope/L", "2·slope/L")
+        inset = (up.high - up.low) / 9
+        heights = up.high - inset, up.high - inset if cut.against_gradient else up.low + inset  # long names keep apart
+        for t, name, height in zip((cut.safest, 2 * cut.safest), names, heights, strict=True):
+            marks.append(Line([t, t], [up.low, up.high], "muted", width=1, dash=(2, 3)))
+            marks.append(Dots([t], [height], "muted", name, radius=0))
+    if cut.landing is not None:
+        marks.append(Dots([cut.landing], [-(cut.actual or 0)], color, "lands", radius=5))
+    marks.append(Line(cut.t, cut.change, color, "f", width=2.5))
+    if cut.L is not None:
+        marks.append(Line(cut.t, cut.parabola(cut.t), "ink", "lemma", dash=(5, 4)))
+        if cut.promised is not None:
+            marks.append(Dots([cut.landing or 0], [-cut.promised], "ink", radius=2.5))
+    if cut.trials:
+        marks += _search_marks(cut, across, up)
+    return Chart(across, up, marks, "The change in f along the line of this step.")
+
+
+def _change_axis(cut: Slice) -> Axis:
+    """The dip and the landing fill the chart. The walls may leave through its top."""
+    low, high = finite_range([cut.change]) or (0.0, 0.0)
+    rise = -float(np.nan_to_num(cut.actual or 0.0))
+    top = max(1.25 * rise, -low * (1.2 if cut.trials else 0.6)) or high
+    # Clamped, because a runaway's last step can come near the largest float.
+    return linear_axis("change in f", max(1.1 * low, -1e300), min(top, 1e300), snug=True)
+
+
+def _search_marks(cut: Slice, across: Axis, up: Axis) -> list[Mark]:
+    """A trial that is too high for the chart, or undefined, is pinned under its top."""
+    ends = np.array([0, across.high])
+    marks: list[Mark] = [Line(ends, cut.armijo(ends), "good", "Armijo’s line")]
+    near = [trial for trial in cut.trials[:-1] if trial.t <= across.high]
+    ceiling = up.high - (up.high - up.low) / 25
+    if inside := [trial for trial in near if trial.change <= ceiling]:
+        t, change, _ = np.transpose(inside)
+        marks.append(Dots(t, change, "bad", "rejected", radius=4, shape="cross"))
+    if above := [trial.t for trial in near if not trial.change <= ceiling]:
+        marks.append(Dots(above, [ceiling] * len(above), "bad", "rejected ↑", radius=4, shape="cross"))
+    if farther := len(cut.trials) - 1 - len(near):
+        marks.append(Dots([across.high], [(up.high + up.low) / 2], "bad", f"{farther:,} more →", radius=0))
+    return marks
+
+
+def _edge_name(run: Run) -> str | None:
+    """The method's limit on η, solved for the curvature instead."""
+    linear = run.recipe.method.linear
+    return linear.edge.replace("L", "η") if linear else None
+
+
+def _whole_run(run: Run, color: str) -> Task[tuple[Replay, Sharpness, Chart]]:
+    found = yield from sharpness(run, thinned(*run.path.T))
+    across = linear_axis("step k", 0, max(run.steps, 4), whole=True)
+    up = _curvature_axis(found)
+    marks: list[Mark] = []
+    if found.edge is not None:
+        steps, edge = np.append(found.steps, across.high), np.append(found.edge, found.edge[-1])
+        top = up.value_at(up.high)
+        under = np.append(np.minimum(edge, top), [top, top])
+        marks.append(Area(np.append(steps, [across.high, 0]), under, "bad", alpha=0.08))
+        marks.append(Line(steps, edge, "bad", f"{_edge_name(run)}: unstable above", dash=(5, 4)))
+    marks.append(Track(found.steps, found.curvature, color, steps=found.steps, selected=True))
+    return Replay(run), found, Chart(across, up, marks, "The largest curvature of f at each step of the run.")
+
+
+def _curvature_axis(found: Sharpness) -> Axis:
+    label = "largest curvature"
+    # A schedule sends the edge towards infinity, so only its lowest point must show.
+    lowest_edge = [] if found.edge is None else [found.edge.min()]
+    low, high = finite_range([found.curvature, lowest_edge]) or (0.0, 1.0)
+    high = min(high, 1e300)
+    if low > 0 and high > 100 * low:
+        return log_axis(label, max(low, 1e-300), 2 * high)
+    return signed_axis(label, max(min(low, 0), -1e300), high + abs(high) / 4)

@@ -1,0 +1,154 @@
+"""Bringing in a table or a saved experiment. Worker processes read it, and only the visit keeps it."""
+
+import re
+from base64 import b64decode
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from descentlab.experiment.catalogue import Source, is_same
+from descentlab.experiment.data import LEFT_BEHIND, Kind, Sample, Upload, check_length, reread
+from descentlab.experiment.settings.declarations import reading_of
+from descentlab.experiment.storage.links import read_link
+from descentlab.experiment.storage.saved import read_saved_as_upload
+from descentlab.hosts.panel.workers import in_worker
+from descentlab.problems import BadInput, quoted
+from descentlab.session.actions.registry import action
+from descentlab.session.session import Session
+
+_LONGEST_TITLE = 60
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"')
+
+
+@action
+def upload_piece(session: Session, offset: int, piece: str) -> None:
+    """A file comes in pieces, since decoding one huge message would hold up every visitor."""
+    del session.arriving[offset:]
+    content = b64decode(piece)
+    check_length(offset + len(content))
+    session.arriving += content
+
+
+@action
+async def upload(
+    session: Session, title: str, size: int, ticket: float, link: str | None = None, is_restored: bool = False
+) -> dict[str, Any]:
+    """Reads the pieces. `link` is an address that waits for its table, and opens if this is that table.
+
+    A file that `is_restored` after a reload, and is not the link's, only goes back into the menu.
+    """
+    content, session.arriving = bytes(session.arriving), bytearray()
+    check_length(size)
+    if len(content) != size:
+        raise BadInput("data", "Only part of the table arrived. Send it again.")
+    is_saved = title.lower().endswith(".json") or _JSON.match(content)
+    title = title[:_LONGEST_TITLE]
+    saved = await in_worker(read_saved_as_upload, content, title) if is_saved else {"data": Upload(title, content)}
+    mismatch = {}
+    if isinstance(table := saved.get("data"), Upload):
+        saved["data"] = table = replace(table, ticket=ticket)
+        try:
+            if link and await _open_with(session, link, table):
+                return {"linkOpened": True}
+        except BadInput as problem:
+            mismatch = {"notice": f"This does not seem to be the link's table. {problem.reason}"}
+        if table.is_text:
+            table = await in_worker(reread, table, {})
+        if is_restored:
+            session.experiment.loaded = session.experiment.loaded.with_own(table)
+        elif table.is_text:
+            _fit(session, _kind_for(session, table), table)
+    if is_saved and not is_restored:
+        session.open("", **saved, theme=session.viewing.theme, present=session.viewing.present)
+    return mismatch
+
+
+@action
+def ask_for_table(session: Session, link: str) -> None:
+    """A link's settings mean nothing on other rows, so until its table comes the fit is shown as it usually opens."""
+    linked, _ = read_link(link)
+    viewing = session.viewing
+    session.open("?", surface=linked.get("surface", "line-fit"), theme=viewing.theme, present=viewing.present)
+    columns = f", with the columns {quoted(linked['columns'])}" if linked.get("columns") else ""
+    reason = f"This link does not hold its table{columns}. Get the sender's file and load it yourself with Upload."
+    session.problems = [BadInput("data", f"{reason} Until then, the page shows an example.")]
+    session.refused = {"data": LEFT_BEHIND, "link": link}
+
+
+@action
+def fit_own(session: Session, which: str = "own") -> None:
+    loaded = session.experiment.loaded
+    _fit(session, _kind(session), loaded.earlier if which == "earlier" else loaded.own)
+
+
+@action
+async def pick_columns(session: Session, feature: str, target: str) -> None:
+    table, sample = table_in_hand(session), session.experiment.loaded.sample
+    if feature == target and sample and table is session.experiment.data:
+        feature, target = reversed(sample.names)  # taking the other menu's column swaps the two
+    if not (feature and target):
+        session.refused = {**session.refused, "columns": (feature, target)}
+    elif not isinstance(table, Upload):
+        session.change({"columns": (feature, target)})
+    else:
+        kind = _kind(session)
+        _fit(session, kind, await in_worker(reread, table, _chosen(table) | {kind: (feature, target)}))
+        if session.problems:
+            session.refused = {**session.refused, "columns": (feature, target)}
+
+
+@action
+async def read_again(session: Session, values: Mapping[str, str]) -> None:
+    """With other settings for how the file is read. The chosen columns stay, even if their names change."""
+    if not isinstance(table := table_in_hand(session), Upload):
+        return
+    kind, reading = _kind(session), reading_of(table.reading.stated() | dict(values))
+    columns = _chosen(table)
+    if isinstance(tried := session.refused.get("columns"), tuple) and {*tried} <= {*table.names}:
+        columns[kind] = tried
+    by_position = {each: [table.names.index(name) + 1 for name in names] for each, names in columns.items()}
+    _fit(session, kind, await in_worker(reread, replace(table, reading=reading), by_position))
+    if session.problems and kind in columns:
+        session.refused = {**session.refused, "columns": columns[kind]}
+
+
+def table_in_hand(session: Session) -> Source:
+    """The table that the controls speak of. One that was refused stays in them, or it could not be mended."""
+    refused = session.refused.get("data")
+    return refused if isinstance(refused, Upload) else session.experiment.loaded.data
+
+
+async def _open_with(session: Session, link: str, table: Upload) -> bool:
+    """False if the link waits for no table. Raises if this one cannot give the link's columns."""
+    linked, _ = read_link(link)
+    kind = linked.get("surface", "line-fit")
+    if linked.get("data") != LEFT_BEHIND or kind not in ("line-fit", "logistic"):
+        return False
+    table = await in_worker(reread, replace(table, reading=reading_of(linked)), {kind: linked.get("columns", "")})
+    table.sample(kind)
+    session.open(link, data=table, columns=None)
+    return True
+
+
+def _chosen(table: Upload) -> dict[str, tuple[str, ...]]:
+    return {kind: choice.names for kind, choice in table.choices.items() if isinstance(choice, Sample)}
+
+
+def _kind(session: Session) -> Kind:
+    return session.experiment.loaded.sample.kind if session.experiment.loaded.sample else "line-fit"
+
+
+def _kind_for(session: Session, table: Upload) -> Kind:
+    """The open kind of fit, unless the table has just two columns and they suit only the other."""
+    suited = [kind for kind, choice in table.choices.items() if isinstance(choice, Sample)]
+    return suited[0] if len(suited) == 1 and len(table.names) == 2 else _kind(session)
+
+
+def _fit(session: Session, kind: Kind, own: Source) -> None:
+    """A table that is refused leaves the pictures alone, and waits in the menu."""
+    session.change({"surface": kind, "data": own})
+    session.cue = 0
+    if session.problems:
+        session.refused = {"data": own}
+        if not is_same(own, (loaded := session.experiment.loaded).data):
+            session.experiment.loaded = loaded.with_own(own)

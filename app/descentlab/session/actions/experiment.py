@@ -1,0 +1,143 @@
+"""Changing the experiment, and how it is looked at."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from descentlab.pictures.framing import frame_start, round_runs
+from descentlab.problems import BadInput
+from descentlab.session.actions.registry import action
+from descentlab.session.parts.sliders import slider_for
+from descentlab.session.session import Session
+from descentlab.tasks.pausable import Task
+
+_GO_ON_FACTOR = 4
+_FIRST_FORMULA = "x^2/4 + y^2/2 + sin(2x) cos(y)"
+
+
+@action
+def open_link(session: Session, link: str, stay: bool = False) -> None:
+    """With `stay`, the browser is showing this link already, and its playhead is left alone."""
+    session.open(link)
+    if stay:
+        session.cue = None
+
+
+@action
+def change(session: Session, values: Mapping[str, Any], typed: bool = False) -> None:
+    """`typed` values come from a text box."""
+    last_start = session.experiment.start
+    session.change(values, typed)
+    if typed and "start" in values:  # under a dragged one the landscape must hold still
+        frame_start(session.experiment, session.aspect, last_start)
+
+
+@action
+def type_formula(session: Session) -> None:
+    """The formula as it was left, with any mistake still in its box."""
+    draft = session.drafts.get(session.experiment, "formula")
+    session.change({"formula": session.experiment.formula or _FIRST_FORMULA})
+    if draft:
+        session.change({"formula": draft.text}, is_typed=True)
+
+
+@action
+def discard_draft(session: Session, name: str) -> None:
+    session.drafts.discard(session.holder_of(name), name)
+    session.change({})
+
+
+@action
+def undo(session: Session) -> None:
+    if step := session.history.undo():
+        session.apply(step)
+
+
+@action
+def redo(session: Session) -> None:
+    if step := session.history.redo():
+        session.apply(step)
+
+
+@action
+def slide(session: Session, name: str, position: float) -> None:
+    session.change({name: slider_for(session, name).value_at(position)})
+
+
+@action
+def pick(session: Session, slot: str, x: float, y: float) -> None:
+    """A click on a chart, at positions along its axes."""
+    if (chart := session.charts.get(slot)) and chart.pick:
+        session.change(chart.pick(chart.x.value_at(x), chart.y.value_at(y)))
+
+
+@action
+def look(session: Session, aspect: float | None = None, window: list[float] | None = None) -> None:
+    """The picture's shape, pan or zoom changed, or the playhead moved. Any problem stays on show."""
+    if aspect and math.isfinite(aspect):
+        session.aspect = min(max(aspect, 0.2), 5)
+    if window:
+        session.experiment.update({"window": window})
+        session.record(is_undoable=False)
+
+
+@action
+def restore_view(session: Session) -> None:
+    session.experiment.window = session.experiment.loaded.home
+
+
+@action
+def show_runs(session: Session) -> None:
+    experiment = session.experiment
+    session.change({"window": round_runs(experiment.loaded.plane, experiment.start, session.runs)})
+
+
+@action
+def dismiss(session: Session) -> None:
+    session.change({})
+
+
+@action
+def new_draw(session: Session) -> None:
+    session.change({"seed": session.experiment.seed + 1})
+
+
+@action
+def go_on(session: Session) -> None:
+    session.change({"steps": longer_budget(session)})
+
+
+def longer_budget(session: Session) -> int:
+    return int(min(_GO_ON_FACTOR * session.experiment.steps, session.experiment.most_steps))
+
+
+@action
+def continue_here(session: Session) -> None:
+    if session.selected < len(session.runs):
+        run = session.runs[session.selected]
+        session.change({"start": tuple(run.path[min(session.playhead, run.steps)])})
+        if session.problems:
+            session.cue = None
+            raise BadInput("start", "The run is too far out at this step to continue from it. Go to an earlier step.")
+
+
+@action
+def add_run(session: Session) -> None:
+    session.experiment.add_run()
+    session.change({"run": len(session.experiment.runs)})
+
+
+@action
+def remove_run(session: Session, index: int) -> None:
+    runs, selected = session.experiment.runs, session.selected
+    if len(runs) == 1:
+        raise BadInput("vs", "An experiment keeps at least one run.")
+    if 0 <= index < len(runs):
+        del runs[index]
+        session.change({"run": max(1, selected + (index > selected))})
+
+
+@action
+def tune(session: Session) -> Task[None]:
+    session.change({})
+    return session.experiment.tune()

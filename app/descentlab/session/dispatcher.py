@@ -1,0 +1,167 @@
+"""Requests from one browser and the answers to them. A newer request cancels the work on an older one."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine, Iterator
+from functools import partial
+from time import perf_counter
+from typing import Any
+
+from descentlab.problems import BadInput
+from descentlab.session.actions import ACTIONS
+from descentlab.session.parts.page import SEND_NOW, Parts, control_parts, picture_parts
+from descentlab.session.scheduler import AT_ONCE_SECONDS, TURN_SECONDS, turn
+from descentlab.session.session import Session
+
+# The browser sends its next move once it has an answer, and that cancels this work. So the answer waits for the runs
+# if they take little time, or a drag would show nothing until the hand rests.
+_ANSWER_SECONDS = 0.25
+_GRACE_SECONDS = 0.008  # once there is a picture, how long the next may take and still travel with it
+_REPORT_SECONDS = 0.1
+_OPENING_SECONDS = 0.1
+_log = logging.getLogger(__name__)
+
+
+class Dispatcher:
+    def __init__(self, session: Session, send: Callable[[Parts], None]) -> None:
+        self.session = session
+        self._send = send
+        self._sent: Parts = {}
+        self._unsent: Parts = {}
+        self._once: Parts = {}  # sent with the next message and not remembered
+        self._due = 0.0  # when the next message must leave
+        self._progress: float | None = None
+        self._task: asyncio.Task[None] | None = None
+        self._waits: set[asyncio.Task[Any] | None] = set()  # actions that wait for a worker
+        self._background: Iterator[float] | None = None  # an action's own long work, such as tuning
+        self._background_inputs: object = None
+
+    def opening(self) -> Parts:
+        """As much of the page as can be made quickly. If it is not all, the browser's first request goes on."""
+        self._advance(self._work([]), _OPENING_SECONDS)
+        return self._news()
+
+    def answer(self, request: dict[str, Any]) -> None:
+        self.session.playhead = max(0, int(request["playhead"]))
+        self._restart(request["actions"], {"answers": request["id"]})
+
+    def end(self) -> None:
+        for task in filter(None, (self._task, *self._waits)):
+            task.cancel()
+
+    def _restart(self, actions: list[dict[str, Any]], once: Parts) -> None:
+        if self._task:
+            self._task.cancel()
+        self._once |= once
+        self._due = perf_counter() + _ANSWER_SECONDS
+        work = self._work(actions)
+        finished = self._advance(work, AT_ONCE_SECONDS)
+        if finished or perf_counter() > self._due:
+            self._report()
+        if not finished:
+            self._task = asyncio.ensure_future(self._finish(work))
+
+    def _work(self, actions: list[dict[str, Any]]) -> Iterator[float | Parts]:
+        session, under_way = self.session, self._background
+        try:
+            self._record()  # what a worker has just brought in
+            for action in actions:
+                self._act(dict(action))
+            yield control_parts(session)
+            if self._background:
+                if self._background is under_way:  # a pan, another tab or another run is shown without waiting for it
+                    yield from picture_parts(session)
+                yield from iter(partial(next, self._background, None), None)  # wrapped, so that it outlives this work
+                self._background = None
+                self._record()
+                yield control_parts(session)
+            yield from picture_parts(session)
+        except Exception as error:
+            session.problems, self._background = [_as_problem(error)], None
+            self._record()
+            yield control_parts(session)
+
+    def _act(self, action: dict[str, Any]) -> None:
+        name, cue, gesture = action.pop("do"), action.pop("cue", None), action.pop("gesture", None)
+        if cue is not None:
+            self.session.cue = cue
+        try:
+            pending = ACTIONS[name](self.session, **action)
+        except BadInput as problem:
+            self.session.problems, pending = [problem], None
+        self._record(gesture)
+        if isinstance(pending, Coroutine):
+            self._waits.add(asyncio.ensure_future(self._await(pending)))
+        elif pending:
+            self._background, self._background_inputs = pending, self._inputs()
+
+    def _record(self, gesture: str | None = None) -> None:
+        self.session.record(gesture)
+        if self._background and self._background_inputs != self._inputs():
+            self._background = None
+            self._once["notice"] = "Tune has stopped, because the experiment changed. Press Tune to start it again."
+
+    def _inputs(self) -> object:
+        """An errand holds on to the experiment that it began with."""
+        return self.session.experiment, self.session.experiment.snapshot().deciding
+
+    async def _await(self, pending: Coroutine[Any, Any, Parts | None]) -> None:
+        once = None
+        try:
+            once = await pending
+        except Exception as error:
+            self.session.problems = [_as_problem(error)]
+        self._waits.discard(asyncio.current_task())
+        self._restart([], once or {})
+
+    def _advance(self, work: Iterator[float | Parts], seconds: float) -> bool:
+        deadline = perf_counter() + seconds
+        self._progress = self._progress or 0.0
+        for item in work:
+            if item is SEND_NOW:
+                self._due = 0.0
+                return False
+            if isinstance(item, dict):
+                self._unsent |= item
+                if "chart:landscape" in item or "chart:first" in item:
+                    self._due = min(self._due, perf_counter() + _GRACE_SECONDS)
+            else:
+                self._progress = float(item)
+                if perf_counter() > deadline:
+                    return False
+        self._progress = None
+        return True
+
+    async def _finish(self, work: Iterator[float | Parts]) -> None:
+        finished = False
+        while not finished:
+            async with turn():
+                finished = self._advance(work, TURN_SECONDS)
+                if finished or perf_counter() > self._due:
+                    self._report()
+
+    def _report(self) -> None:
+        once, self._once = self._once, {}
+        self._due = perf_counter() + _REPORT_SECONDS
+        try:
+            self._send(self._news() | once)
+        except Exception as error:  # a picture that cannot be packed must not leave the browser waiting
+            self.session.problems, self._sent = [_as_problem(error)], {}
+            self._unsent = control_parts(self.session)
+            self._send(self._news() | once)
+
+    def _news(self) -> Parts:
+        """The parts that the browser does not have yet. Pictures compare by identity, text by value."""
+        fresh, self._unsent = self._unsent, {}
+        news = {name: part for name, part in fresh.items() if name not in self._sent or self._sent[name] != part}
+        self._sent |= news
+        if "run" in fresh and self.session.cue is not None:
+            news["cue"], self.session.cue = self.session.cue, None
+        return news | {"progress": self._progress, "waiting": bool(self._waits)}
+
+
+def _as_problem(error: Exception) -> BadInput:
+    if isinstance(error, BadInput):
+        return error
+    _log.error("A request failed", exc_info=error)
+    return BadInput("Sorry", "That went wrong on our side. Your settings are kept; try another change.")

@@ -1,0 +1,1 @@
+"""A session as the named parts that the browser shows."""

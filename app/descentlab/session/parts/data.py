@@ -1,0 +1,99 @@
+"""The parts of the page that only data surfaces have."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from descentlab.experiment.catalogue import is_same
+from descentlab.experiment.data import (
+    LEFT_BEHIND,
+    MOST_BYTES,
+    TOO_MANY_BYTES,
+    Doubt,
+    Upload,
+    built_in,
+    built_in_names,
+    with_rows_in_link,
+)
+from descentlab.experiment.fitted import best_fit, model, penalty
+from descentlab.experiment.settings.declarations import READING
+from descentlab.experiment.storage.links import write_link
+from descentlab.mathematics.running.run import Run
+from descentlab.pictures.fit import MOST_LIT
+from descentlab.pictures.scene import Scene
+from descentlab.session.actions.data import table_in_hand
+from descentlab.session.parts.fields import Field
+from descentlab.session.parts.markup import render
+from descentlab.session.session import Session
+from descentlab.tasks.pausable import Task
+
+_BATCH_SIZES = (1, 4, 16, 64)
+_CAVEAT = "Your table's rows are not in it, so send the file as well"
+_OFFER = ", or press “Copy link with rows” under the table's name"
+
+
+def data_parts(session: Session) -> dict[str, Any]:
+    loaded = session.experiment.loaded
+    with_rows, caveat = None, ""
+    if not isinstance(loaded.data, str):
+        with_rows = with_rows_in_link(session.experiment.stated(), loaded.sample)
+        caveat = f"{_CAVEAT}{_OFFER * bool(with_rows)}."
+    elif loaded.shows_own:
+        caveat = "It holds the table's rows, as the link that you opened did."
+    uploads = (each.ticket for each in (loaded.data, loaded.own) if isinstance(each, Upload))
+    is_awaited = isinstance(refused := session.refused.get("data"), str) and refused == LEFT_BEHIND
+    return {
+        "html:data": _controls(session, can_carry=bool(with_rows)) if loaded.sample else "",
+        "linkCaveat": caveat,
+        "linkWithRows": with_rows and write_link(with_rows | session.viewing.stated()),
+        "awaitedTable": is_awaited and ("asked for" if "link" in session.refused else "missed"),
+        "uploadTicket": next(uploads, None),
+        "uploadLimit": {"bytes": MOST_BYTES, "refusal": TOO_MANY_BYTES},
+    }
+
+
+def coefficient_parts(scene: Scene) -> Task[dict[str, Run | None]]:
+    """The selected run in the data's own units, where those differ from the landscape's."""
+    loaded = scene.experiment.loaded
+
+    def convert() -> Task[Run]:
+        yield 0.0
+        return replace(scene.run, path=loaded.in_data_units(scene.run.path.T).T)
+
+    converted = (yield from scene.cache.result("own units", scene.run, convert)) if loaded.units else None
+    return {"runInDataUnits": converted}
+
+
+def _controls(session: Session, can_carry: bool) -> str:
+    loaded, in_hand = session.experiment.loaded, table_in_hand(session)
+    assert loaded.sample
+    assert loaded.table
+    upload = in_hand if isinstance(in_hand, Upload) else None
+    trying = upload if in_hand is not loaded.data else None
+    choice = trying.choices[loaded.sample.kind] if trying else None
+    sets = dict.fromkeys([*built_in_names(loaded.sample.kind), *[loaded.data] * (not loaded.shows_own)])
+    own = {which: table for which in ("own", "earlier") if (table := getattr(loaded, which))}
+    columns = session.refused.get("columns")
+    batch, rows = session.experiment.runs[session.selected].batch, loaded.sample.rows
+    return render(
+        "regions/data",
+        loaded=loaded,
+        sets={name: built_in(str(name)).title for name in sets},
+        own_titles={which: table.title if isinstance(table, Upload) else "Your table" for which, table in own.items()},
+        chosen=next((which for which, table in own.items() if is_same(table, in_hand)), in_hand),
+        names=(trying or loaded.table).names,
+        columns=columns if isinstance(columns, tuple) else ("", "") if trying else loaded.sample.names,
+        upload=upload,
+        is_trying=trying is not None,
+        answers=choice.answers if isinstance(choice, Doubt) else {},
+        problems=[problem for problem in session.problems if problem.setting in ("data", "columns", *READING)],
+        READING=READING,
+        can_carry=can_carry,
+        model=model(loaded),
+        best=best_fit(loaded),
+        penalty=penalty(loaded),
+        field=partial(Field, session),
+        batch_size=min(batch, rows),
+        batch_sizes={size: f"{size:,}" for size in sorted({*_BATCH_SIZES, batch}) if size < rows} | {rows: "all"},
+        MOST_LIT=MOST_LIT,
+    )

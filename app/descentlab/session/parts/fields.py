@@ -1,0 +1,64 @@
+"""A setting as a control on the page."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from descentlab.experiment.settings.declarations import PER_RUN, SETTINGS
+from descentlab.experiment.settings.parameter_types import Expression
+from descentlab.experiment.settings.per_run import settings_in_use
+from descentlab.mathematics.methods.schedules import SCHEDULES
+from descentlab.mathematics.running.stopping import STOPPING_RULES
+from descentlab.session.drafts import Draft
+from descentlab.session.parts.sliders import Slider, slider_for
+from descentlab.session.session import Session
+
+_OPTIONS: dict[str, dict[str, Any]] = {"schedule": SCHEDULES, "stop": STOPPING_RULES}
+_ALWAYS_OPEN = ("schedule", "warmup", "clip")  # off rather than ignored
+
+
+@dataclass(frozen=True)
+class Field:
+    session: Session
+    name: str
+
+    @property
+    def setting(self) -> Any:  # a Setting is a descriptor, which mypy would try to call here
+        return SETTINGS[self.name]
+
+    @property
+    def value(self) -> object:
+        return getattr(self.session.holder_of(self.name), self.name)
+
+    @property
+    def draft(self) -> Draft | None:
+        return None if self.ignored else self.session.drafts.get(self.session.holder_of(self.name), self.name)
+
+    @property
+    def text(self) -> str:
+        return SETTINGS[self.name].write(self.value)
+
+    @property
+    def number(self) -> float:
+        setting, value = self.setting, self.value
+        assert isinstance(value, str | float | int)
+        if isinstance(setting, Expression):
+            return setting.value_of(value, self.session.experiment.objective.facts.constants)
+        return float(value)
+
+    @property
+    def slider(self) -> Slider:
+        return slider_for(self.session, self.name)
+
+    @property
+    def options(self) -> dict[str, str]:
+        return {name: option.label for name, option in _OPTIONS[self.name].items()}
+
+    @property
+    def ignored(self) -> bool:
+        experiment = self.session.experiment
+        run = experiment.runs[self.session.selected]
+        if self.name in _ALWAYS_OPEN:
+            return bool(run.method.searches)
+        if self.name == "tol":
+            return bool(experiment.stop == "budget")
+        return self.name in PER_RUN and self.name not in settings_in_use(run, experiment.objective)

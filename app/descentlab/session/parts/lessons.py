@@ -1,0 +1,42 @@
+"""The lessons' menu, and the open lesson's text."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markupsafe import Markup
+
+from descentlab.experiment.course.lessons import Lesson, lessons
+from descentlab.session.actions.lessons import lesson_after
+from descentlab.session.parts.markup import render
+from descentlab.session.session import Session
+
+# "zero" turns every rule off, so HTML, links and images stay the text that they are.
+_MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
+
+
+@cache
+def prose(text: str) -> Markup:
+    """One paragraph, in which `η = 0.2` never breaks across lines."""
+    return Markup(_MARKDOWN.renderInline(" ".join(text.split()).replace(" = ", "\u00a0=\u00a0")))
+
+
+def lesson_parts(session: Session) -> dict[str, Any]:
+    lesson = session.lesson
+    state = session.viewing.part, session.is_asking, session.is_covered, session.has_left_the_step
+    return {
+        "html:lessons": _menu((*lessons().values(),), lesson),
+        "html:lesson": _strip(lesson, *state) if lesson else "",
+    }
+
+
+# Both are asked for again at every move of a drag.
+@lru_cache(maxsize=32)
+def _menu(offered: tuple[Lesson, ...], current: Lesson | None) -> str:
+    return render("regions/lessons", lessons=offered, current=current)
+
+
+@lru_cache(maxsize=128)
+def _strip(lesson: Lesson, part: int, asking: bool, covered: bool, changed: bool) -> str:
+    state = {"part": part, "asking": asking, "covered": covered, "changed": changed}
+    return render("regions/lesson", lesson=lesson, prose=prose, is_last=not lesson_after(lesson.name), **state)

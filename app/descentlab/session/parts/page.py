@@ -1,0 +1,130 @@
+"""A visit as the named parts that the browser shows: stretches of HTML, charts, and what the player needs."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, TypeAlias
+
+from descentlab.experiment.catalogue import catalogue, shaping_settings
+from descentlab.experiment.run_names import full_name
+from descentlab.experiment.settings.declarations import MOST_RUNS, PER_RUN, SHARED
+from descentlab.experiment.verdicts.advice import Advice, advise, needs_advice
+from descentlab.experiment.verdicts.verdict import could_go_on, verdict
+from descentlab.mathematics.methods.rules import METHODS
+from descentlab.pictures.charts.chart import Chart
+from descentlab.pictures.fit import fit_picture
+from descentlab.pictures.framing import is_out_of_view
+from descentlab.pictures.landscape import landscape
+from descentlab.pictures.scene import DrawnView, Scene
+from descentlab.pictures.views import draft
+from descentlab.session.actions.experiment import longer_budget
+from descentlab.session.parts.data import coefficient_parts, data_parts
+from descentlab.session.parts.fields import Field
+from descentlab.session.parts.lessons import lesson_parts
+from descentlab.session.parts.markup import render
+from descentlab.session.parts.surface_3d import surface_3d_parts
+from descentlab.session.session import Session
+
+Parts: TypeAlias = dict[str, Any]
+SEND_NOW: Parts = {}
+_STEADY_REGIONS = ("surface", "method", "sliders", "more", "runs", "tabs", "corner", "exports", "presenting", "keys")
+
+
+def control_parts(session: Session) -> Parts:
+    """What can be shown before anything is computed."""
+    experiment, viewing = session.experiment, session.viewing
+
+    def regions(*names: str) -> Parts:
+        context = {
+            "session": session,
+            "experiment": experiment,
+            "viewing": viewing,
+            "objective": experiment.objective,
+            "home": experiment.loaded.home,
+            "method": experiment.runs[session.selected].method,
+            "recipes": experiment.recipes(),
+            "field": partial(Field, session),
+            "catalogue": catalogue(),
+            "shaping": shaping_settings(experiment.surface),
+            "full_name": full_name,
+            "METHODS": METHODS,
+            "MOST_RUNS": MOST_RUNS,
+        }
+        return {f"html:{name}": render(f"regions/{name}", **context) for name in names}
+
+    # Moving the start is the commonest request, and most regions do not show it.
+    all_but_the_start = (
+        [getattr(experiment, name) for name in SHARED if name not in ("start", "data")],
+        [getattr(run, name) for run in experiment.runs for name in PER_RUN],
+        experiment.objective,
+        viewing.stated(),
+        session.problems,
+        session.drafts.all(),
+    )
+    looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view")}
+    return {
+        **session.cache.value("regions", all_but_the_start, partial(regions, *_STEADY_REGIONS)),
+        **regions("start", "problems"),
+        **data_parts(session),
+        **lesson_parts(session),
+        "link": session.link,
+        "stepInLink": session.step_in_link,
+        "history": {"undo": bool(session.history.done), "redo": bool(session.history.undone)},
+        "looks": looks | {"accent": f"run{session.selected}"},
+        "start": experiment.start,
+    }
+
+
+def picture_parts(session: Session) -> Iterator[float | Parts]:
+    """The runs and the landscape, then the open view, roughly and then finished. Floats report progress."""
+    scene = yield from session.scene()
+    background = yield from landscape(scene)
+    advice = session.cache.latest("advice", scene.run)
+    yield {
+        **_verdict_parts(session, scene, advice or []),
+        "html:results": render("regions/results", scene=scene),
+        "run": scene.run,
+        "outOfView": is_out_of_view(scene),
+        "steps": max(run.steps for run in scene.runs),
+        **_chart_parts(session, "landscape", background),
+        **_chart_parts(session, "fit", (yield from fit_picture(scene))),
+        **(yield from coefficient_parts(scene)),
+        **(yield from surface_3d_parts(scene)),
+    }
+    drafting = draft(scene)
+    while True:
+        try:
+            drawn = next(drafting)
+        except StopIteration as done:
+            yield _view_parts(session, scene, background, done.value)
+            break
+        yield _view_parts(session, scene, background, drawn) if isinstance(drawn, DrawnView) else drawn
+    if advice is None and needs_advice(scene.run):
+        yield SEND_NOW  # advice takes reruns, and a drag must not wait for them
+        advice = yield from session.cache.result("advice", scene.run, partial(advise, scene.run))
+        yield _verdict_parts(session, scene, advice)
+
+
+def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Parts:
+    words = verdict(scene.run, scene.names[scene.selected], advice)
+    context = {"could_go_on": could_go_on(scene.run), "longer": longer_budget(session)}
+    return {"html:verdict": render("regions/verdict", scene=scene, verdict=words, **context)}
+
+
+def _view_parts(session: Session, scene: Scene, background: Chart, drawn: DrawnView) -> Parts:
+    view = f"views/{scene.viewing.view}"
+    context = {"scene": scene, "viewing": scene.viewing, "findings": drawn.findings}
+    parts: Parts = {f"html:{block}": render(view, block, **context) for block in ("options", "notes")}
+    first, second, *_ = [*drawn.charts, None, None]
+    parts |= _chart_parts(session, "first", first) | _chart_parts(session, "second", second)
+    if drawn.marks:
+        parts |= _chart_parts(session, "landscape", drawn.laid_on(background))
+    return parts | {"followsPlayhead": drawn.follows_playhead}
+
+
+def _chart_parts(session: Session, slot: str, chart: Chart | None) -> Parts:
+    """The ground travels apart from the marks, since it is large and seldom changes."""
+    if chart:
+        session.charts[slot] = chart
+    else:
+        session.charts.pop(slot, None)
+    return {f"chart:{slot}": chart, f"background:{slot}": chart and chart.background}

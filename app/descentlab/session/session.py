@@ -1,0 +1,171 @@
+"""One visitor's state, and the pictures and words that follow from it."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, TypeAlias
+
+from descentlab.experiment.course.folder import use_named_folder
+from descentlab.experiment.course.lessons import Lesson, Step, lessons, with_lesson
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SETTINGS, Holder
+from descentlab.experiment.settings.viewing import VIEWING, Viewing
+from descentlab.experiment.storage.links import read_link, write_link
+from descentlab.mathematics.losses.presets import TYPED
+from descentlab.mathematics.running.run import Run
+from descentlab.mathematics.running.single import descend
+from descentlab.pictures.charts.chart import Chart
+from descentlab.pictures.framing import frame_start
+from descentlab.pictures.scene import Scene
+from descentlab.problems import BadInput
+from descentlab.session.drafts import Drafts
+from descentlab.session.history import Change, History, Moment
+from descentlab.tasks.pausable import Task, share
+from descentlab.tasks.session_cache import SessionCache
+
+Cue: TypeAlias = str | int  # what the playhead does when the runs arrive: "play", "end", or a step to pause at
+
+
+class Session:
+    def __init__(self, experiment: Experiment | None = None) -> None:
+        self.experiment = experiment or Experiment(MOST_STEPS_ON_PAGE)
+        self.viewing = Viewing()
+        self.problems: list[BadInput] = []
+        self.refused: Mapping[str, Any] = {}  # the values behind the problems
+        self.drafts = Drafts()
+        self.history = History()
+        self.playhead = 0
+        self.aspect = 1.2
+        self.cue: Cue | None = None
+        self.runs: list[Run] = []  # the latest that were finished
+        self.charts: dict[str, Chart] = {}  # those on screen, by slot
+        self.arriving = bytearray()  # an upload, as its pieces come in
+        self.cache = SessionCache()
+
+    @property
+    def selected(self) -> int:
+        return self.viewing.selected_among(len(self.experiment.runs))
+
+    @property
+    def link(self) -> str:
+        at = {"at": str(self.step_in_link)} if self.step_in_link else {}
+        return write_link(self.experiment.stated() | at | self.viewing.stated())
+
+    @property
+    def step_in_link(self) -> int | None:
+        """A lesson's answer speaks of what is on the screen, so it reopens where it was. All else opens at step 0."""
+        return self.playhead if self.lesson and not self.is_asking else None
+
+    @property
+    def lesson(self) -> Lesson | None:
+        return lessons().get(self.viewing.lesson) if self.viewing.lesson else None
+
+    @property
+    def lesson_step(self) -> Step | None:
+        return self.lesson.step[self.viewing.part - 1] if self.lesson else None
+
+    @property
+    def is_asking(self) -> bool:
+        return bool(self.lesson_step and self.lesson_step.ask and not self.viewing.revealed)
+
+    @property
+    def has_left_the_step(self) -> bool:
+        """The visitor's runs are no longer those that the lesson speaks of."""
+        return bool(self.lesson and _deciding(self.experiment) != _deciding_at(self.lesson, self.viewing.part))
+
+    @property
+    def is_covered(self) -> bool:
+        """Paths, charts and the verdict would answer the question. Runs of the visitor's own are never covered."""
+        return bool(self.is_asking and self.lesson_step and self.lesson_step.cover and not self.has_left_the_step)
+
+    def open(self, link: str, **instead: Any) -> None:
+        """Start afresh from an address."""
+        given, problems = read_link(link)
+        try:
+            use_named_folder()
+        except BadInput as problem:
+            problems.append(problem)
+        is_revealed = "revealed" in given  # by the address itself, not by one that was pasted into the lesson
+        given, unknown = with_lesson(given | instead)
+        last, draft = self.experiment.snapshot(), self.drafts.get(self.experiment, "formula")
+        self.experiment, self.viewing = Experiment(MOST_STEPS_ON_PAGE), Viewing()
+        given, refused = self.viewing.take(given)
+        self.viewing.revealed &= is_revealed and bool(self.lesson)
+        self.problems = [*problems, *unknown, *refused, *self.experiment.update(given)]
+        self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
+        frame_start(self.experiment, self.aspect)
+        self.experiment.inherit(last)
+        if draft and self.experiment.surface != TYPED:
+            self.drafts.keep(self.experiment, "formula", draft.text, draft.reason)
+        self._keep_drafts({name: text for name, text in given.items() if name == "formula"})
+        self.cue = self.playhead = self.viewing.at
+        if link and not self.history.done:  # the page is still opening, so there is nothing to go back to
+            self.history.now = None
+
+    def change(self, given: Mapping[str, Any], is_typed: bool = False) -> None:
+        # A lesson and its part are entered only by `open`, which checks them.
+        rest, problems = self.viewing.take({name: given[name] for name in given if name not in ("lesson", "part")})
+        self.problems = problems + (self.experiment.update(rest, self.selected, is_typed) if rest else [])
+        self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
+        for name in rest.keys() & SETTINGS.keys():
+            self.drafts.discard(self.holder_of(name), name)
+        if is_typed:
+            self._keep_drafts(rest)
+
+    def holder_of(self, setting: str) -> Holder:
+        return self.experiment.runs[self.selected] if setting in PER_RUN else self.experiment
+
+    def record(self, gesture: str | None = None, is_undoable: bool = True) -> None:
+        """Take note of whatever has changed since the last call."""
+        if not is_undoable:
+            self.history.now = None
+        self.history.record(self._moment(), gesture)
+        self.drafts.discard_outdated([self.experiment, *self.experiment.runs])
+
+    def apply(self, change: Change) -> None:
+        """One from the history."""
+        now = self._moment()
+        then = change.applied_to(now)
+        self.experiment.restore(then.experiment)
+        self.experiment.inherit(now.experiment)
+        self.viewing.param.update(**then.viewing)
+        self.problems, self.refused = [], {}
+        self.record(is_undoable=False)
+
+    def _moment(self) -> Moment:
+        return Moment(self.experiment.snapshot(), {name: getattr(self.viewing, name) for name in VIEWING})
+
+    def _keep_drafts(self, typed: Mapping[str, Any]) -> None:
+        for problem in self.problems:
+            if (name := problem.setting) in SETTINGS and isinstance(typed.get(name), str | list):
+                self.drafts.keep(self.holder_of(name), name, typed[name], problem.reason)
+
+    def scene(self) -> Task[Scene]:
+        """Only the runs whose settings have changed are made again."""
+        experiment, runs = self.experiment, []
+        surface, recipes, viewing = experiment.objective, experiment.recipes(), self.viewing
+        if self.is_covered:
+            recipes = [replace(recipe, steps=0) for recipe in recipes]
+            viewing = Viewing(run=viewing.run, relief=viewing.relief, theme=viewing.theme)
+        done = {
+            run.recipe: run for run in self.runs if run.objective is surface and tuple(run.path[0]) == experiment.start
+        }
+        for index, recipe in enumerate(recipes):
+            if recipe not in done:
+                inputs = surface, recipe, experiment.start
+                work = self.cache.result(f"run {index}", inputs, partial(descend, *inputs))
+                done[recipe] = yield from share(work, index, len(recipes))
+            runs.append(done[recipe])
+        self.runs = runs
+        if self.cue is not None:
+            self.playhead = {"play": 0, "end": experiment.steps}[self.cue] if isinstance(self.cue, str) else self.cue
+        return Scene(experiment, viewing, runs, self.playhead, self.aspect, self.cache)
+
+
+def _deciding(experiment: Experiment) -> dict[str, Any]:
+    return experiment.stated() | {"window": None, "home": None}
+
+
+@cache
+def _deciding_at(lesson: Lesson, part: int) -> dict[str, Any]:
+    return _deciding(Experiment.of(Viewing().take(lesson.settings_at(part))[0]))

@@ -1,0 +1,1 @@
+"""Work that can pause, and the caches of its results."""

@@ -1,0 +1,55 @@
+"""One visitor's latest results. Work outlives the request that began it, so a pan or a drag does not restart it."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, cast
+
+from descentlab.tasks.pausable import T, Task
+
+
+@dataclass
+class _Kept:
+    inputs: object
+    work: Iterator[Any]
+    latest: tuple[Any, ...] = ()
+
+
+class SessionCache:
+    """Under each name it keeps the work for the latest inputs only."""
+
+    def __init__(self) -> None:
+        self._kept: dict[str, _Kept] = {}
+
+    def drafts(self, name: str, inputs: object, begin: Callable[[], Iterator[float | T]]) -> Iterator[float | T]:
+        """The latest result, then whatever progress and better results the work has still to yield."""
+        if name not in self._kept or self._kept[name].inputs != inputs:
+            self._kept[name] = _Kept(inputs, begin())
+        kept = self._kept[name]
+        yield from kept.latest
+        try:
+            for item in kept.work:  # `yield from` would close the work when this request is dropped
+                if not isinstance(item, float):
+                    kept.latest = (item,)
+                yield item
+        except Exception:
+            del self._kept[name]
+            raise
+
+    def result(self, name: str, inputs: object, compute: Callable[[], Task[T]]) -> Task[T]:
+        def begin() -> Iterator[float | list[T]]:
+            yield [(yield from compute())]
+
+        for item in self.drafts(name, inputs, begin):
+            if isinstance(item, list):
+                return item[0]
+            yield item
+        raise AssertionError("Work ends with its result.")
+
+    def latest(self, name: str, inputs: object) -> Any:
+        """What `result` has finished for these inputs, or None."""
+        kept = self._kept.get(name)
+        return kept.latest[0][0] if kept and kept.inputs == inputs and kept.latest else None
+
+    def value(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
+        """For what is quick enough to need no pauses."""
+        return cast(T, next(self.drafts(name, inputs, lambda: iter([compute()]))))

@@ -1,0 +1,42 @@
+// The Export menu: asks Python for a file and hands it to the browser.
+
+/** @param {import("descentlab/lab.js").Lab} lab */
+export function wireExports(lab) {
+  const region = /** @type {HTMLElement} */ (lab.root.querySelector("[data-region=exports]"));
+  const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (region.querySelector(`[name=${name}]`));
+  const layout = () => {
+    const { relief } = /** @type {{relief?: import("descentlab/on-demand/surface-3d.js").Surface3D}} */ (lab.root.querySelector(".relief"));
+    const [spin, tilt] = relief?.angles ?? [];
+    return { panels: field("panels").value, caption: field("caption").checked, rows: field("rows").checked, spin, tilt };
+  };
+  const close = () => {
+    if (region.matches(":focus-within")) region.querySelector("summary")?.focus();
+    region.querySelector("details")?.removeAttribute("open");
+  };
+
+  region.addEventListener("click", (event) => {
+    const button = /** @type {Element} */ (event.target).closest("button");
+    if (!button) return;
+    const kind = button.dataset.export;
+    if (kind) lab.send({ do: "export", kind, ...layout() });
+    else field("saved").click();
+    close();
+  });
+  region.addEventListener("keydown", (event) => {
+    if (event.key !== "Escape" || !region.querySelector("[open]")) return;
+    event.preventDefault();
+    close();
+  });
+  lab.root.addEventListener("pointerdown", (event) => event.composedPath().includes(region) || close());
+
+  lab.root.addEventListener("parts", (event) => {
+    const { download } = /** @type {CustomEvent<Parts>} */ (event).detail;
+    if (!download) return;
+    delete lab.parts.download;
+    const href = URL.createObjectURL(new Blob([download.content], { type: "application/octet-stream" }));
+    Object.assign(document.createElement("a"), { href, download: download.name }).click();
+    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    field("rows").checked = false; // each file is a choice of its own
+    lab.notify([`Exported ${download.name}.`, ...download.caveats].join(" "), download.caveats.length ? 20 : 3);
+  });
+}

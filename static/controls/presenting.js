@@ -1,0 +1,56 @@
+// In the room: the commands that keys and buttons name in `data-command`, and fetching the 3D view.
+
+import { wireAnnouncer } from "descentlab/controls/announcer.js";
+
+/** @param {import("descentlab/lab.js").Lab} lab */
+export function wirePresenting(lab) {
+  const { root, player } = lab;
+  const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (root.querySelector(selector));
+  const keys = /** @type {HTMLDialogElement} */ (find("dialog.keys"));
+  const drawer = find(".drawer");
+  const showControls = (/** @type {boolean} */ shown) => (drawer.ariaExpanded = String(root.classList.toggle("with-controls", shown)));
+  /** @type {import("descentlab/on-demand/surface-3d.js").Surface3D | undefined} */
+  let relief;
+
+  /** @type {Record<string, () => unknown>} */
+  const commands = {
+    toggle: () => player.toggle(),
+    forward: () => player.seek(player.step + 1),
+    back: () => player.seek(player.step - 1),
+    reset: () => player.seek(0),
+    end: () => player.seek(Infinity),
+    turnLeft: () => relief?.turn(-1, 0),
+    turnRight: () => relief?.turn(1, 0),
+    help: () => (keys.open ? keys.close() : keys.showModal()),
+    controls: () => showControls(drawer.ariaExpanded !== "true"),
+    fullScreen: () => (document.fullscreenElement ? document.exitFullscreen() : document.fullscreenEnabled && root.requestFullscreen()),
+    leave: () => {
+      const open = root.querySelector("dialog[open], :popover-open, .masthead details[open]");
+      if (open instanceof HTMLDialogElement && open.open) open.close();
+      else if (open instanceof HTMLDetailsElement) open.open = false;
+      else if (open instanceof HTMLElement) open.hidePopover();
+      else if (drawer.ariaExpanded === "true") showControls(false);
+      else lab.send({ do: "change", values: { present: false } });
+    },
+  };
+
+  root.addEventListener("click", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    // What the mouse clicked would keep the focus, and take the presenter's next Space or arrow for itself.
+    const presenting = root.dataset.present === "true" || target.closest("[data-region=presenting], .corner");
+    if (event.detail && presenting) /** @type {HTMLElement | null} */ (target.closest("button, .plot"))?.blur();
+    commands[target.closest("[data-command]")?.getAttribute("data-command") ?? ""]?.();
+  });
+
+  root.addEventListener("parts", async (event) => {
+    const { looks, reliefMesh, reliefScript } = /** @type {CustomEvent<Parts>} */ (event).detail;
+    if (looks && !looks.present) showControls(false);
+    if (reliefMesh) find(".relief-caption").textContent = `${reliefMesh.caption} Drag to turn.`;
+    if (!reliefScript) return;
+    const { Surface3D } = await import(URL.createObjectURL(new Blob([reliefScript], { type: "text/javascript" })));
+    relief = new Surface3D(find(".relief"), lab);
+    Object.assign(find(".relief"), { relief }); // where tests and the console can reach it
+  });
+  root.addEventListener("drawn", () => relief?.draw());
+  wireAnnouncer(lab);
+}

@@ -1,0 +1,95 @@
+/** @typedef {import("descentlab/drawing/painter.js").Painter} Painter */
+
+const SIDES = [[1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1], [0, -1], [0, 1]];
+
+/** Finds each label a place beside its mark, inside the frame, clear of other labels and if possible of lines. */
+export class Labels {
+  /** @type {{text: string, role: string, box: Box}[]} */
+  #placed = [];
+  /** @type {Box[]} */
+  #taken = [];
+  /** @type {{at: Point, role: string}[]} */
+  #ink = [];
+
+  /** @param {Painter} painter */
+  constructor(painter) {
+    this.painter = painter;
+  }
+
+  /** @param {Box} box in pixels: least and greatest x, then y */
+  reserve(box) {
+    this.#taken.push(box);
+  }
+
+  /**
+   * A label whose place is fixed.
+   * @param {string} text
+   * @param {string} role
+   * @param {Point} at halfway up
+   * @param {"left" | "right"} end which end of the text is there
+   */
+  pin(text, role, [x, y], end) {
+    const { style, context } = this.painter.font(13, 600);
+    const width = context.measureText(text).width;
+    const left = end === "left" ? x : x - width;
+    /** @type {Box} */
+    const box = [left, left + width, y - 8 * style.zoom, y + 8 * style.zoom];
+    this.#placed.push({ text, role, box });
+    this.reserve(box);
+  }
+
+  /**
+   * @param {Point[]} points
+   * @param {string} role their colour
+   */
+  avoid(points, role) {
+    this.#ink.push(...points.map((at) => ({ at, role })));
+  }
+
+  /**
+   * @param {string} text
+   * @param {string} role
+   * @param {Point[]} anchors the most fitting first
+   * @param {number} gap
+   */
+  add(text, role, anchors, gap = 7) {
+    const { frame, style, context } = this.painter.font(13, 600);
+    const [width, height] = [context.measureText(text).width, 16 * style.zoom];
+    let best = null;
+    search: for (const [rank, [x, y]] of anchors.entries()) {
+      for (const [across, down] of SIDES) {
+        const reach = gap * style.zoom * (across && down ? 0.6 : 1);
+        const left = x + across * reach + ((across - 1) * width) / 2;
+        const top = y + down * reach + ((down - 1) * height) / 2;
+        /** @type {Box} */
+        const box = [left, left + width, top, top + height];
+        if (!frame.holds([left, top], -2) || !frame.holds([box[1], box[3]], -2)) continue;
+        if (this.#taken.some((other) => overlap(box, other))) continue;
+        // A name close to another run's line would be taken for that run's.
+        const crossed = this.#ink.filter(({ at: [u, v], role: other }) => {
+          const room = other !== role && other.startsWith("run") && role.startsWith("run") ? 12 : 1;
+          return u > left - room && u < box[1] + room && v > top - room && v < box[3] + room;
+        }).length;
+        if (!best || crossed + rank / 4 < best.cost) best = { box, cost: crossed + rank / 4 };
+        if (!crossed) break search;
+      }
+    }
+    if (!best) return;
+    this.#placed.push({ text, role, box: best.box });
+    this.reserve(best.box);
+  }
+
+  /** @param {Painter} painter */
+  draw(painter) {
+    painter.font(13, 600);
+    for (const { text, role, box } of this.#placed) painter.text(text, [box[0], (box[2] + box[3]) / 2], role);
+  }
+}
+
+/**
+ * @param {Box} a
+ * @param {Box} b
+ */
+function overlap(a, b) {
+  return a[0] < b[1] && b[0] < a[1] && a[2] < b[3] && b[2] < a[3];
+}

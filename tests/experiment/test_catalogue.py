@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+
+import descentlab
+from descentlab.experiment import catalogue
+from descentlab.experiment.data import built_in_names, choose, read_text, read_upload
+from descentlab.experiment.experiment import Experiment
+from descentlab.mathematics.methods.rules import METHODS
+
+FITS = [(kind, name) for kind in ("line-fit", "logistic") for name in built_in_names(kind)]
+BOTH = b"hours,score,result\n1,52,no\n2,55,yes\n3,61,no\n4,70,yes\n"
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+@pytest.mark.parametrize(("surface", "data"), FITS)
+def test_every_method_opens_on_a_run_that_descends_in_view(surface, data, standardize):
+    for method in METHODS:
+        run = descentlab.run(surface=surface, data=data, standardize=standardize, method=method)
+        left, right, bottom, top = run.objective.scale.window
+        in_view = ((run.path >= (left, bottom)) & (run.path <= (right, top))).all(axis=1)
+        assert in_view.mean() > 0.9, method
+        if data == "penguins" and not standardize:  # the valley is too narrow, which is the lesson
+            assert run.outcome == ("minimum" if run.stopped_by == "gradient" else "unfinished"), method
+        else:
+            assert np.median(run.gap[-1 - run.steps // 4 :]) < 0.05 * run.gap[0], method
+
+
+def test_kappa_before_and_after_is_the_hessians():
+    place = Experiment.of({"surface": "line-fit", "data": "penguins"}).loaded
+    X = np.column_stack([place.sample.u, np.ones(place.sample.rows)])
+    assert place.kappas == pytest.approx((np.linalg.cond(X) ** 2, 1))
+    assert Experiment.of({"surface": "line-fit", "data": "constant-feature"}).loaded.kappas is None
+
+
+def test_an_upload_outlasts_changes_of_surface():
+    upload = read_upload("mine.csv", BOTH, {})
+    experiment = Experiment.of({"surface": "line-fit", "data": upload})
+    for surface in ("logistic", "bowl", "line-fit"):
+        assert not experiment.update({"surface": surface})
+        assert surface == "bowl" or experiment.data is upload
+    assert experiment.columns == ("hours", "score")
+
+
+def test_a_fit_that_the_upload_does_not_suit_opens_its_usual_set():
+    upload = read_upload("mine.csv", b"hours,score\n1,52\n2,55\n3,61\n", {})
+    experiment = Experiment.of({"surface": "line-fit", "data": upload})
+    assert not experiment.update({"surface": "logistic"})
+    assert experiment.stated()["data"] == "pass-fail"
+    experiment.update({"surface": "line-fit"})
+    assert experiment.data is upload
+
+
+@pytest.mark.parametrize("data", [read_upload("mine.csv", BOTH, {}), "a,b~1,2~2,5~3,4"])
+def test_a_visitors_table_stays_out_of_the_shared_cache(data):
+    before = catalogue._built_in_fit.cache_info()
+    Experiment.of({"surface": "line-fit", "data": data})
+    assert catalogue._built_in_fit.cache_info() == before
+    assert Experiment.of({"surface": "line-fit"}).loaded.own == ""
+
+
+def test_prices_settle_what_a_comma_means_and_ja_is_the_positive_class():
+    prices = choose(read_text("area\tprice\n1,200\t$250,000\n900\t$180,000\n"), "line-fit")
+    assert (prices.u.tolist(), prices.v.tolist()) == ([1200, 900], [250_000, 180_000])
+    assert choose(read_text("h;ok\n1;nein\n2;Ja\n"), "logistic").labels == ("nein", "Ja")

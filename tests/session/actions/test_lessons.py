@@ -1,0 +1,134 @@
+from dataclasses import replace
+
+import pytest
+
+from descentlab.experiment.course.lessons import Lesson, Step, lessons
+from descentlab.session.actions.lessons import close_lesson, lesson_back, lesson_forward, open_lesson, reveal
+from descentlab.session.parts.page import picture_parts
+from descentlab.session.session import Session
+from descentlab.tasks.pausable import finish
+
+
+def opened(link):
+    session = Session()
+    session.open(link)
+    return session
+
+
+def place(session):
+    return session.viewing.lesson, session.viewing.part, session.is_asking
+
+
+def test_a_link_opens_a_step_with_its_settings():
+    session = opened("?lesson=Step-Size&part=3")
+    assert (session.problems, place(session), session.experiment.recipe().eta) == ([], ("step-size", 3, True), 1.9)
+
+
+def test_a_link_may_lay_settings_over_the_step():
+    session = opened("?lesson=zig-zag&part=2&kappa=50&theme=dark")
+    assert (session.experiment.kappa, len(session.experiment.runs), session.viewing.theme) == (50, 2, "dark")
+
+
+def test_a_copied_address_keeps_changes_even_those_that_switch_something_off():
+    session = opened("?lesson=noise-floor&part=2")
+    session.change({"run": 1, "view": "loss", "vs": [], "eta": 0.3})
+    again = opened(session.link)
+    assert (again.link, place(again), len(again.experiment.runs)) == (session.link, ("noise-floor", 2, True), 1)
+    assert not again.is_covered
+
+
+@pytest.mark.parametrize(
+    ("link", "said", "left"),
+    [
+        ("?lesson=zigzag&eta=0.3", "Did you mean zig-zag?", ("", 1, False)),
+        ("?lesson=saddle&part=9&eta=0.3", "parts 1 to 5", ("saddle", 1, True)),
+        ("?lesson=saddle&part=first&eta=0.3", "part: ", ("saddle", 1, True)),
+    ],
+)
+def test_a_bad_lesson_or_part_is_reported_and_the_rest_is_kept(link, said, left):
+    session = opened(link)
+    assert said in str(*session.problems)
+    assert (place(session), session.experiment.recipe().eta) == (left, 0.3)
+
+
+def test_forward_walks_every_question_and_answer_and_no_question_shows_its_runs():
+    session, met = opened("?lesson=step-size&theme=dark&present=true&hide=more"), []
+    while session.lesson:
+        met.append(place(session))
+        assert (session.problems, session.viewing.theme, session.viewing.present, session.viewing.hide) == (
+            [],
+            "dark",
+            True,
+            "more",
+        )
+        if session.is_asking:
+            assert opened(session.link).is_covered
+            *_, last = (parts for parts in picture_parts(session) if isinstance(parts, dict))
+            assert not any(run.steps for run in session.runs)
+            assert "chart:landscape" not in last  # no view has added its marks
+        lesson_forward(session)
+    steps = [(name, part + 1) for name, lesson in lessons().items() for part in range(len(lesson.step))]
+    assert met == [(*step, asking) for step in steps for asking in (True, False)]
+
+
+def test_back_retraces_the_walk_and_stops_at_the_first_question():
+    session, met = opened("?lesson=saddle&part=2"), []
+    reveal(session)
+    for _ in range(4):
+        lesson_back(session)
+        met.append(place(session)[1:])
+    assert met == [(2, True), (1, False), (1, True), (1, True)]
+
+
+def test_own_runs_are_never_covered_and_the_answer_brings_back_the_lessons():
+    session = opened("?lesson=step-size")
+    session.change({"window": "-5,5,-5,5"})
+    assert session.is_covered
+    session.change({"eta": 0.4})
+    assert finish(session.scene()).run.steps == 14
+    reveal(session)
+    assert (finish(session.scene()).run.steps, session.cue) == (135, "play")
+
+
+def test_closing_keeps_the_experiment():
+    session = opened("?lesson=zig-zag&part=2")
+    close_lesson(session)
+    assert "lesson" not in session.link
+    assert [run.steps for run in finish(session.scene()).runs] == [72, 102]
+
+
+def test_steps_without_a_question_or_a_cover_or_with_a_link(monkeypatch):
+    plain = Step(notice="Look.")
+    steps = [
+        replace(plain, settings={"hide": "controls", "at": 7}),
+        replace(
+            plain,
+            ask="Why?",
+            cover=False,
+            link="http://localhost/app?v=1&surface=saddle&lesson=tuning",
+            settings={"eta": 0.3},
+        ),
+    ]
+    monkeypatch.setitem(lessons(), "own", Lesson("own", "Own", steps, settings={"surface": "ellipse", "kappa": 4}))
+    open_lesson(session := Session(), "own")
+    assert (session.is_asking, session.cue, session.experiment.kappa, session.viewing.shows("eta")) == (
+        False,
+        7,
+        4,
+        False,
+    )
+    lesson_forward(session)
+    assert (session.problems, place(session), session.is_covered, session.viewing.hide) == (
+        [],
+        ("own", 2, True),
+        False,
+        "",
+    )
+    assert (session.experiment.surface, session.experiment.recipe().eta) == ("saddle", 0.3)
+
+
+def test_an_address_pasted_from_a_revealed_part_still_asks_its_question(monkeypatch):
+    source = opened("?lesson=saddle")
+    reveal(source)
+    monkeypatch.setitem(lessons(), "own", Lesson("own", "Own", [Step(notice="So.", ask="Why?", link=source.link)]))
+    assert (opened(source.link).is_asking, opened("?lesson=own").is_asking) == (False, True)
