@@ -4,16 +4,21 @@ A point of n variables has shape `(n, *batch)`, and a number per point has shape
 for a map or an ensemble it is `(runs,)`.
 """
 
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, ParamSpec, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from descentlab.tasks.pausable import T, Task
 
 Array: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
 Point: TypeAlias = tuple[float, ...]
 PerPoint: TypeAlias = Any  # a scalar for one point, an array of shape `batch` for many
+_P = ParamSpec("_P")
 
 
 def dot(a: Array, b: Array) -> PerPoint:
@@ -30,3 +35,20 @@ def apply(matrix: Array, vector: Array) -> Array:
     if matrix.shape[:2] == (2, 2):
         return np.array([dot(matrix[0], vector), dot(matrix[1], vector)])
     return np.asarray(np.einsum("ij...,j...->i...", matrix, vector))
+
+
+def quiet(task: Callable[_P, Task[T]]) -> Callable[_P, Task[T]]:
+    """Runs a task with NumPy's warnings off. `np.errstate` around a `yield` would stay on for whoever runs next."""
+
+    @wraps(task)
+    def quietly(*arguments: _P.args, **options: _P.kwargs) -> Task[T]:
+        running = task(*arguments, **options)
+        while True:
+            try:
+                with np.errstate(all="ignore"):
+                    progress = next(running)
+            except StopIteration as done:
+                return cast(T, done.value)
+            yield progress
+
+    return quietly

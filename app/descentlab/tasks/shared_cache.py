@@ -6,20 +6,19 @@ from threading import Lock
 from typing import Generic
 from weakref import ref
 
-from descentlab.mathematics.losses.objective import Objective
 from descentlab.tasks.pausable import T, Task
 
 
 class SharedCache(Generic[T]):
-    """Surfaces are held weakly, so a visitor's data does not outlive the visit here."""
+    """A result's owner, such as a loss, is held weakly, so a visitor's data does not outlive the visit here."""
 
     def __init__(self, size: int) -> None:
         self._size = size
         self._lock = Lock()  # Bokeh builds a new visitor's page in a thread
         self._results: OrderedDict[Hashable, T] = OrderedDict()
 
-    def get(self, objective: Objective, details: Hashable, compute: Callable[[], Task[T]]) -> Task[T]:
-        key = ref(objective), details
+    def get(self, owner: object, details: Hashable, compute: Callable[[], Task[T]]) -> Task[T]:
+        key = ref(owner), details
         with self._lock:
             if key in self._results:
                 self._results.move_to_end(key)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, PerPoint, apply
+from descentlab.mathematics.judging.evidence import Evidence
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.quadratic import Quadratic
 from descentlab.mathematics.methods.recipe import Recipe
@@ -33,16 +34,15 @@ def explored(quadratic: Quadratic, first_gradient: Array, last_gradient: Array) 
     return moves
 
 
-def fate(objective: Objective, recipe: Recipe, ends: Endings, g: Array) -> Fate:
-    """`g` is the gradient at each run's end."""
-    never = np.zeros(len(ends.steps), dtype=bool)
+def fate(seen: Evidence) -> Fate:
+    objective, recipe, ends, never = seen.objective, seen.recipe, seen.ends, seen.none
     quadratic, linear = objective.quadratic, recipe.method.linear
     if quadratic is None:
         return Fate(never, never, never, is_exact=False)
     if not (linear and is_linear(objective, recipe)):
         return Fate(never, _slides_steadily(objective, quadratic, ends) & (not recipe.decays), never, is_exact=False)
 
-    moves = (explored(quadratic, objective.function.grad(ends.starts), g) | (recipe.sigma > 0)) & (ends.steps > 0)
+    moves = (explored(quadratic, objective.function.grad(ends.starts), seen.g) | (recipe.sigma > 0)) & (ends.steps > 0)
     steepest, flattest = (pick(quadratic.eigenvalues[:, None] * moves, axis=0) for pick in (np.max, np.min))
     margin = 1 - recipe.eta * steepest / linear.limit(recipe.beta)
     rises, cycles = margin < -ON_EDGE, (abs(margin) <= ON_EDGE) & (recipe.sigma == 0)

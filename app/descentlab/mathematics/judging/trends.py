@@ -9,6 +9,7 @@ from time import perf_counter
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, PerPoint, dot
+from descentlab.mathematics.judging.evidence import Evidence
 from descentlab.mathematics.judging.level_spots import reach_in
 from descentlab.mathematics.judging.linear_runs import is_linear
 from descentlab.mathematics.losses.curvature import extreme_curvatures, newton_step
@@ -16,8 +17,8 @@ from descentlab.mathematics.losses.function import values_on
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.oracle import launch
 from descentlab.mathematics.methods.recipe import Recipe
-from descentlab.mathematics.running.chunks import varied
-from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL, Endings
+from descentlab.mathematics.running.chunks import for_runs
+from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL
 from descentlab.tasks.pausable import PAUSE_SECONDS, Task
 
 FAR = 1e3  # boxes from the start
@@ -36,29 +37,35 @@ def boxes_away(objective: Objective, x: Array, starts: Array) -> PerPoint:
     return np.sqrt(dot(way, way))
 
 
-def plunges(objective: Objective, ends: Endings, first_loss: Array, loss: Array) -> Mask:
+def plunges(seen: Evidence) -> Mask:
     """The loss has fallen so far that no formula on a human scale turns up again."""
-    fallen: Mask = np.fmin(loss, ends.loss_beyond) < -ABYSS * np.maximum(1, abs(first_loss))
-    return fallen & (objective.lower_bound.value == -np.inf)
+    fallen: Mask = np.fmin(seen.loss, seen.ends.loss_beyond) < -ABYSS * np.maximum(1, abs(seen.first_loss))
+    return fallen & (seen.objective.lower_bound.value == -np.inf)
 
 
-def escapes(objective: Objective, recipe: Recipe, ends: Endings) -> Mask:
+def escapes(seen: Evidence, among: Mask) -> Mask:
     """Far away, and all through the second half both the distance and the loss's peak grew by half again and again.
 
     Or it was thrown further still, uphill, to where it cannot move.
     """
-    if recipe.decays:
-        return np.zeros(len(ends.steps), dtype=bool)
+    far: Mask = among & (boxes_away(seen.objective, seen.ends.points, seen.ends.starts) > FAR)
+    if seen.recipe.decays or not far.any():
+        return seen.none
+    objective, ends = seen.objective, seen.ends[far]
     distance = _peaks(boxes_away(objective, ends.glimpses, ends.starts))
     climb = _peaks(objective.function.value(ends.glimpses)) - objective.function.value(ends.starts)
     grows = (distance[1:] > 1.5 * distance[:-1]) & (climb[1:] > 1.5 * climb[:-1]) & (climb[:-1] > 0)
     stranded = (distance[-1] > FAR * FAR) & (climb[-1] > 0) & (ends.tail[:, -1] == ends.tail[:, -2]).all(axis=0)
-    escaping: Mask = stranded | grows.all(axis=0) & (distance[0] > FAR) & (ends.steps >= SHORTEST_TREND)
-    return escaping
+    far[far] = stranded | grows.all(axis=0) & (distance[0] > FAR) & (ends.steps >= SHORTEST_TREND)
+    return far
 
 
 def _peaks(series: Array) -> Array:
     return np.asarray(series.reshape(4, -1, series.shape[-1]).max(axis=1))
+
+
+def cycles(seen: Evidence, among: Mask) -> Mask:
+    return among & (period_of(seen.objective, seen.recipe, seen.ends.tail) > 0) if among.any() else among
 
 
 def period_of(objective: Objective, recipe: Recipe, tail: Array) -> PerPoint:
@@ -83,45 +90,48 @@ def period_of(objective: Objective, recipe: Recipe, tail: Array) -> PerPoint:
     return periods
 
 
-def at_noise_floor(objective: Objective, recipe: Recipe, ends: Endings) -> Task[Mask]:
-    """The loss has levelled, and switching the noise off half way removes most of what lies above the bottom.
-
-    The runs must all have taken the same number of steps.
-    """
-    steps, function = int(ends.steps[0]), objective.function
-    if recipe.schedule != "constant" or recipe.method.ages or steps < max(_SHORTEST_NOISY_RUN, 2 * recipe.warmup):
-        return np.zeros(len(ends.steps), dtype=bool)
+def at_noise_floor(seen: Evidence, among: Mask) -> Task[Mask]:
+    """The loss has levelled, and switching the noise off half way removes most of what lies above the bottom."""
+    objective, function, recipe, steps = (
+        seen.objective,
+        seen.objective.function,
+        seen.recipe,
+        int(seen.ends.steps.max()),
+    )
+    cells: Mask = among & seen.noisy & (seen.ends.steps == steps) & np.isfinite(seen.ends.glimpses[0, -1])
+    is_steady = recipe.schedule == "constant" and not recipe.method.ages
+    if not (cells.any() and is_steady and steps >= max(_SHORTEST_NOISY_RUN, 2 * recipe.warmup)):
+        return seen.none
+    recipe, ends = for_runs(recipe, cells), seen.ends[cells]
     quiet = replace(recipe, sigma=0.0, batch=None, warmup=0, steps=min(steps // 2, _LONGEST_QUIET_RUN))
     path = yield from _second_half(objective, quiet, ends.glimpses[:, 0])
     quiet_loss, noisy_loss = (yield from values_on(function, path)), (yield from values_on(function, ends.glimpses))
-    with np.errstate(all="ignore"):
-        bottom = _bottom_beside(objective, path[:, -1], quiet_loss[-1])
-        before, now = (half.mean(axis=0) - bottom for half in np.split(noisy_loss, 2))
-        levelled = (now < 4 * before) & (before < 4 * now) & (now > 1e-13 * abs(bottom))
-        if not is_linear(objective, recipe):  # noise can also slow a method down, and a slow drift looks level
-            in_order = np.unique(ends.glimpse_steps(steps), return_index=True)[1]
-            above = noisy_loss[in_order] > (median := np.median(noisy_loss, axis=0))
-            levelled &= (above[1:] != above[:-1]).sum(axis=0) >= _FEWEST_CROSSINGS
-            levelled &= now < 10 * (median - bottom)  # or a few wild throws make the average
-        if "beta2" in recipe.method.settings:
-            # Such a method divides by an average of squared gradients, which only noise can hold steady.
-            first, late = (dot(*[function.grad(x)] * 2) for x in (ends.starts, ends.glimpses))
-            remembered = np.maximum(first * recipe.beta2 ** (steps / 2), late.mean(axis=0))
-            levelled &= remembered < 10 * recipe.sigma**2 / recipe.batch_at(0)
-        floored: Mask = levelled & (quiet_loss.max(axis=0) - bottom < (1 - NOISE_SHARE) * now)
-    return floored
+    bottom = _bottom_beside(objective, path[:, -1], quiet_loss[-1])
+    before, now = (half.mean(axis=0) - bottom for half in np.split(noisy_loss, 2))
+    levelled = (now < 4 * before) & (before < 4 * now) & (now > 1e-13 * abs(bottom))
+    if not is_linear(objective, recipe):  # noise can also slow a method down, and a slow drift looks level
+        in_order = np.unique(ends.glimpse_steps(steps), return_index=True)[1]
+        above = noisy_loss[in_order] > (median := np.median(noisy_loss, axis=0))
+        levelled &= (above[1:] != above[:-1]).sum(axis=0) >= _FEWEST_CROSSINGS
+        levelled &= now < 10 * (median - bottom)  # or a few wild throws make the average
+    if "beta2" in recipe.method.settings:
+        # Such a method divides by an average of squared gradients, which only noise can hold steady.
+        first, late = (dot(*[function.grad(x)] * 2) for x in (ends.starts, ends.glimpses))
+        remembered = np.maximum(first * recipe.beta2 ** (steps / 2), late.mean(axis=0))
+        levelled &= remembered < 10 * recipe.sigma**2 / recipe.batch_at(0)
+    cells[cells] = levelled & (quiet_loss.max(axis=0) - bottom < (1 - NOISE_SHARE) * now)
+    return cells
 
 
 def _second_half(objective: Objective, recipe: Recipe, starts: Array) -> Task[Array]:
     """Some iterates from the second half of each run, the last among them."""
     if alone := starts.shape[1] == 1:  # a point steps several times faster than a batch of one
-        recipe = replace(recipe, **{name: values[0].item() for name, values in varied(recipe).items()})
+        recipe = for_runs(recipe, 0)
     iterates = launch(objective, recipe, starts[:, 0].copy() if alone else starts.copy())[1]
     stride, seen = recipe.steps // TAIL | 1, []
     pause = perf_counter() + PAUSE_SECONDS
     for left in range(recipe.steps - 1, -1, -1):
-        with np.errstate(all="ignore"):
-            x = next(iterates)[0]
+        x = next(iterates)[0]
         if left <= recipe.steps // 2 and not left % stride:
             seen.append(x.reshape(len(x), -1).copy())
         if perf_counter() > pause:

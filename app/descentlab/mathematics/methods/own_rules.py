@@ -3,7 +3,6 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import lru_cache, wraps
 from itertools import islice, tee
 from typing import Any, TypeAlias
@@ -16,7 +15,7 @@ from descentlab.mathematics.methods.method import Method, Rule, Steps
 from descentlab.mathematics.methods.oracle import Oracle, launch
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.rules import METHODS
-from descentlab.mathematics.running.chunks import varied
+from descentlab.mathematics.running.chunks import for_runs, varied
 from descentlab.problems import BadInput, quoted
 
 OwnRule: TypeAlias = Callable[..., Iterator[Array]]
@@ -64,7 +63,7 @@ def check_batch(objective: Objective, recipe: Recipe, starts: Array) -> None:
     x = np.array(np.broadcast_arrays(*starts.reshape(len(starts), -1), *arrays.values())[: len(starts)], dtype=float)
     together = first_steps(recipe, x)
     for cell in np.linspace(0, x.shape[1] - 1, _TRIAL_RUNS, dtype=int):
-        alone = first_steps(replace(recipe, **{name: each[cell] for name, each in arrays.items()}), x[:, cell])
+        alone = first_steps(for_runs(recipe, cell), x[:, cell])
         if not np.allclose(together[..., cell], alone, rtol=1e-6, atol=1e-9 * objective.scale.sides[0], equal_nan=True):
             raise BadInput(
                 "method",

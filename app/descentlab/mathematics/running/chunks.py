@@ -5,7 +5,7 @@ from dataclasses import fields, replace
 
 import numpy as np
 
-from descentlab.mathematics.arrays import PerPoint
+from descentlab.mathematics.arrays import Integers, Mask, PerPoint
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 
@@ -29,7 +29,12 @@ def chunks(objective: Objective, recipe: Recipe, n: int) -> Iterator[tuple[slice
     size = max(1, min(_LARGEST_CHUNK, _CHUNK_OPERATIONS // step_cost(objective, recipe)))
     for first in range(0, n, size):
         cells = slice(first, min(first + size, n))
-        yield cells, replace(recipe, **{name: value[cells] for name, value in varied(recipe).items()})
+        yield cells, for_runs(recipe, cells)
+
+
+def for_runs(recipe: Recipe, cells: int | slice | Mask | Integers) -> Recipe:
+    """The part of a batch's recipe that belongs to some of its runs."""
+    return replace(recipe, **{name: values[cells] for name, values in varied(recipe).items()})
 
 
 def varied(recipe: Recipe) -> dict[str, PerPoint]:

@@ -5,14 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Mask, Point, dot
-from descentlab.mathematics.judging.judge import LEVEL, Judge
+from descentlab.mathematics.judging.evidence import LEVEL
+from descentlab.mathematics.judging.judge import Judge
 from descentlab.mathematics.losses.curvature import extreme_curvatures
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.rules import bfgs
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.mathematics.running.batched import endings
-from descentlab.mathematics.running.chunks import evaluation_cost, varied
+from descentlab.mathematics.running.chunks import evaluation_cost, for_runs
 from descentlab.mathematics.running.run import Endings, Outcome
 from descentlab.mathematics.running.single import descend
 from descentlab.mathematics.running.stopping import STOPPING_RULES
@@ -120,7 +121,7 @@ def _curvature_ahead(objective: Objective, x: Array) -> Task[float]:
 
 
 def _go_on_falling(objective: Objective, trial: Recipe, ends: Endings, cells: Integers, steps: int) -> Task[Mask]:
-    longer = replace(trial, **{name: values[cells] for name, values in varied(trial).items()}, steps=steps)
+    longer = replace(for_runs(trial, cells), steps=steps)
     later = yield from endings(objective, longer, ends.starts[:, 0])
     with np.errstate(all="ignore"):
         before, after = (objective.function.value(each) for each in (ends[cells].glimpses, later.glimpses))

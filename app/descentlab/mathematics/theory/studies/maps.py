@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Mask, Point
-from descentlab.mathematics.judging.judge import CODES, OUTCOMES, Judge, Spot
+from descentlab.mathematics.judging.arrivals import Spot
+from descentlab.mathematics.judging.judge import CODES, OUTCOMES, Judge
 from descentlab.mathematics.judging.level_spots import reach_in
 from descentlab.mathematics.losses.curvature import eigenvalues
 from descentlab.mathematics.losses.objective import Objective
@@ -154,9 +155,11 @@ def survey(objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span
             codes.ravel()[at], spots.ravel()[at], loss.ravel()[at] = judged
             finished, evaluations = finished + len(at), evaluations + int(ends.evaluations.sum())
 
-        spent = (evaluations + _SEARCH_COST * judge.searches) * evaluation_cost(objective)
+        spent = (evaluations + _SEARCH_COST * len(judge.arrivals.searched)) * evaluation_cost(objective)
         goal = finest_within(finished * BUDGET / max(spent, 1))
-        basin_of, minima = yield from share(_basins(objective, judge.spots), finished - 1, cells_at(min(goal, stride)))
+        basin_of, minima = yield from share(
+            _basins(objective, judge.arrivals.spots), finished - 1, cells_at(min(goal, stride))
+        )
         arrays = steps[lattice], fired[lattice], codes[lattice], loss[lattice], basin_of[spots[lattice]]
         yield Map(spans, stride, *arrays, minima, final=goal >= stride)
         if goal >= stride:
