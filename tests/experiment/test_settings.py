@@ -136,3 +136,39 @@ def test_editing_a_formula_keeps_a_chosen_step():
 def test_another_librarys_name_for_a_setting_is_recognised():
     with pytest.raises(descentlab.BadInput, match="Did you mean eta"):
         descentlab.run(learning_rate=0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "bad"),
+    [("eta", -5), ("beta", "banana"), ("sigma", False), ("batch", 1.5), ("method", "adm"), ("schedule", None)],
+)
+def test_assigning_a_bad_value_raises_and_changes_nothing(name, bad):
+    run, seen = Experiment().runs[0], []
+    before = run.param.values()
+    run.param.watch(seen.append, name)
+    with pytest.raises(descentlab.BadInput, match=f"^{name}"):
+        setattr(run, name, bad)
+    assert (run.param.values(), seen) == (before, [])
+
+
+def test_an_assigned_value_is_read_and_can_be_watched():
+    run, seen = Experiment().runs[0], []
+    run.param.watch(lambda event: seen.append(event.new), ["eta", "batch"])
+    run.eta, run.batch, run.eta = "1/20", "1,000", "1/L"
+    assert seen == [0.05, 1000, "1/L"]
+
+
+def test_panels_widgets_read_the_declared_bounds_and_choices():
+    import panel as pn
+
+    run = Experiment().runs[0]
+    beta, batch, method = map(pn.Param(run).widget, ["beta", "batch", "method"])
+    assert (beta.start, beta.end, type(batch)) == (0, 0.99, pn.widgets.IntSlider)
+    beta.value, method.value = 0.5, method.options["adam"]
+    assert (run.beta, run.method.name) == (0.5, "adam")
+
+
+def test_a_step_carried_to_another_surface_stays_in_range():
+    experiment = Experiment.of({"surface": "rosenbrock", "eta": 1e120, "vs": "gd"})
+    assert not experiment.update({"surface": "bowl"})
+    assert experiment.runs[0].eta == 1e120

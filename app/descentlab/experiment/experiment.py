@@ -24,6 +24,7 @@ from descentlab.experiment.settings.per_run import (
     opening_values,
     reopen,
     settings_in_use,
+    within_bounds,
 )
 from descentlab.experiment.storage.links import read_run
 from descentlab.mathematics.losses.objective import Objective
@@ -167,7 +168,7 @@ class Experiment(Shared):
                 reason or "No step size that was tried goes downhill and can settle. Move the start, or let η decay.",
             )
         for run, best in zip(self.runs, found, strict=True):
-            run.param.update(**best)
+            run.param.update(within_bounds(best))
 
     def stated(self) -> dict[str, Any]:
         """Every setting that decides the runs, as text, so that no default is needed to make them again."""

@@ -22,6 +22,7 @@ from descentlab.experiment.settings.parameter_types import (
     Switch,
     Whole,
 )
+from descentlab.mathematics.losses.presets import TYPED
 from descentlab.mathematics.methods.method import Method
 from descentlab.mathematics.methods.own_rules import own_method
 from descentlab.mathematics.methods.rules import METHODS
@@ -130,6 +131,15 @@ class MethodChoice(Choice):
         return str(value.name)
 
 
+class SurfaceChoice(Choice):
+    """A typed formula is held as a surface too, but is asked for by giving `formula`."""
+
+    __slots__ = ()
+
+    def needs_no_reading(self, value: Any) -> bool:
+        return isinstance(value, str) and value == TYPED
+
+
 class Holder(param.Parameterized):
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)  # type: ignore[no-untyped-call]
@@ -138,7 +148,7 @@ class Holder(param.Parameterized):
 class Where(Holder):
     """The settings that make the surface."""
 
-    surface = Choice("bowl", "Surface", "The loss surface.", surface_names)
+    surface = SurfaceChoice("bowl", "Surface", "The loss surface.", surface_names)
     formula = Setting("", "Formula", "Any f(x, y), in place of a named surface.")
     kappa = Real(25.0, "Condition κ", "The ellipse's condition number L/μ.", (1, 1e6), (1, 1e6), logarithmic=True)
     L = Real(9.0, "Curvature L", "The ellipse's largest curvature.", (1e-6, 1e6), (0.1, 100), logarithmic=True)

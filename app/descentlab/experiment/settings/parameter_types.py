@@ -18,13 +18,26 @@ _OFF = ("off", "none", "false", "")
 
 
 class Setting(param.Parameter):  # type: ignore[type-arg]
-    """A setting's one declaration: its default, limits, label and help (`doc`), and its text form."""
+    """A setting's one declaration: its default, limits, label and help (`doc`), and its text form.
+
+    Whatever is assigned to it goes through `read`, so a bad value raises `BadInput` and changes nothing.
+    """
 
     __slots__ = ()
     name: str
 
-    def __init__(self, default: Any, label: str, doc: str) -> None:
-        super().__init__(default, label=label, doc=doc, per_instance=False)
+    def __init__(self, default: Any, label: str, doc: str, **slots: Any) -> None:
+        super().__init__(default=default, label=label, doc=doc, per_instance=False, allow_refs=False, **slots)
+
+    def __set__(self, holder: Any, given: Any) -> None:
+        super().__set__(holder, given if self.needs_no_reading(given) else self.read(given))
+
+    def needs_no_reading(self, value: Any) -> bool:
+        """Whether it is one of the program's own values, which people need not be able to type."""
+        return value is self.default
+
+    def _validate(self, value: Any) -> None:
+        """param's hook for its own checks, which `read` has already made in plainer words."""
 
     def read(self, given: Any) -> Any:
         return str(given).strip()
@@ -41,8 +54,12 @@ class Setting(param.Parameter):  # type: ignore[type-arg]
         return BadInput(self.name, reason)
 
 
-class Real(Setting):
-    __slots__ = ("bounds", "logarithmic", "slider")
+class Real(Setting, param.Number):  # type: ignore[type-arg]
+    """`bounds` are what is accepted, and `softbounds` the ends of its slider."""
+
+    __slots__ = ("logarithmic",)
+    bounds: tuple[float, float]
+    softbounds: tuple[float, float] | None
 
     def __init__(
         self,
@@ -50,11 +67,18 @@ class Real(Setting):
         label: str,
         doc: str,
         bounds: tuple[float, float],
-        slider: tuple[float, float] | None = None,
+        softbounds: tuple[float, float] | None = None,
         logarithmic: bool = False,
     ) -> None:
-        self.bounds, self.slider, self.logarithmic = bounds, slider, logarithmic
-        super().__init__(default, label, doc)
+        self.logarithmic = logarithmic
+        super().__init__(default, label, doc, bounds=bounds, softbounds=softbounds)
+
+    def __get__(self, holder: Any, owner: Any = None) -> Any:
+        return param.Parameter.__get__(self, holder, owner)  # a Number's own looks for a generator of values each time
+
+    @property
+    def slider(self) -> tuple[float, float] | None:
+        return self.softbounds
 
     def read(self, given: Any) -> Any:
         if self.default is None and (given is False or str(given).strip().lower() in _OFF):
@@ -77,7 +101,7 @@ class Real(Setting):
         return "a number from {} to {}".format(*(numeral(bound, 7) for bound in self.bounds))
 
 
-class Whole(Real):
+class Whole(Real, param.Integer):  # type: ignore[type-arg]
     __slots__ = ()
 
     def read(self, given: Any) -> int:
@@ -118,12 +142,18 @@ class Expression(Real):
         return self.check(number, f"{value} = {numeral(number)}")
 
 
-class Choice(Setting):
+class Choice(Setting, param.Selector):  # type: ignore[type-arg]
+    """`options` is asked each time, since a teacher's folder adds surfaces."""
+
     __slots__ = ("options",)
 
     def __init__(self, default: str, label: str, doc: str, options: Callable[[], Collection[str]]) -> None:
         self.options = options
         super().__init__(default, label, doc)
+
+    def get_range(self) -> dict[str, Any]:
+        """What Panel's widgets offer."""
+        return {name: self.read(name) for name in self.options()}
 
     def read(self, given: Any) -> Any:
         name = re.sub(r"[\s_]+", "-", str(given).strip().lower())
@@ -136,7 +166,7 @@ class Choice(Setting):
         return ", ".join(self.options())
 
 
-class Switch(Setting):
+class Switch(Setting, param.Boolean):  # type: ignore[type-arg]
     __slots__ = ()
 
     def read(self, given: Any) -> bool:
@@ -186,6 +216,9 @@ class Coordinates(Setting):
 class Rectangle(Coordinates):
     __slots__ = ()
     parts = Window._fields
+
+    def needs_no_reading(self, value: Any) -> bool:
+        return value is None or isinstance(value, Window)
 
     def read(self, given: Any) -> Window:
         window = Window(*super().read(given))

@@ -1,6 +1,6 @@
 """Which of a run's settings apply, what they open on, and how they become a recipe."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from descentlab.experiment.settings.declarations import PER_RUN, RunSettings
@@ -32,8 +32,12 @@ def plain_values(objective: Objective) -> dict[str, Any]:
 
 
 def opening_values(objective: Objective, method: Method) -> dict[str, Any]:
-    values: dict[str, Any] = plain_values(objective) | suggested(objective, method) | {"method": method}
-    return {name: values[name] for name in PER_RUN} | {"batch": int(values["batch"])}
+    return plain_values(objective) | within_bounds(suggested(objective, method)) | {"method": method}
+
+
+def within_bounds(numbers: Mapping[str, float]) -> dict[str, Any]:
+    """Of numbers that were worked out, those that a run takes, each moved into its range."""
+    return {name: RunSettings.param[name].crop_to_bounds(numbers[name]) for name in numbers if name in PER_RUN}
 
 
 def reopen(run: RunSettings, objective: Objective, kept: Collection[str] = ()) -> None:
@@ -51,7 +55,8 @@ def carry_over(run: RunSettings, last: Objective, objective: Objective, races_it
     kept = chosen if is_same or races_itself else set()
     if "eta" in kept and not isinstance(run.eta, str) and not (is_same and objective.name == TYPED):
         # A step's length means something else here, so at most its multiple of the suggestion stays.
-        run.eta = rounded(run.eta * opening_values(objective, run.method)["eta"] / was_suggested["eta"])
+        eta = rounded(run.eta * opening_values(objective, run.method)["eta"] / was_suggested["eta"])
+        run.param.update(within_bounds({"eta": eta}))
         kept -= set() if races_itself else {"eta"}
     if "batch" in kept and last.rows and objective.rows:
         run.batch = objective.rows if run.batch >= last.rows else min(run.batch, objective.rows)  # all stays all

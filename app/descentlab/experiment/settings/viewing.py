@@ -80,7 +80,7 @@ class Viewing(Holder):
         problems = []
         for name in (name for name in given if name in VIEWING):
             try:
-                setattr(self, name, VIEWING[name].read(given[name]))
+                setattr(self, name, given[name])
             except BadInput as problem:
                 problems.append(problem)
         return {name: value for name, value in given.items() if name not in VIEWING}, problems
