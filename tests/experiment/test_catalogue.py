@@ -3,9 +3,12 @@ import pytest
 
 import descentlab
 from descentlab.experiment import catalogue
+from descentlab.experiment.course.surfaces import presets
 from descentlab.experiment.data import built_in_names, choose, read_text, read_upload
 from descentlab.experiment.experiment import Experiment
+from descentlab.mathematics.losses.from_formula import ellipse
 from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.methods.suggestions import suggested
 
 FITS = [(kind, name) for kind in ("line-fit", "logistic") for name in built_in_names(kind)]
 BOTH = b"hours,score,result\n1,52,no\n2,55,yes\n3,61,no\n4,70,yes\n"
@@ -62,3 +65,10 @@ def test_prices_settle_what_a_comma_means_and_ja_is_the_positive_class():
     prices = choose(read_text("area\tprice\n1,200\t$250,000\n900\t$180,000\n"), "line-fit")
     assert (prices.u.tolist(), prices.v.tolist()) == ([1200, 900], [250_000, 180_000])
     assert choose(read_text("h;ok\n1;nein\n2;Ja\n"), "logistic").labels == ("nein", "Ja")
+
+
+def test_the_ellipse_of_the_studies_is_the_one_in_the_menu():
+    ours, theirs = ellipse(30.0, 10.0, 30.0), presets()["ellipse"].objective({"kappa": 30.0, "L": 10.0, "angle": 30.0})
+    assert (ours.function, ours.facts, ours.scale.window) == (theirs.function, theirs.facts, theirs.scale.window)
+    for method in ("nesterov-schedule", "adagrad", "rmsprop", "adam"):  # whose η the study searches for
+        assert suggested(ours, METHODS[method]) == suggested(theirs, METHODS[method])

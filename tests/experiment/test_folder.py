@@ -15,11 +15,11 @@ from hypothesis import strategies as st
 import descentlab
 from descentlab.experiment.course import folder
 from descentlab.experiment.course.lessons import checked_lesson, lessons
-from descentlab.experiment.course.surface_files import checked_preset
-from descentlab.experiment.course.toml_files import Faults, read_table
+from descentlab.experiment.course.surfaces import checked_surface, presets
+from descentlab.experiment.course.toml_files import read_table
+from descentlab.experiment.settings.file_keys import Faults
 from descentlab.experiment.storage.migrations import FORMAT
 from descentlab.locations import LESSONS, SURFACES
-from descentlab.mathematics.losses.presets import presets
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.problems import BadInput
 from descentlab.session.actions.lessons import open_lesson
@@ -146,9 +146,9 @@ def test_a_faulty_lesson_is_named_with_its_line_or_key(course, old, new, said):
         ("2y^2", "2z^2", "formula, column 24:"),
         ("[-3, 3, -3, 3]", "[3, -3, -3, 3]", "window: "),
         ("[-2, 1.5]", "[-2]", "start: "),
-        ("[-2, 1.5]", "[nan, 1]", "start 1: “nan” should be a finite number."),
+        ("[-2, 1.5]", "[nan, 1]", "start: “nan” is not a finite number."),
         ("ln(cosh(x))", "ln(x)", "start: The formula or its slope has no value there."),
-        ("[[0, 0]]", "[0, 0]", "minima 1: “0” should be a list."),
+        ("[[0, 0]]", "[0, 0]", "minima 1: “0” is not 2 numbers"),
         ("[[0, 0]]", "[[0.01, 0]]", "minima 1: The minimum beside (0.01, 0) is at ["),
         ("[[0, 0]]", "[[1, 1]]", "minima 1: f = 2.93 at (1, 1)"),
         ("minima = [[0, 0]]", 'floor = "y"', "floor: f = "),
@@ -197,7 +197,7 @@ def test_a_faulty_surface_is_named_with_its_key(tmp_path, old, new, said):
 )
 def test_true_facts_are_not_refused(formula, facts, more):
     table = {"title": "True", "formula": formula, "window": [-3, 3, -3, 3], "start": [-2, 1.5], "facts": facts}
-    assert checked_preset(table | more, Path("true.toml")).objective().facts.convex == facts.get("convex", False)
+    assert checked_surface(table | more, Path("true.toml")).objective().facts.convex == facts.get("convex", False)
 
 
 @pytest.mark.parametrize(("old", "new"), [("mu = 1", "mu = 0"), ("formula", "fomula"), ("true", "True")])
@@ -296,7 +296,7 @@ def test_markup_in_a_teachers_words_stays_text(course):
 @pytest.mark.parametrize("path", sorted(SURFACES.glob("*.toml")), ids=lambda path: path.stem)
 def test_our_surfaces_pass_a_teachers_checks(path):
     table = {key: value for key, value in read_table(path).items() if key != "tex"}
-    assert checked_preset(table, path).objective().facts == presets()[path.stem].objective().facts
+    assert checked_surface(table, path).objective().facts == presets()[path.stem].objective().facts
 
 
 @pytest.mark.parametrize("path", sorted(LESSONS.glob("*.toml")), ids=lambda path: path.stem)
@@ -392,7 +392,7 @@ def test_a_damaged_lesson_is_refused_in_words_or_opens_cleanly(table):
 @settings(max_examples=200, deadline=None)
 @given(damaged(SURFACE, ["dials", "let", "floor", "order"]))
 def test_a_damaged_surface_is_refused_in_words_or_runs(table):
-    if preset := checked(checked_preset, table):
+    if preset := checked(checked_surface, table):
         presets()["fuzzed"] = preset
         assert all(descentlab.run(surface="fuzzed", method=method, steps=3).steps <= 3 for method in METHODS)
 

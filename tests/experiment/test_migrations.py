@@ -9,8 +9,8 @@ import pytest
 import descentlab
 from descentlab.experiment.course import folder
 from descentlab.experiment.course.lessons import checked_lesson, lessons
+from descentlab.experiment.course.surfaces import presets
 from descentlab.experiment.storage.migrations import from_format_1
-from descentlab.mathematics.losses.presets import presets
 from descentlab.problems import BadInput
 
 # Links, JSON files, lessons and surfaces, with where the release that wrote format 1 ended each run. Never edit one.

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
+from descentlab.experiment.course.surfaces import presets
 from descentlab.experiment.data import (
     DEFAULT_SETS,
     LEFT_BEHIND,
@@ -25,9 +26,9 @@ from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import eigenvalues
 from descentlab.mathematics.losses.fits import Frame, LineFit, Logistic, Standardization, frame
+from descentlab.mathematics.losses.from_formula import TYPED, typed_surface
 from descentlab.mathematics.losses.objective import Facts, Objective, with_exact_facts
 from descentlab.mathematics.losses.plane import Plane
-from descentlab.mathematics.losses.presets import TYPED, presets, typed_surface
 from descentlab.mathematics.losses.window import Window
 from descentlab.numerals import rounded
 from descentlab.problems import BadInput

@@ -27,8 +27,8 @@ from descentlab.experiment.settings.per_run import (
     within_bounds,
 )
 from descentlab.experiment.storage.links import read_run
+from descentlab.mathematics.losses.from_formula import TYPED, with_home
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.presets import TYPED, with_home
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.mathematics.running.run import Run

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import descentlab
+from descentlab.experiment.course.surfaces import presets
 from descentlab.experiment.settings.declarations import SETTINGS
-from descentlab.mathematics.losses.presets import presets
 from descentlab.mathematics.methods.rules import METHODS
 
 COMMAND = [sys.executable, "-m", "descentlab"]

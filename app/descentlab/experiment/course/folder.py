@@ -9,9 +9,10 @@ from typing import Any
 
 from descentlab.experiment.catalogue import surface_names
 from descentlab.experiment.course.lessons import Lesson, checked_lesson, lessons
-from descentlab.experiment.course.surface_files import checked_preset
-from descentlab.experiment.course.toml_files import Faults, keys_of, name_in_links, read_table
-from descentlab.mathematics.losses.presets import TYPED, Preset, presets
+from descentlab.experiment.course.surfaces import SurfaceFile, checked_surface, presets
+from descentlab.experiment.course.toml_files import CourseFile, name_in_links, read_table
+from descentlab.experiment.settings.file_keys import Faults
+from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.problems import BadInput, quoted
 
 VARIABLE = "DESCENT_LAB_FOLDER"
@@ -40,7 +41,7 @@ def _load(folder: Path) -> None:
     faulty_surfaces: set[str] = set()
 
     @contextmanager
-    def blaming(path: Path) -> Iterator[None]:
+    def noting_faults(path: Path) -> Iterator[None]:
         try:
             yield
         except Faults as found:
@@ -51,7 +52,7 @@ def _load(folder: Path) -> None:
                 faulty_surfaces.add(name_in_links(path.name))
 
     for path in _files_in(folder):
-        with blaming(path):
+        with noting_faults(path):
             if path.suffix.lower() != ".toml":
                 raise Faults([BadInput("name", "An editor has added .txt to it. Rename it to end in .toml.")])
             tables[path] = read_table(path)
@@ -59,13 +60,13 @@ def _load(folder: Path) -> None:
     surfaces_before, lessons_before = dict(presets()), dict(lessons())
     # Surfaces go first, since lessons may use them.
     for path, table in sorted(tables.items(), key=lambda item: not _is_surface(item[1])):
-        with blaming(path):
+        with noting_faults(path):
             if _is_surface(table):
-                _add(checked_preset(table, path), presets(), [*surface_names(), TYPED])
+                _add(checked_surface(table, path), presets(), [*surface_names(), TYPED])
             else:
                 _add(checked_lesson(table, path, faulty_surfaces), lessons(), [*lessons()])
-    _settle(presets(), surfaces_before, keep=not faults)
-    _settle(lessons(), lessons_before, keep=not faults)
+    _keep_or_remove_added(presets(), surfaces_before, keep=not faults)
+    _keep_or_remove_added(lessons(), lessons_before, keep=not faults)
     if faults:
         raise BadInput("folder", "\n  ".join(["Mend these files, then start again.", *faults]))
 
@@ -82,18 +83,18 @@ def _files_in(folder: Path) -> list[Path]:
 
 def _is_surface(table: dict[str, Any]) -> bool:
     """By most of its keys, so that one misspelt key is reported as just that."""
-    return "step" not in table and len(table.keys() & keys_of(Preset)) > len(table.keys() & keys_of(Lesson))
+    return "step" not in table and len(table.keys() & SurfaceFile.names()) > len(table.keys() & Lesson.names())
 
 
-def _add(new: Preset | Lesson, to: dict[str, Any], taken: list[str]) -> None:
+def _add(new: CourseFile, to: dict[str, Any], taken: list[str]) -> None:
     if new.name in taken:
         kind = "lesson" if isinstance(new, Lesson) else "surface"
         raise Faults([BadInput("name", f"There is already a {kind} called {new.name}. Rename the file.")])
     to[new.name] = new
 
 
-def _settle(known: dict[str, Any], before: dict[str, Any], keep: bool) -> None:
+def _keep_or_remove_added(known: dict[str, Any], before: dict[str, Any], keep: bool) -> None:
     """Put the new entries in their order after the earlier ones, or else take them out again."""
     added = [known.pop(name) for name in [*known] if name not in before]
     if keep:
-        known |= {each.name: each for each in sorted(added, key=lambda each: (each.order, each.name))}
+        known |= CourseFile.in_menu_order(added)

@@ -2,54 +2,48 @@
 
 import re
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from descentlab.experiment.course.toml_files import format_of, keys_of, name_in_links, raise_any, read_table, shaped
+from descentlab.experiment.course.toml_files import CourseFile, format_of, name_in_links
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, SETTINGS
+from descentlab.experiment.settings.file_keys import Key, Keys, list_of, of_kind, raise_any, text
+from descentlab.experiment.settings.parameter_types import Switch
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_run
-from descentlab.experiment.storage.migrations import FORMAT, from_format_1
+from descentlab.experiment.storage.migrations import from_format_1
 from descentlab.locations import LESSONS
 from descentlab.problems import BadInput, quoted, suggestion
 
 MOST_LESSON_STEPS = 20
-LONGEST = {"title": 80, "summary": 160, "teaches": 160, "ask": 600, "notice": 600, "try": 400}  # characters
 _PLACE = ("lesson", "part")
 _FORMAT_IN_LINK = re.compile(r"(?<![^?&;\s])v=([0-9])(?![^&#\s])")
 
 
-@dataclass(frozen=True, eq=False)
-class Step:
-    notice: str
-    ask: str = ""
-    try_: str = ""
-    cover: bool = True  # the runs stay out of sight until the question is answered
-    link: str = ""
-    settings: dict[str, Any] = field(default_factory=dict)
+class Step(Keys):
+    required = ("notice",)
+    notice = Key(None, text(600, may_be_empty=False))
+    ask = Key("", text(600))
+    try_ = Key("", text(400))
+    cover = Switch(True, "Cover", "Keep the runs out of sight until the question is answered.")
+    link = Key("", text())
+    settings = Key({}, partial(of_kind, dict))
 
 
-@dataclass(frozen=True, eq=False)
-class Lesson:
-    """One file's keys."""
-
-    name: str
-    title: str
-    step: list[Step]
-    format: int = FORMAT
-    summary: str = ""
-    order: int = 100
-    settings: dict[str, Any] = field(default_factory=dict)
+class Lesson(CourseFile):
+    required = ("title", "step")
+    step = Key(None, list_of(Step.of))
+    summary = Key("", text(160))
+    settings = Key({}, partial(of_kind, dict))
 
     def settings_at(self, part: int) -> dict[str, Any]:
         """All that a step sets, as the text that a link would hold. Parts count from 1."""
         step = self.step[part - 1]
         # The layers are migrated together, in the format of the one that names the surface, so the link is read bare.
         bare = read_link(_FORMAT_IN_LINK.sub("", step.link))[0]
-        linked = {name: text for name, text in bare.items() if name not in _PLACE}
+        linked = {name: value for name, value in bare.items() if name not in _PLACE}
         settings = _laid_over(_laid_over(_as_text(self.settings), linked), _as_text(step.settings))
         stated = _names_surface(linked) and not _names_surface(step.settings) and _FORMAT_IN_LINK.search(step.link)
         return from_format_1(settings) if (int(stated[1]) if stated else self.format) == 1 else settings
@@ -58,8 +52,7 @@ class Lesson:
 @cache
 def lessons() -> dict[str, Lesson]:
     """In the menu's order. A teacher's folder adds to this."""
-    found = [shaped(Lesson, read_table(path), path) for path in LESSONS.glob("*.toml")]
-    return {lesson.name: lesson for lesson in sorted(found, key=lambda lesson: (lesson.order, lesson.name))}
+    return Lesson.all_in(LESSONS)
 
 
 def with_lesson(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput]]:
@@ -88,13 +81,13 @@ def _names_surface(given: Mapping[str, Any]) -> bool:
 
 
 def _as_text(settings: Mapping[str, Any]) -> dict[str, Any]:
-    def text(value: Any) -> str:
+    def written(value: Any) -> str:
         if isinstance(value, dict):
             return write_run({name: str(each) for name, each in value.items()})
         return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
     return {
-        name: [*map(text, value if isinstance(value, list) else [value])] if name == "vs" else text(value)
+        name: [*map(written, value if isinstance(value, list) else [value])] if name == "vs" else written(value)
         for name, value in settings.items()
     }
 
@@ -104,7 +97,7 @@ def checked_lesson(table: Mapping[str, Any], path: Path, faulty_surfaces: Collec
 
     A step on one of `faulty_surfaces` cannot be opened to find out, and is not to blame for that.
     """
-    lesson = shaped(Lesson, {**table, "format": format_of(table)}, path)
+    lesson = Lesson.at(path, {**table, "format": format_of(table)})
     if not 1 <= len(lesson.step) <= MOST_LESSON_STEPS:
         raise_any([BadInput("step", f"A lesson has from 1 to {MOST_LESSON_STEPS} steps, not {len(lesson.step)}.")])
     raise_any({str(fault): fault for fault in _faults(lesson, faulty_surfaces)}.values())
@@ -112,10 +105,8 @@ def checked_lesson(table: Mapping[str, Any], path: Path, faulty_surfaces: Collec
 
 
 def _faults(lesson: Lesson, faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
-    yield from text_faults("", {"title": lesson.title, "summary": lesson.summary})
     for part, step in enumerate(lesson.step, 1):
         here = f"step {part}, "
-        yield from text_faults(here, {"ask": step.ask, "notice": step.notice, "try": step.try_})
         yield from (BadInput(f"{here}link", problem.reason) for problem in read_link(step.link)[1])
         if step.link and not read_link(step.link)[0].keys() - _PLACE:
             yield BadInput(f"{here}link", "It holds no settings. Press Copy link on the page, and paste that here.")
@@ -125,18 +116,10 @@ def _faults(lesson: Lesson, faulty_surfaces: Collection[str]) -> Iterator[BadInp
             yield BadInput(key, problem.reason, problem.column)
 
 
-def text_faults(here: str, texts: Mapping[str, str]) -> Iterator[BadInput]:
-    for key, text in texts.items():
-        if len(text) > LONGEST[key]:
-            yield BadInput(here + key, f"It has {len(text):,} characters, and {LONGEST[key]} fit. Shorten it.")
-        if key in ("title", "notice") and not text.strip():
-            yield BadInput(here + key, "It is empty. Write something between the quotes.")
-
-
 def _setting_faults(given: Mapping[str, Any], faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
     known = [name for name in (*SETTINGS, "vs", *VIEWING) if name not in _PLACE]
     for name in (name for name in given if name not in known):
-        misplaced = "Move it above the line that opens the settings." if name in keys_of(Step) else ""
+        misplaced = "Move it above the line that opens the settings." if name in Step.names() else ""
         yield BadInput(name[:40], f"There is no such setting. {misplaced or suggestion(name, known)}")
     rest, refused = Viewing().take({name: value for name, value in given.items() if name in known})
     yield from refused

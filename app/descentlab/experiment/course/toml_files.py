@@ -1,52 +1,51 @@
-"""TOML files that people write by hand, read into a dataclass whose fields are the keys."""
+"""Reading the TOML files that people write by hand, and the keys that lessons and surfaces share."""
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import fields, is_dataclass
-from functools import cache
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, get_args
+from typing import Any, Self
 
 from descentlab.experiment.course.toml_advice import advice
+from descentlab.experiment.settings.file_keys import Faults, Key, Keys, text
+from descentlab.experiment.settings.parameter_types import Whole
 from descentlab.experiment.storage.migrations import FORMAT
-from descentlab.problems import BadInput, quoted, suggestion
-from descentlab.tasks.pausable import T
-
-if TYPE_CHECKING:
-    from pydantic import TypeAdapter
+from descentlab.problems import BadInput, quoted
 
 LARGEST_FILE = 100_000  # bytes
-_WANTED = {
-    "string": "text in quotes",
-    "float": "a number",
-    "finite": "a finite number",
-    "int": "a whole number",
-    "bool": "true or false",
-    "list": "a list",
-    "dict": "a table of keys",
-    "dataclass": "a table of keys",
-}
 
 
-class Faults(Exception):
-    """All that is wrong with one file. Each problem's `setting` is the key or the line."""
+class CourseFile(Keys):
+    name: str  # the file's, as links give it
+    format = Whole(FORMAT, "Format", "The version of the file's format.", (1, FORMAT))
+    title = Key(None, text(80, may_be_empty=False))
+    order = Whole(100, "Order", "Its place in the menu.", (-(10**15), 10**15))
 
-    def __init__(self, problems: Iterable[BadInput]) -> None:
-        self.problems = list(problems)
+    @classmethod
+    def at(cls, path: Path, table: Mapping[str, Any]) -> Self:
+        if not re.fullmatch(r"[\w-]{1,60}", name := name_in_links(path.name)):
+            raise Faults(
+                [BadInput("name", "The file's name goes into links. Use up to 60 letters, digits and hyphens.")]
+            )
+        if "name" in table:
+            raise Faults([BadInput("name", "The file's name is used. Leave this key out.")])
+        return cls.of(table, name)
 
+    @classmethod
+    def all_in(cls, folder: Path) -> dict[str, Self]:
+        return cls.in_menu_order(cls.at(path, read_table(path)) for path in folder.glob("*.toml"))
 
-def raise_any(problems: Iterable[BadInput]) -> None:
-    if found := list(problems):
-        raise Faults(found)
+    @classmethod
+    def in_menu_order(cls, files: Iterable[Self]) -> dict[str, Self]:
+        return {file.name: file for file in sorted(files, key=lambda file: (file.order, file.name))}
 
 
 def read_table(path: Path) -> dict[str, Any]:
     try:
         if path.stat().st_size > LARGEST_FILE:
             raise Faults([BadInput("size", f"A file may have at most {LARGEST_FILE:,} bytes. Split it.")])
-        text = path.read_text(encoding="utf-8-sig")
-        return tomllib.loads(text)
+        content = path.read_text(encoding="utf-8-sig")
+        return tomllib.loads(content)
     except OSError as error:
         problem = BadInput("file", f"It cannot be read ({error.strerror}).")
     except UnicodeDecodeError as error:
@@ -55,17 +54,17 @@ def read_table(path: Path) -> dict[str, Any]:
     except RecursionError:
         problem = BadInput("file", "Its brackets are nested too deeply.")
     except ValueError as error:
-        problem = _syntax_problem(str(error), text)
+        problem = _syntax_problem(str(error), content)
     raise Faults([problem])
 
 
-def _syntax_problem(message: str, text: str) -> BadInput:
+def _syntax_problem(message: str, content: str) -> BadInput:
     """Before Python 3.14 the parser gives the place only in its message."""
     cause, _, where = message.removesuffix(")").rpartition(" (at ")
     if not cause:  # from Python's limit on the digits of a whole number
         return BadInput("file", "It holds a number with too many digits.")
     number = re.match(r"line (\d+)", where)
-    line = text.split("\n")[int(number[1]) - 1] if number else text.rstrip().rpartition("\n")[2]
+    line = content.split("\n")[int(number[1]) - 1] if number else content.rstrip().rpartition("\n")[2]
     return BadInput(where, f"This is not valid TOML. {advice(cause, line)}")
 
 
@@ -84,52 +83,3 @@ def format_of(table: Mapping[str, Any]) -> int:
 
 def name_in_links(file_name: str) -> str:
     return re.sub(r"[\s_]+", "-", re.sub(r"\.toml(\.txt)?$", "", file_name.lower()).strip())
-
-
-def keys_of(shape: Any) -> dict[str, Any]:
-    """Each key with its type. `name` is not one, since it is the file's."""
-    return {each.name.rstrip("_"): each.type for each in fields(shape) if each.name != "name"}
-
-
-def shaped(shape: type[T], table: Mapping[str, Any], path: Path) -> T:
-    from pydantic import ValidationError  # which a run without lessons or a folder need not wait for
-
-    name = name_in_links(path.name)
-    if not re.fullmatch(r"[\w-]{1,60}", name):
-        raise Faults([BadInput("name", "The file's name goes into links. Use up to 60 letters, digits and hyphens.")])
-    problems = [BadInput("name", "The file's name is used. Leave this key out.")] if "name" in table else []
-    try:
-        value: T = _adapter(shape).validate_python({**table, "name": name})  # type: ignore[arg-type]
-    except ValidationError as error:
-        problems += [_worded(shape, each) for each in error.errors()]
-    raise_any(problems)
-    return value
-
-
-@cache
-def _adapter(shape: Any) -> "TypeAdapter[Any]":
-    from pydantic import ConfigDict, TypeAdapter
-
-    # Pydantic takes a configuration for a type that holds a dataclass, but not for the dataclass itself.
-    config = ConfigDict(extra="forbid", allow_inf_nan=False, alias_generator=lambda name: name.rstrip("_"))
-    return TypeAdapter(shape | None, config=config)
-
-
-def _worded(shape: Any, error: Mapping[str, Any]) -> BadInput:
-    kind, place = error["type"], error["loc"]
-    if kind == "missing":
-        reason = "This key is missing. Add it."
-    elif kind == "unexpected_keyword_argument":
-        for key in (key for key in place[:-1] if isinstance(key, str)):
-            shape = next(filter(is_dataclass, get_args(keys_of(shape)[key])))
-        reason = f"There is no such key here. {suggestion(place[-1], keys_of(shape))}"
-    elif kind == "list_type" and isinstance(error["input"], dict):
-        reason = f"This should be a list. Head each of its tables [[{place[-1]}]], with two brackets."
-    else:
-        reason = f"{quoted(error['input'])} should be {_WANTED.get(kind.partition('_')[0], 'another kind of value')}."
-    return BadInput(_key(place), reason)
-
-
-def _key(place: Sequence[str | int]) -> str:
-    """`step 2, ask`."""
-    return "".join(f" {part + 1}" if isinstance(part, int) else f", {part[:40]}" for part in place).removeprefix(", ")

@@ -6,11 +6,19 @@ from functools import cache
 
 from descentlab.experiment.data.table import Table
 from descentlab.experiment.data.text import read_text
+from descentlab.experiment.settings.file_keys import Key, Keys, list_of, table_of, text
 from descentlab.locations import SURFACES
 from descentlab.problems import BadInput, quoted, suggestion
 
 DEFAULT_SETS = {"line-fit": "study-hours", "logistic": "pass-fail"}
 _FOLDER = SURFACES / "data"
+
+
+class _Description(Keys):
+    required = ("title", "credit", "columns")
+    title = Key(None, text(80, may_be_empty=False))
+    credit = Key(None, text())
+    columns = Key(None, table_of(dict.fromkeys(DEFAULT_SETS, list_of(text()))))  # the feature and target for each fit
 
 
 def built_in_names(kind: str | None = None) -> tuple[str, ...]:
@@ -30,11 +38,11 @@ def built_in(name: str) -> Table:
 def _sets() -> dict[str, Table]:
     sets = {}
     for path in sorted(_FOLDER.glob("*.toml")):
-        about = tomllib.loads(path.read_text(encoding="utf-8"))
+        about = _Description.of(tomllib.loads(path.read_text(encoding="utf-8")))
         sets[path.stem] = replace(
             read_text(path.with_suffix(".csv").read_text(encoding="utf-8")),
-            title=about["title"],
-            credit=about["credit"],
-            suggested=tuple((kind, (u, v)) for kind, (u, v) in about["columns"].items()),
+            title=about.title,
+            credit=about.credit,
+            suggested=tuple((kind, (u, v)) for kind, (u, v) in about.columns.items()),
         )
     return sets

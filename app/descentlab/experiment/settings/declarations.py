@@ -9,7 +9,6 @@ from typing import Any
 
 import param
 
-from descentlab.experiment.catalogue import surface_names
 from descentlab.experiment.data import Reading, Table, Upload, from_link
 from descentlab.experiment.data.reading import DECIMAL_MARKS, ENCODINGS, NO_HEADER, line_ranges
 from descentlab.experiment.settings.parameter_types import (
@@ -22,7 +21,7 @@ from descentlab.experiment.settings.parameter_types import (
     Switch,
     Whole,
 )
-from descentlab.mathematics.losses.presets import TYPED
+from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.methods.method import Method
 from descentlab.mathematics.methods.own_rules import own_method
 from descentlab.mathematics.methods.rules import METHODS
@@ -141,14 +140,22 @@ class SurfaceChoice(Choice):
 
 
 class Holder(param.Parameterized):
+    """An object whose attributes are settings."""
+
     def __init__(self, **values: Any) -> None:
         super().__init__(**values)  # type: ignore[no-untyped-call]
+
+
+def _surface_names() -> list[str]:
+    from descentlab.experiment.catalogue import surface_names  # its files are checked against the settings below
+
+    return surface_names()
 
 
 class Where(Holder):
     """The settings that make the surface."""
 
-    surface = SurfaceChoice("bowl", "Surface", "The loss surface.", surface_names)
+    surface = SurfaceChoice("bowl", "Surface", "The loss surface.", _surface_names)
     formula = Setting("", "Formula", "Any f(x, y), in place of a named surface.")
     kappa = Real(25.0, "Condition κ", "The ellipse's condition number L/μ.", (1, 1e6), (1, 1e6), logarithmic=True)
     L = Real(9.0, "Curvature L", "The ellipse's largest curvature.", (1e-6, 1e6), (0.1, 100), logarithmic=True)

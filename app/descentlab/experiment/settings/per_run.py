@@ -5,8 +5,8 @@ from typing import Any
 
 from descentlab.experiment.settings.declarations import PER_RUN, RunSettings
 from descentlab.experiment.settings.parameter_types import Expression
+from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.presets import TYPED
 from descentlab.mathematics.methods.method import Method
 from descentlab.mathematics.methods.schedules import SCHEDULES
 from descentlab.mathematics.methods.suggestions import suggested

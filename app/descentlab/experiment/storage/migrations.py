@@ -19,8 +19,8 @@ from descentlab.mathematics.formula.grammar import read, read_plainly
 from descentlab.mathematics.formula.plain_text import text_of
 from descentlab.mathematics.formula.tree import Node, is_same
 from descentlab.mathematics.formula.vocabulary import VARIABLES
+from descentlab.mathematics.losses.from_formula import typed_surface
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.presets import typed_surface
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.problems import BadInput
 

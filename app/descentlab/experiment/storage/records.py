@@ -14,7 +14,7 @@ from descentlab.experiment.results import Comparison, Result
 from descentlab.experiment.run_names import full_name
 from descentlab.experiment.storage.saved import write_saved
 from descentlab.mathematics.formula import Formula
-from descentlab.mathematics.losses.presets import TYPED
+from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.numerals import counted, numeral
 
 
