@@ -7,9 +7,9 @@ import pytest
 from losses import least_squares
 
 import descentlab
+from descentlab.experiment.course.surfaces import presets
 from descentlab.experiment.verdicts.verdict import verdict
 from descentlab.mathematics.judging.minima_search import find_minima
-from descentlab.mathematics.losses.presets import presets
 from descentlab.mathematics.methods.oracle import launch
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.rules import METHODS

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from matplotlib.path import Path
 
 import descentlab
+from descentlab.experiment.course.surfaces import presets
+from descentlab.mathematics.losses.from_formula import typed_surface
 from descentlab.mathematics.losses.plane import Plane
-from descentlab.mathematics.losses.presets import presets, typed_surface
 from descentlab.numerals import numeral, told_apart
 from descentlab.pictures.charts.axes import linear_axis, log_axis, signed_axis
 from descentlab.pictures.charts.chart import Track

@@ -11,7 +11,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SETTINGS, Holder
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_link
-from descentlab.mathematics.losses.presets import TYPED
+from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.running.single import descend
 from descentlab.pictures.charts.chart import Chart

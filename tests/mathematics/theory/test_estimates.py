@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from descentlab.mathematics.losses.presets import presets, typed_surface
+from descentlab.experiment.course.surfaces import presets
+from descentlab.mathematics.losses.from_formula import typed_surface
 from descentlab.mathematics.theory.properties.estimates import backtracking, power_method
 from descentlab.tasks.pausable import finish
 

@@ -6,8 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import descentlab
+from descentlab.experiment.course.surfaces import presets
 from descentlab.experiment.storage.sources import set_up
-from descentlab.mathematics.losses.presets import presets
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.mathematics.theory.guarantees.bounds import examine
 from descentlab.pictures.charts.chart import Line, Track

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from descentlab.mathematics.arrays import Point
+from descentlab.mathematics.losses.from_formula import ellipse
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.presets import presets
 from descentlab.mathematics.methods.method import Method
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.single import descend
@@ -68,7 +68,7 @@ def start_at(angle: float) -> Point:
 
 @cache
 def _ellipse(kappa: float, angle: float) -> Objective:
-    return presets()["ellipse"].objective({"kappa": float(kappa), "L": L, "angle": angle})
+    return ellipse(float(kappa), L, angle)
 
 
 def _known_settings(method: Method, kappa: float) -> tuple[dict[str, float], str] | None:
