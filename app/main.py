@@ -1,5 +1,5 @@
 """What `panel serve app` runs for each visitor."""
 
-from descentlab.hosts.panel.lab import ServedLab
+from descentlab.hosts.panel.served import served_page
 
-ServedLab().servable(title="Descent Lab", location=False)
+served_page().servable(title="Descent Lab", location=False)

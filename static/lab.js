@@ -18,8 +18,7 @@ import { wirePlayback } from "descentlab/controls/playback.js";
 
 /** Announces each message as a `parts` event and each drawn frame as a `drawn` event, on its root element. */
 export class Lab {
-  /** @type {Parts} the latest of every part */
-  parts = {};
+  parts = /** @type {Parts} */ ({}); // the latest of every part
   /** @type {Record<string, Plot>} */
   plots = {};
   player = new Player(() => this.#draw());
@@ -105,16 +104,16 @@ export class Lab {
 
   /**
    * @param {HTMLElement} host
-   * @param {{chart: string, landscape: string}} blanks
+   * @param {Parts["plots"]} blanks
    */
   #addPlot(host, blanks) {
     const slot = host.dataset.slot ?? "";
     const plot = (this.plots[slot] = new Plot(host, () => this.#resized()));
-    const turn = new Promise((go) => {
+    const landscapeFirst = new Promise((go) => {
       this.plots.landscape.backdrop?.painted?.then(go);
       setTimeout(go, 200); // a hidden landscape is never painted
     });
-    plot.backdrop = slot === "landscape" ? new BokehBackground(blanks.landscape, host) : new BokehBackground(blanks.chart, host, turn);
+    plot.backdrop = slot === "landscape" ? new BokehBackground(blanks.landscape, host) : new BokehBackground(blanks.chart, host, landscapeFirst);
     host.addEventListener("click", (event) => {
       const pixel = plot.pixelOf(event);
       const [x, y] = plot.frame.toPlane(pixel);
@@ -142,8 +141,8 @@ export class Lab {
     if (parts.link || settled) this.address.show(this.parts.link);
     if ("steps" in parts || "cue" in parts) this.player.load(this.parts.steps, parts.cue);
     if (settled || !gestures.busy) showValues(root, settled);
-    // Until Python has caught up with the hand, its start and window are old news.
-    if ((settled || parts.plots) && !gestures.busy) gestures.start = this.parts.start;
+    // Until Python has caught up with the pointer, its start and window are old news.
+    if ((settled || parts.plots) && !gestures.busy) gestures.start = /** @type {Point} */ (this.parts.start);
     if (settled && parts["chart:landscape"] && !gestures.busy) plots.landscape.window = null;
 
     const progress = /** @type {HTMLProgressElement} */ (this.#find(".working"));

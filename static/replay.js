@@ -1,4 +1,4 @@
-// An exported HTML file: the page's own player and ink, over a plain canvas in place of Bokeh.
+// An exported HTML file: the page's own player and painter, over a plain canvas in place of Bokeh.
 
 import { wireKeys } from "descentlab/controls/controls.js";
 import { Frame } from "descentlab/drawing/frame.js";
@@ -31,7 +31,7 @@ export async function replay(page) {
   });
   const showPlayback = wirePlayback(root, player);
   const plots = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(".landscape, .chart"))].map((host, i) => {
-    const backdrop = new CanvasGround(host);
+    const backdrop = new CanvasBackground(host);
     const plot = new Plot(host, () => player.redraw());
     Object.assign(plot, { backdrop, background: backgrounds[i] }).show(charts[i]);
     return plot;
@@ -74,7 +74,7 @@ function fillTable(root, { x, y, loss, gradientNorm }, playhead) {
   });
 }
 
-class CanvasGround {
+class CanvasBackground {
   /** @param {HTMLElement} host */
   constructor(host) {
     this.host = host;

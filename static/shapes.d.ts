@@ -30,11 +30,4 @@ interface Shape {
   whole: boolean;
 }
 
-interface Chart {
-  shapes: Shape[];
-  fade: number;
-  /** The picture's shape that Python assumed, if the shapes would differ in another. */
-  aspect: number | null;
-}
-
 type Contours = Background & { kind: "Contours"; line: Brush };

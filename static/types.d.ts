@@ -1,11 +1,8 @@
-// What Python sends: see pictures/charts/chart.py and pictures/charts/packing.py. Coordinates are positions along the axes.
+// The pictures that Python sends: see pictures/charts/chart.py and pictures/charts/packing.py. Coordinates are positions along the axes.
 
 type Numbers = Float64Array | Float32Array;
 type Point = [number, number];
 type Box = [left: number, right: number, bottom: number, top: number];
-type Cue = "play" | "end" | number;
-type Action = { do: string; cue?: Cue | null; [argument: string]: unknown };
-type Parts = Record<string, any>;
 type Packed = { text: string; block: ArrayBuffer };
 type Margins = { left: number; right: number; top: number; bottom: number };
 
@@ -17,6 +14,10 @@ interface Axis {
 }
 
 interface Chart {
+  shapes: Shape[];
+  fade: number;
+  /** The picture's shape that Python assumed, if the shapes would differ in another. */
+  aspect: number | null;
   x: Axis;
   y: Axis;
   description: string;
@@ -34,6 +35,10 @@ interface Run {
   loss: Numbers;
   gradientNorm: Numbers;
 }
+
+type Relief = { chart: Chart; heights: Numbers[]; runHeights: Numbers };
+type Mesh = { heights: Numbers; shades: Numbers; side: number; covers: Box; ticks: [number, string][]; caption: string } &
+  { tall: number; spin: number; tilt: number; tilts: [number, number]; undersideAlpha: number };
 
 /** Colours by role, the font, and how much larger than usual to draw. */
 interface Style {

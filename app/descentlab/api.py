@@ -159,12 +159,12 @@ def view(name: str, source: Source | Result | Comparison | None = None, /, **set
 
 
 def show(source: Source | Result | Comparison | None = None, /, **settings: Any) -> "Lab":
-    """The whole interactive page in a notebook, opened on a result, a link, a JSON file or settings."""
-    from descentlab.hosts.panel.notebook import lab_in_notebook  # which loads Panel
+    """The whole page as a Panel component, opened on a result, a link, a JSON file or settings."""
+    from descentlab.hosts.panel.lab import Lab  # which loads Panel
 
     experiment, viewing = set_up(_opened(source), settings)
     frame_start(experiment, Scene.aspect)
-    return lab_in_notebook(experiment, viewing)
+    return Lab(experiment, viewing, Origin(Origin.of(source, settings).files))
 
 
 def verified(runs: results.Comparison, origin: Origin) -> Agreement:

@@ -20,7 +20,7 @@ const holdsDraft = (box) => editing.has(box) || box.matches("[aria-invalid]");
 export function wireControls(root, send) {
   /** @param {HTMLInputElement} slider */
   const slide = (slider) =>
-    send({ do: "slide", name: slider.dataset.slide, position: slider.valueAsNumber, cue: "end" }, slider.dataset.slide);
+    send({ do: "slide", name: slider.dataset.slide ?? "", position: slider.valueAsNumber, cue: "end" }, slider.dataset.slide);
 
   /** @param {HTMLInputElement} control */
   function commit(control) {
@@ -33,8 +33,8 @@ export function wireControls(root, send) {
       ...(control.parentElement?.querySelectorAll(`[data-setting="${setting}"]`) ?? []),
     ]);
     const values = parts.map((part) => (part.type === "checkbox" ? part.checked : part.value));
-    const action = { do: "change", values: { [setting]: values.length > 1 ? values : values[0] }, typed: isBox(control) };
-    send(cue ? { ...action, cue: Number(cue) } : action);
+    const value = values.length > 1 ? values : values[0];
+    send({ do: "change", values: { [setting]: value }, typed: isBox(control), cue: cue ? Number(cue) : null });
   }
 
   /** Typed text is sent before whatever is done next, or it would be taken for a change to what that brings. */
@@ -76,7 +76,7 @@ export function wireControls(root, send) {
     if (event.key !== "Escape") return;
     event.preventDefault();
     editing.delete(box);
-    send({ do: "discard_draft", name: box.dataset.setting });
+    send({ do: "discard_draft", name: box.dataset.setting ?? "" });
   });
 
   root.addEventListener("keydown", (event) => {

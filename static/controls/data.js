@@ -19,7 +19,7 @@ export function wireData(lab) {
   let restoring = Boolean(store?.holdsTable);
   let queue = Promise.resolve();
   /** One at a time, so that a slow table cannot overtake the choice that followed it. */
-  const inTurn = (/** @type {() => Promise<unknown>} */ job) =>
+  const enqueue = (/** @type {() => Promise<unknown>} */ job) =>
     (queue = queue.then(job).then(
       () => {},
       () => lab.notify("That file could not be opened. Choose a CSV file.", 8),
@@ -27,7 +27,7 @@ export function wireData(lab) {
 
   /** @param {File} file */
   function bring(file) {
-    inTurn(async () => {
+    enqueue(async () => {
       const { bytes, refusal } = lab.parts.uploadLimit;
       const content = /\.json$/i.test(file.name) ? await withoutIterates(file) : file;
       if (content.size > bytes) return lab.notify(refusal, 10);
@@ -43,7 +43,7 @@ export function wireData(lab) {
     await (table ? upload(lab, table, awaited) : answered(lab, { do: "fit_own", which }));
   }
 
-  const readAgain = (/** @type {object} */ values) => inTurn(() => answered(lab, { do: "read_again", values }));
+  const readAgain = (/** @type {Record<string, string>} */ values) => enqueue(() => answered(lab, { do: "read_again", values }));
 
   /** @param {string} text */
   const bringText = (text) => bring(new File([`\ufeff${text}`], "Pasted table")); // the mark says it is UTF-8
@@ -78,10 +78,10 @@ export function wireData(lab) {
       readAgain({ [dataset.reading]: value });
     } else if (target.matches("[data-set]")) {
       const isOwn = target.querySelector("[data-own]:checked");
-      inTurn(() => (isOwn ? fitOwn(value) : answered(lab, { do: "change", values: { data: value }, cue: 0 })));
+      enqueue(() => (isOwn ? fitOwn(value) : answered(lab, { do: "change", values: { data: value }, cue: 0 })));
     } else if (target.matches("[data-column]")) {
       const [predicted, feature] = menus(root, "[data-column]").map((menu) => menu.value);
-      inTurn(() => answered(lab, { do: "pick_columns", feature, target: predicted, cue: 0 }));
+      enqueue(() => answered(lab, { do: "pick_columns", feature, target: predicted, cue: 0 }));
     }
   });
   wireDrop(root, bring);
@@ -101,7 +101,7 @@ export function wireData(lab) {
 
   if (!store?.holdsTable) return;
   const link = store.wasShownAt(lab.address.asked) ? lab.address.asked : undefined;
-  inTurn(async () => {
+  enqueue(async () => {
     try {
       const table = await store.fetch();
       if (table) await upload(lab, table, link, true);
@@ -239,7 +239,7 @@ function showCoefficients({ root, parts, player }) {
   const run = parts.runInDataUnits ?? parts.run;
   if (!run || !parts["html:data"]) return;
   for (const cell of root.querySelectorAll("[data-coefficient]")) {
-    const values = run[cell.getAttribute("data-coefficient") ?? ""];
+    const values = run[/** @type {"x" | "y"} */ (cell.getAttribute("data-coefficient"))];
     const text = numeral(values[Math.min(player.step, values.length - 1)], 4);
     if (cell.textContent !== text) cell.textContent = text;
   }

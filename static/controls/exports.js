@@ -32,7 +32,7 @@ export function wireExports(lab) {
   lab.root.addEventListener("parts", (event) => {
     const { download } = /** @type {CustomEvent<Parts>} */ (event).detail;
     if (!download) return;
-    delete lab.parts.download;
+    Reflect.deleteProperty(lab.parts, "download");
     const href = URL.createObjectURL(new Blob([download.content], { type: "application/octet-stream" }));
     Object.assign(document.createElement("a"), { href, download: download.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);

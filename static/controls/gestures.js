@@ -5,7 +5,7 @@ const CLICK_PIXELS = 4;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };
 const ZOOM_KEYS = { "+": 1 / 1.4, "=": 1 / 1.4, "-": 1.4 };
 
-/** The hand on the landscape: placing the start, panning and zooming. Each shows at once, before Python answers. */
+/** Gestures on the landscape: placing the start, panning and zooming. Each shows at once, before Python answers. */
 export class Gestures {
   /** @type {Point} */
   start = [0, 0];

@@ -1,4 +1,4 @@
-// In the room: the commands that keys and buttons name in `data-command`, and fetching the 3D view.
+// Presenting: the commands that keys and buttons name in `data-command`, and fetching the 3D view.
 
 import { wireAnnouncer } from "descentlab/controls/announcer.js";
 

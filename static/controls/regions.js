@@ -28,7 +28,7 @@ export function showValues(root, settled) {
   }
 }
 
-/** @type {WeakSet<EventTarget>} boxes with text that has not been sent, and a slider in the hand */
+/** @type {WeakSet<EventTarget>} boxes with text that has not been sent, and a slider that is being dragged */
 export const editing = new WeakSet();
 
 /** @type {WeakSet<EventTarget>} controls whose value is on its way to Python */

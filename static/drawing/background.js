@@ -16,10 +16,10 @@ export class BokehBackground {
   /**
    * @param {string} blank a plot from hosts/panel/bokeh_plots.py, which is built when it first has something to show
    * @param {HTMLElement} host
-   * @param {Promise<void>} [turn] what to wait for before its first paint
+   * @param {Promise<void>} [mayPaint] what to wait for before its first paint
    */
-  constructor(blank, host, turn) {
-    this.turn = turn;
+  constructor(blank, host, mayPaint) {
+    this.mayPaint = mayPaint;
     this.blank = blank;
     this.host = host;
   }
@@ -59,7 +59,7 @@ export class BokehBackground {
     if (this.named.has("contours")) this.#wordTicks();
     const holder = Object.assign(document.createElement("div"), { className: "background", inert: true });
     this.host.prepend(holder);
-    await this.turn; // also, the caller fills the plot first, so that it is laid out and painted only once
+    await this.mayPaint; // also, the caller fills the plot first, so that it is laid out and painted only once
     const views = await Bokeh.embed.add_document_standalone(own, holder);
     await views.find_one(this.plot).ready;
     requestAnimationFrame(() => setTimeout(this.#onPainted));

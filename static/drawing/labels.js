@@ -9,7 +9,7 @@ export class Labels {
   /** @type {Box[]} */
   #taken = [];
   /** @type {{at: Point, role: string}[]} */
-  #ink = [];
+  #drawn = [];
 
   /** @param {Painter} painter */
   constructor(painter) {
@@ -43,7 +43,7 @@ export class Labels {
    * @param {string} role their colour
    */
   avoid(points, role) {
-    this.#ink.push(...points.map((at) => ({ at, role })));
+    this.#drawn.push(...points.map((at) => ({ at, role })));
   }
 
   /**
@@ -66,9 +66,9 @@ export class Labels {
         if (!frame.holds([left, top], -2) || !frame.holds([box[1], box[3]], -2)) continue;
         if (this.#taken.some((other) => overlap(box, other))) continue;
         // A name close to another run's line would be taken for that run's.
-        const crossed = this.#ink.filter(({ at: [u, v], role: other }) => {
-          const room = other !== role && other.startsWith("run") && role.startsWith("run") ? 12 : 1;
-          return u > left - room && u < box[1] + room && v > top - room && v < box[3] + room;
+        const crossed = this.#drawn.filter(({ at: [u, v], role: other }) => {
+          const margin = other !== role && other.startsWith("run") && role.startsWith("run") ? 12 : 1;
+          return u > left - margin && u < box[1] + margin && v > top - margin && v < box[3] + margin;
         }).length;
         if (!best || crossed + rank / 4 < best.cost) best = { box, cost: crossed + rank / 4 };
         if (!crossed) break search;

@@ -3,7 +3,7 @@ import { Marks } from "descentlab/drawing/marks.js";
 
 const CHART_MARGINS = { left: 54, right: 16, top: 26, bottom: 42 };
 
-/** One place for a chart: a background below, and ink above, kept on the same frame. */
+/** One place for a chart: a background below, and marks above, kept on the same frame. */
 export class Plot {
   /** @type {Chart | null} */
   chart = null;

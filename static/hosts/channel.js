@@ -2,7 +2,7 @@ import { unpack } from "descentlab/hosts/unpack.js";
 
 const SILENCE_MS = 15_000;
 
-/** The line to Python. One request is in flight at a time, and of the moves made meanwhile only the latest is sent. */
+/** The connection to Python. One request is in flight at a time, and of the moves made meanwhile only the latest is sent. */
 export class Channel {
   /** @type {{key: string | undefined, action: Action}[]} */
   #waiting = [];
@@ -26,13 +26,13 @@ export class Channel {
     model.document.on_event("connection_lost", this.page.silent);
     if (first) this.#waiting.unshift({ key: undefined, action: first });
     this.#flush();
-    // A line that died while the laptop slept says nothing until it is used.
+    // A connection that died while the laptop slept says nothing until it is used.
     const check = () => document.hidden || this.send({ do: "look" }, "check");
     addEventListener("online", check);
     document.addEventListener("visibilitychange", check);
   }
 
-  /** Whether the line has ever been open. */
+  /** Whether the connection has ever been open. */
   get connected() {
     return Boolean(this.model);
   }
@@ -57,8 +57,8 @@ export class Channel {
     this.#watchdog ||= window.setTimeout(this.page.silent, SILENCE_MS);
     if (this.#answered < this.#sent) return;
     const actions = this.#waiting.splice(0).map(({ action }) => action);
-    // As text, since Bokeh would take any object with an `id` for one of its models.
-    this.model.send_msg(JSON.stringify({ id: ++this.#sent, playhead: this.page.playhead(), actions }));
+    const request = /** @satisfies {PageRequest} */ ({ id: ++this.#sent, playhead: this.page.playhead(), actions });
+    this.model.send_msg(JSON.stringify(request)); // as text, since Bokeh would take an object with an `id` for a model
   }
 
   /** @param {Parts} parts */

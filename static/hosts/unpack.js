@@ -4,7 +4,7 @@ const GAP = 65535;
 /**
  * The message, with its arrays as views of the block.
  * @param {Packed} packed
- * @returns {Parts}
+ * @returns {any} a page's parts, or a replay's
  */
 export function unpack({ text, block }) {
   return JSON.parse(text, (_, value) => {

@@ -5,12 +5,7 @@ import { clear, sized } from "descentlab/drawing/marks.js";
 import { Painter } from "descentlab/drawing/painter.js";
 import { Plot } from "descentlab/drawing/plot.js";
 
-/**
- * @typedef {{heights: Numbers, shades: Numbers, side: number, covers: Box, ticks: [number, string][], caption: string,
- *   tall: number, spin: number, tilt: number, tilts: [number, number], undersideAlpha: number}} Mesh
- * @typedef {Pick<import("descentlab/lab.js").Lab, "parts" | "player" | "style">} Host
- * @typedef {{chart: Chart, heights: Numbers[], runHeights: Numbers}} Raised
- */
+/** @typedef {Pick<import("descentlab/lab.js").Lab, "parts" | "player" | "style">} Host */
 
 const DEGREES_PER_PIXEL = 0.46;
 const KEY_PIXELS = 16;
@@ -63,7 +58,7 @@ export class Surface3D {
   /** @type {Point | null} spin and tilt in degrees, once there is a mesh to say where they start */
   angles = null;
   #canvas = document.createElement("canvas");
-  /** @type {{raised: Raised, mesh: Mesh, camera: Camera, run: Run} | null} */
+  /** @type {{relief: Relief, mesh: Mesh, camera: Camera, run: Run} | null} */
   #seen = null;
   /** @type {{mesh: Mesh, style: Style, colors: string[], view: string} | null} */
   #painted = null;
@@ -106,7 +101,7 @@ export class Surface3D {
   draw() {
     const { parts, player, style } = this.lab;
     if (!parts.relief) return;
-    if (this.#seen?.raised !== parts.relief) this.#project(parts.relief, parts.reliefMesh, parts.run);
+    if (this.#seen?.relief !== parts.relief) this.#project(parts.relief, parts.reliefMesh, parts.run);
     if (this.#painted?.style !== style) this.plot.stale = true;
     this.plot.draw(player.shown, this.#seen?.run ?? null, style);
   }
@@ -124,15 +119,15 @@ export class Surface3D {
   }
 
   /**
-   * @param {Raised} raised
+   * @param {Relief} relief
    * @param {Mesh} mesh
    * @param {Run} run
    */
-  #project(raised, mesh, run) {
-    const { chart, heights, runHeights } = raised;
+  #project(relief, mesh, run) {
+    const { chart, heights, runHeights } = relief;
     const camera = new Camera(mesh, chart.equalScales, (this.angles ??= [mesh.spin, mesh.tilt]));
     const span = (/** @type {number} */ half, footer = 0) => ({ label: "", low: -half - footer, high: half, ticks: [] });
-    this.#seen = { raised, mesh, camera, run: { ...run, ...camera.projectAll(run, runHeights) } };
+    this.#seen = { relief, mesh, camera, run: { ...run, ...camera.projectAll(run, runHeights) } };
     this.plot.show({
       ...chart,
       x: span(camera.reach + 0.16),
@@ -145,7 +140,7 @@ export class Surface3D {
   /** The mesh and its axes, which neither playing nor a change of run disturbs. */
   #paint() {
     if (!this.#seen) return;
-    const { mesh, camera, raised } = this.#seen;
+    const { mesh, camera, relief } = this.#seen;
     const { frame, size } = this.plot;
     const { style } = this.lab;
     const view = String([this.angles, size]);
@@ -161,7 +156,7 @@ export class Surface3D {
     const floor = corners(mesh.covers).map(([x, y]) => place(x, y, 0));
     painter.use("border", { width: 1 }).line([...floor, floor[0]]);
     fillCells(context, mesh, this.#painted.colors, camera, place);
-    labelAxes(painter, mesh, raised.chart, camera, place);
+    labelAxes(painter, mesh, relief.chart, camera, place);
   }
 }
 

@@ -20,7 +20,7 @@ def wait_for(action):
 
 
 def content(parts):
-    return parts["download"]["content"].tobytes()
+    return parts["download"]["content"]
 
 
 def test_a_visitor_has_one_export_under_way_at_a_time():
@@ -29,7 +29,7 @@ def test_a_visitor_has_one_export_under_way_at_a_time():
             exports.export(session, "csv"), exports.export(session, "py"), return_exceptions=True
         )
 
-    session = Session()
+    session = Session(in_worker=asyncio.to_thread)
     first, second = wait_for(ask_twice(session))
     assert content(first).startswith(b"step,x,y")
     assert "still under way" in str(second)

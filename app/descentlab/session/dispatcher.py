@@ -5,16 +5,17 @@ import logging
 from collections.abc import Callable, Coroutine, Iterator
 from functools import partial
 from time import perf_counter
-from typing import Any
+from typing import Any, cast
 
 from descentlab.problems import BadInput
-from descentlab.session.actions import ACTIONS
-from descentlab.session.parts.page import SEND_NOW, Parts, control_parts, picture_parts
-from descentlab.session.scheduler import AT_ONCE_SECONDS, TURN_SECONDS, turn
+from descentlab.session.actions.registry import MALFORMED, perform
+from descentlab.session.messages import Action, Parts, Request, conforms
+from descentlab.session.parts.page import SEND_NOW, control_parts, picture_parts
+from descentlab.session.scheduler import AT_ONCE_SECONDS, SLICE_SECONDS, time_slice
 from descentlab.session.session import Session
 
 # The browser sends its next move once it has an answer, and that cancels this work. So the answer waits for the runs
-# if they take little time, or a drag would show nothing until the hand rests.
+# if they take little time, or a drag would show nothing until the pointer rests.
 _ANSWER_SECONDS = 0.25
 _GRACE_SECONDS = 0.008  # once there is a picture, how long the next may take and still travel with it
 _REPORT_SECONDS = 0.1
@@ -26,7 +27,7 @@ class Dispatcher:
     def __init__(self, session: Session, send: Callable[[Parts], None]) -> None:
         self.session = session
         self._send = send
-        self._sent: Parts = {}
+        self._sent: dict[str, object] = {}
         self._unsent: Parts = {}
         self._once: Parts = {}  # sent with the next message and not remembered
         self._due = 0.0  # when the next message must leave
@@ -38,18 +39,25 @@ class Dispatcher:
 
     def opening(self) -> Parts:
         """As much of the page as can be made quickly. If it is not all, the browser's first request goes on."""
+        self._sent = {}
         self._advance(self._work([]), _OPENING_SECONDS)
         return self._news()
 
-    def answer(self, request: dict[str, Any]) -> None:
-        self.session.playhead = max(0, int(request["playhead"]))
-        self._restart(request["actions"], {"answers": request["id"]})
+    def answer(self, request: Request) -> None:
+        if conforms(request, Request):
+            self.session.playhead = max(0, request["playhead"])
+            self.update(request["actions"], {"answers": request["id"]})
+        else:
+            self.session.problems = [BadInput(*MALFORMED)]
+            has_id = isinstance(request, dict) and isinstance(request.get("id"), int)
+            self.update([], {"answers": request["id"]} if has_id else {})
 
     def end(self) -> None:
         for task in filter(None, (self._task, *self._waits)):
             task.cancel()
 
-    def _restart(self, actions: list[dict[str, Any]], once: Parts) -> None:
+    def update(self, actions: list[Action], once: Parts) -> None:
+        """Drop the work under way, do the actions, and send whatever has changed."""
         if self._task:
             self._task.cancel()
         self._once |= once
@@ -61,12 +69,12 @@ class Dispatcher:
         if not finished:
             self._task = asyncio.ensure_future(self._finish(work))
 
-    def _work(self, actions: list[dict[str, Any]]) -> Iterator[float | Parts]:
+    def _work(self, actions: list[Action]) -> Iterator[float | Parts]:
         session, under_way = self.session, self._background
         try:
             self._record()  # what a worker has just brought in
             for action in actions:
-                self._act(dict(action))
+                self._act(action)
             yield control_parts(session)
             if self._background:
                 if self._background is under_way:  # a pan, another tab or another run is shown without waiting for it
@@ -81,15 +89,14 @@ class Dispatcher:
             self._record()
             yield control_parts(session)
 
-    def _act(self, action: dict[str, Any]) -> None:
-        name, cue, gesture = action.pop("do"), action.pop("cue", None), action.pop("gesture", None)
-        if cue is not None:
+    def _act(self, action: Action) -> None:
+        if (cue := action.get("cue")) is not None:
             self.session.cue = cue
         try:
-            pending = ACTIONS[name](self.session, **action)
+            pending = perform(self.session, action)
         except BadInput as problem:
             self.session.problems, pending = [problem], None
-        self._record(gesture)
+        self._record(action.get("gesture"))
         if isinstance(pending, Coroutine):
             self._waits.add(asyncio.ensure_future(self._await(pending)))
         elif pending:
@@ -102,7 +109,7 @@ class Dispatcher:
             self._once["notice"] = "Tune has stopped, because the experiment changed. Press Tune to start it again."
 
     def _inputs(self) -> object:
-        """An errand holds on to the experiment that it began with."""
+        """Background work holds on to the experiment that it began with."""
         return self.session.experiment, self.session.experiment.snapshot().deciding
 
     async def _await(self, pending: Coroutine[Any, Any, Parts | None]) -> None:
@@ -112,7 +119,7 @@ class Dispatcher:
         except Exception as error:
             self.session.problems = [_as_problem(error)]
         self._waits.discard(asyncio.current_task())
-        self._restart([], once or {})
+        self.update([], once or {})
 
     def _advance(self, work: Iterator[float | Parts], seconds: float) -> bool:
         deadline = perf_counter() + seconds
@@ -135,8 +142,8 @@ class Dispatcher:
     async def _finish(self, work: Iterator[float | Parts]) -> None:
         finished = False
         while not finished:
-            async with turn():
-                finished = self._advance(work, TURN_SECONDS)
+            async with time_slice():
+                finished = self._advance(work, SLICE_SECONDS)
                 if finished or perf_counter() > self._due:
                     self._report()
 
@@ -157,7 +164,7 @@ class Dispatcher:
         self._sent |= news
         if "run" in fresh and self.session.cue is not None:
             news["cue"], self.session.cue = self.session.cue, None
-        return news | {"progress": self._progress, "waiting": bool(self._waits)}
+        return cast(Parts, news) | {"progress": self._progress, "waiting": bool(self._waits)}
 
 
 def _as_problem(error: Exception) -> BadInput:

@@ -80,7 +80,7 @@ class History:
 
 
 def _bytes_held(changes: Iterable[Change]) -> int:
-    places = {change.before.experiment.loaded for change in changes}
-    tables = (table for loaded in places for table in (loaded.own, loaded.earlier))
+    surfaces = {change.before.experiment.loaded for change in changes}
+    tables = (table for loaded in surfaces for table in (loaded.own, loaded.earlier))
     files = {id(table.content): len(table.content) for table in tables if isinstance(table, Upload)}
-    return sum(files.values()) + _BYTES_PER_ROW * sum(loaded.objective.rows or 0 for loaded in places)
+    return sum(files.values()) + _BYTES_PER_ROW * sum(loaded.objective.rows or 0 for loaded in surfaces)

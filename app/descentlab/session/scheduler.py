@@ -10,14 +10,14 @@ from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
 AT_ONCE_SECONDS = 0.01  # work this short is finished before anything else is looked at
-TURN_SECONDS = 0.002
+SLICE_SECONDS = 0.002
 _LOOP_PASSES = 12  # enough for a waiting message to be read, handled and answered
 
 _queues: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
 @asynccontextmanager
-async def turn() -> AsyncIterator[None]:
+async def time_slice() -> AsyncIterator[None]:
     """Wait behind other long work, and behind every quick request."""
     async with _queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
         for _ in range(_LOOP_PASSES):

@@ -1,9 +1,9 @@
 """One visitor's state, and the pictures and words that follow from it."""
 
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
 from functools import cache, partial
-from typing import Any, TypeAlias
+from typing import Any, Protocol
 
 from descentlab.experiment.course.folder import use_named_folder
 from descentlab.experiment.course.lessons import Lesson, Step, lessons, with_lesson
@@ -12,6 +12,7 @@ from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_link
 from descentlab.mathematics.losses.from_formula import TYPED
+from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.running.single import descend
 from descentlab.pictures.charts.chart import Chart
@@ -20,14 +21,24 @@ from descentlab.pictures.scene import Scene
 from descentlab.problems import BadInput
 from descentlab.session.drafts import Drafts
 from descentlab.session.history import Change, History, Moment
-from descentlab.tasks.pausable import Task, share
+from descentlab.session.messages import Cue
+from descentlab.tasks.pausable import T, Task, share
 from descentlab.tasks.session_cache import SessionCache
 
-Cue: TypeAlias = str | int  # what the playhead does when the runs arrive: "play", "end", or a step to pause at
+
+class Worker(Protocol):
+    """A host's way to make a call that cannot pause, such as reading a large table or drawing a figure."""
+
+    def __call__(self, function: Callable[..., T], *arguments: Any) -> Awaitable[T]: ...
+
+
+async def in_place(function: Callable[..., T], *arguments: Any) -> T:
+    return function(*arguments)
 
 
 class Session:
-    def __init__(self, experiment: Experiment | None = None) -> None:
+    def __init__(self, experiment: Experiment | None = None, in_worker: Worker = in_place) -> None:
+        self.in_worker = in_worker
         self.experiment = experiment or Experiment(MOST_STEPS_ON_PAGE)
         self.viewing = Viewing()
         self.problems: list[BadInput] = []
@@ -40,6 +51,7 @@ class Session:
         self.runs: list[Run] = []  # the latest that were finished
         self.charts: dict[str, Chart] = {}  # those on screen, by slot
         self.arriving = bytearray()  # an upload, as its pieces come in
+        self.is_exporting = False
         self.cache = SessionCache()
 
     @property
@@ -141,25 +153,25 @@ class Session:
                 self.drafts.keep(self.holder_of(name), name, typed[name], problem.reason)
 
     def scene(self) -> Task[Scene]:
-        """Only the runs whose settings have changed are made again."""
-        experiment, runs = self.experiment, []
-        surface, recipes, viewing = experiment.objective, experiment.recipes(), self.viewing
+        experiment, recipes, viewing = self.experiment, self.experiment.recipes(), self.viewing
         if self.is_covered:
             recipes = [replace(recipe, steps=0) for recipe in recipes]
             viewing = Viewing(run=viewing.run, relief=viewing.relief, theme=viewing.theme)
-        done = {
-            run.recipe: run for run in self.runs if run.objective is surface and tuple(run.path[0]) == experiment.start
-        }
-        for index, recipe in enumerate(recipes):
-            if recipe not in done:
-                inputs = surface, recipe, experiment.start
-                work = self.cache.result(f"run {index}", inputs, partial(descend, *inputs))
-                done[recipe] = yield from share(work, index, len(recipes))
-            runs.append(done[recipe])
-        self.runs = runs
+        self.runs = runs = yield from self.runs_of(recipes)
         if self.cue is not None:
             self.playhead = {"play": 0, "end": experiment.steps}[self.cue] if isinstance(self.cue, str) else self.cue
         return Scene(experiment, viewing, runs, self.playhead, self.aspect, self.cache)
+
+    def runs_of(self, recipes: list[Recipe]) -> Task[list[Run]]:
+        """Only the runs whose settings have changed are made again."""
+        objective, start = self.experiment.objective, self.experiment.start
+        done = {run.recipe: run for run in self.runs if run.objective is objective and tuple(run.path[0]) == start}
+        for index, recipe in enumerate(recipes):
+            if recipe not in done:
+                inputs = objective, recipe, start
+                work = self.cache.result(f"run {index}", inputs, partial(descend, *inputs))
+                done[recipe] = yield from share(work, index, len(recipes))
+        return [done[recipe] for recipe in recipes]
 
 
 def _deciding(experiment: Experiment) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-// Panel's entry when served, where the page is already on screen and lacks only its line to Python.
+// Panel's entry when served, where the page is already on screen and lacks only its connection to Python.
 
 /** @param {{model: any}} component */
 export function render({ model }) {

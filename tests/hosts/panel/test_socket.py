@@ -1,4 +1,4 @@
-"""hosts/panel/lab.py reaches into Bokeh's websocket. If Bokeh or Panel moves those parts, answers only get slower."""
+"""Uses of Bokeh's and Panel's private parts whose loss would break nothing, and only make the page slower."""
 
 import asyncio
 import signal
@@ -8,7 +8,7 @@ from benchmarks.crowd import Visitor
 from harness import free_port
 from panel.io.server import get_server
 
-from descentlab.hosts.panel.lab import ServedLab
+from descentlab.hosts.panel.served import served_page
 
 
 def test_an_answer_waits_neither_for_tcp_nor_for_panel(monkeypatch):
@@ -16,7 +16,7 @@ def test_an_answer_waits_neither_for_tcp_nor_for_panel(monkeypatch):
     sleeps, sleep = [], asyncio.sleep
 
     async def session(port):
-        server = get_server({"app": lambda: ServedLab()}, port=port, address="127.0.0.1", location=False)
+        server = get_server({"app": lambda: served_page()}, port=port, address="127.0.0.1", location=False)
         server.start()
         try:
             visitor = await Visitor().join(f"http://localhost:{port}/app")

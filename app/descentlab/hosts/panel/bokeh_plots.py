@@ -1,7 +1,7 @@
 """The Bokeh plots under the page's canvas: axes, grid, contours and rasters.
 
 They are built empty, once for all visitors. The browser fills them from the same message that brings the runs, so
-background and paths change together, and neither a visit nor a drag costs the server any Bokeh models.
+background and paths change together, and neither a visitor nor a drag costs the server any Bokeh models.
 """
 
 import json

@@ -1,86 +1,155 @@
-"""The whole page for one visitor."""
+"""The lab as a Panel component. The session holds the settings; the parameters show them and pass changes on."""
 
-import re
+import math
+from copy import deepcopy
+from dataclasses import fields
+from functools import partial
 from typing import Any
 
 import panel as pn
-from bokeh.document import Document
+import param
+from param.parameterized import Parameters, batch_call_watchers
 
-from descentlab.hosts.panel.bokeh_plots import blank_plots
-from descentlab.hosts.panel.joining import join_html
-from descentlab.hosts.panel.transport import PAGE, EmbeddedPage, Transport
-from descentlab.pictures.browser_files import import_map
-from descentlab.pictures.charts.packing import pack, pack_as_text
-from descentlab.session.dispatcher import Dispatcher
-from descentlab.session.parts.markup import TEMPLATES
-from descentlab.session.parts.page import Parts
+from descentlab.api import Origin, Result
+from descentlab.experiment import data
+from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.run_names import short_names
+from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SHARED
+from descentlab.experiment.settings.parameter_types import Choice, Real, Setting, Switch, Whole
+from descentlab.experiment.settings.viewing import VIEWING, Viewing
+from descentlab.hosts.panel.transport import EmbeddedPage
+from descentlab.problems import BadInput
+from descentlab.session.actions.experiment import change
+from descentlab.session.parts.fields import Field
 from descentlab.session.session import Session
+from descentlab.tasks.pausable import finish
+
+_ONLY_AT_OPENING = ("home", "at", "lesson", "part", "revealed")
+_SETTINGS = {name: each for name, each in (SHARED | PER_RUN | VIEWING).items() if name not in _ONLY_AT_OPENING}
+_IN_PARAM_PANE = ("method", "eta", "beta", "sigma")
+
+
+class _Magnitude(param.Number):  # type: ignore[type-arg]
+    """No one slider spans its useful values, so its widget has a box as well."""
+
+    __slots__ = ()
+
+
+pn.Param.mapping[_Magnitude] = pn.widgets.EditableFloatSlider
+
+
+def _parameter(setting: Setting) -> Any:
+    """One of param's own types, since those are what Panel chooses a widget by."""
+    kind: Any = param.Boolean if isinstance(setting, Switch) else param.Parameter
+    if isinstance(setting, Choice):
+        kind = partial(param.Selector, objects=list(setting.options()))
+    elif isinstance(setting, Real):
+        kind = param.Integer if isinstance(setting, Whole) else _Magnitude if setting.logarithmic else param.Number
+        kind = partial(kind, bounds=setting.bounds, softbounds=setting.slider)
+    precedence = None if setting.name in _IN_PARAM_PANE else -1
+    return kind(default=setting.default, label=setting.label, doc=setting.doc, precedence=precedence)
+
+
+class _LabParameters(Parameters):
+    """Param would assign one value at a time, but settings are checked together and make one change."""
+
+    def update(self, arg: Any = (), /, **values: Any) -> Any:
+        lab: Any = self.self
+        lab._change(values := dict(arg, **values))
+        with batch_call_watchers(lab):
+            restorer = super().update({name: lab._values[name] for name in values})
+            lab._publish()
+        return restorer
 
 
 class Lab(pn.viewable.Viewer):
-    transport: Transport
+    """The whole page. Its parameters are the settings, with the selected run's for those that each run has."""
 
-    def __init__(self, session: Session) -> None:
-        super().__init__()  # type: ignore[no-untyped-call]
-        self.dispatcher = Dispatcher(session, lambda parts: self.transport.send(parts))
+    result = param.Parameter(doc="The selected run, as descentlab.run returns it.", precedence=-1)
 
-    def __panel__(self) -> Transport:
-        return self.transport
+    def __init__(self, experiment: Experiment, viewing: Viewing, origin: Origin) -> None:
+        super().__init__(name="Descent Lab")  # type: ignore[no-untyped-call]
+        pn.extension(inline=True)  # inline, so that it works with no network
+        experiment.most_steps = max(MOST_STEPS_ON_PAGE, experiment.steps)
+        self._page = EmbeddedPage(experiment, self._follow_page)
+        self.dispatcher, self._origin = self._page.dispatcher, origin
+        self._session = session = self.dispatcher.session
+        session.viewing, session.playhead = viewing, viewing.at
+        session.record()
+        self._shown_runs: object = None
+        self._read_session()
+        self._publish()
 
-    def _opening(self, address: str | None) -> Parts:
-        """Without an address, the page leaves the address bar alone."""
-        return self.dispatcher.opening() | {"address": address, "plots": blank_plots()}
+    def __panel__(self) -> EmbeddedPage:
+        return self._page
 
-    def _answer(self, request: dict[str, Any]) -> None:
-        """Bokeh may call this in a thread of its own. The conversation belongs on the event loop."""
+    def __getattribute__(self, name: str) -> Any:
+        """A property would hide the class's own `param`."""
+        return _LabParameters(type(self), self=self) if name == "param" else super().__getattribute__(name)
 
-        async def answer() -> None:
-            if pn.state.curdoc:
-                await _clear_the_way(pn.state.curdoc)
-            self.dispatcher.answer(request)
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in getattr(self, "_values", ()) and value is not self._values[name]:
+            self.param.update({name: value})
+        else:
+            super().__setattr__(name, value)
 
-        pn.state.execute(answer)
+    def _change(self, values: dict[str, Any]) -> None:
+        """It is tried on a copy first, so that a bad value changes nothing."""
+        if stray := values.keys() - _SETTINGS.keys():
+            raise BadInput(stray.pop(), "It is not one of the lab's settings that can be changed.")
+        given = {name: "None" if value is None else value for name, value in values.items()}
+        if not isinstance(given.get("data", ""), str | data.Upload):
+            given["data"] = data.read(given["data"], data.Reading())
+        session, trial = self._session, Session(self._session.experiment.copy())
+        trial.viewing.run = session.selected + 1
+        trial.change(given, is_typed=True)
+        if trial.viewing.run > len(trial.experiment.runs):
+            raise BadInput("run", f"There is no run {trial.viewing.run}. The last is {len(trial.experiment.runs)}.")
+        for problem in trial.problems:
+            raise problem
+        change(session, given, typed=True)
+        session.record()
+        self._read_session()
+
+        async def show() -> None:
+            self.dispatcher.update([{"do": "look", "cue": "end" if values.keys() - VIEWING.keys() else None}], {})
+
+        if self._page.opening:  # it has been displayed
+            pn.state.execute(show)
+
+    async def _follow_page(self) -> None:
+        self._read_session()
+        self._publish()
+
+    def _read_session(self) -> None:
+        session, index = self._session, self._session.selected
+        holders = {name: session.viewing if name in VIEWING else session.holder_of(name) for name in _SETTINGS}
+        values = {name: getattr(holder, name) for name, holder in holders.items()}
+        values |= {name: Field(session, name).number for name in ("eta", "beta")}  # either may be an expression
+        method, result = values["method"], self.result
+        runs = finish(session.runs_of(recipes := session.experiment.recipes()))
+        if self._shown_runs != (index, runs):
+            self._shown_runs, run = (index, runs), runs[index]
+            name = short_names(recipes, run.objective.rows)[index]
+            numbers = {each.name: getattr(run, each.name) for each in fields(run)}
+            experiment, viewing = session.experiment.copy(), deepcopy(session.viewing)
+            result = Result(
+                **numbers, experiment=experiment, index=index, name=name, viewing=viewing, origin=self._origin
+            )
+        self._values = values | {"method": method if method.is_own else method.name, "run": index + 1, "result": result}
+        for name in ("eta", "beta", "sigma"):
+            slider, number = Field(self._session, name).slider, self.param[name]
+            number.softbounds = slider.low, slider.high
+            number.step = 10.0 ** math.floor(math.log10(slider.high / 200))
+        for name in ("surface", "method"):
+            if self._values[name] not in (choice := self.param[name]).objects:  # a formula, or a rule of one's own
+                choice.objects = [*choice.objects, self._values[name]]
+
+    def _publish(self) -> None:
+        """Watchers hear of all the new values at once."""
+        news = {name: value for name, value in self._values.items() if [value] != [getattr(self, name)]}
+        Parameters.update(self.param, news)
 
 
-class EmbeddedLab(Lab):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self.transport = EmbeddedPage(self._answer, opening=pack(self._opening(None)), sizing_mode="stretch_width")
-
-
-class ServedLab(Lab):
-    """The page for the address that the current visitor asked for. `shared_url` is where a class can join it."""
-
-    def __init__(self, shared_url: str | None = None) -> None:
-        super().__init__(session := Session())
-        document = pn.state.curdoc
-        assert document is not None
-        document.on_session_destroyed(lambda context: self.dispatcher.end())
-        request: Any = getattr(document.session_context, "request", None)
-        # The websocket can reach another process than the page did. The browser then says what it has open.
-        self.transport = Transport(self._answer, opened=not getattr(request, "path", "").endswith("/ws"))
-        if not self.transport.opened:
-            return
-        query = getattr(request, "query", "")  # raw, since Panel's parsed arguments have turned + into a space
-        session.open(address := f"?{query}" if query else "")
-        opening = self._opening(address) | ({"html:join": join_html(shared_url)} if shared_url else {})
-        document.template = TEMPLATES.get_template("document.html")
-        document.template_variables.update(
-            page=PAGE, import_map=import_map("vendor"), opening=pack_as_text(opening), split_scripts=_split_scripts
-        )
-
-
-def _split_scripts(scripts: str) -> tuple[str, str]:
-    """Bokeh's own script, which the first picture needs, and the rest, which can wait."""
-    own = re.search(r'<script[^>]*src="[^"]*/bokeh(-[\d.]+)?(\.min)?\.js[^>]*></script>', scripts)
-    return (own[0], scripts.replace(own[0], "")) if own else (scripts, "")
-
-
-async def _clear_the_way(document: Document) -> None:
-    """Two waits that would each cost more than computing the answer."""
-    session = getattr(document.session_context, "session", None)
-    for socket in [connection._socket for connection in getattr(session, "_subscribed_connections", ())]:
-        if getattr(socket, "ws_connection", None):
-            socket.set_nodelay(True)  # Bokeh writes several small frames, and TCP would hold the last for 40 ms
-            async with socket.write_lock:  # Panel sleeps for 10 ms if Bokeh is still writing its receipt
-                pass
+for _name, _setting in _SETTINGS.items():
+    Lab.param.add_parameter(_name, _parameter(_setting))

@@ -49,7 +49,7 @@ def plan(port: int, share: bool, address: str | None, prefix: str, origins: Sequ
 
 
 def network_addresses() -> list[str]:
-    """This computer's own IPv4 addresses, the likeliest to reach the room first. Nothing is sent to find them."""
+    """This computer's own IPv4 addresses, the likeliest to reach the class first. Nothing is sent to find them."""
     found = [
         (bool(_VIRTUAL.search(adapter.nice_name)), address.is_link_local, str(address))
         for adapter in ifaddr.get_adapters()

@@ -11,9 +11,9 @@ from tornado.process import task_id
 
 from descentlab.experiment.course.lessons import lessons
 from descentlab.hosts.panel.bokeh_plots import blank_plots
-from descentlab.hosts.panel.lab import ServedLab
 from descentlab.hosts.panel.listening import Listening
 from descentlab.hosts.panel.redirect import keep_settings_on_redirect
+from descentlab.hosts.panel.served import served_page
 from descentlab.session.dispatcher import Dispatcher
 from descentlab.session.session import Session
 
@@ -31,7 +31,7 @@ def start(listening: Listening, processes: int, announce: Callable[[], None]) ->
     if processes > 1:
         _on_stop_signal(held.close)
     server = get_server(  # forks, and returns only in the children
-        {"app": lambda: ServedLab(*listening.shared_urls[:1])},
+        {"app": lambda: served_page(*listening.shared_urls[:1])},
         port=listening.port,
         address=listening.interface,
         prefix=listening.prefix,

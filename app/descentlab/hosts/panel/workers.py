@@ -16,7 +16,7 @@ from descentlab.tasks.pausable import T
 
 
 async def in_worker(function: Callable[..., T], *arguments: Any) -> T:
-    """The function should live below the page layer, or the worker has to load Panel to find it.
+    """The function should live below the hosts, or the worker has to load Panel to find it.
 
     One worker's death breaks the pool for everyone, so a call that meets a broken pool gets one more try in a new one.
     """

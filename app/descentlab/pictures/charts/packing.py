@@ -2,6 +2,7 @@
 
 import json
 from base64 import b64encode
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -14,13 +15,15 @@ from descentlab.pictures.charts.shapes import Brush, Label, Shape
 from descentlab.pictures.surface_3d import SPIN, TALL, TILT, TILTS, UNDERSIDE_ALPHA, Mesh, Surface3D
 
 
-def pack(message: dict[str, Any]) -> dict[str, Any]:
+def pack(message: Mapping[str, Any]) -> dict[str, Any]:
     """Bokeh would send each array as two websocket messages, and walk everything else in Python."""
     block = bytearray()
 
-    def stow(value: Any) -> Any:
+    def encode(value: Any) -> Any:
         if isinstance(value, np.generic):
             return value.item()
+        if isinstance(value, bytes):
+            value = np.frombuffer(value, np.uint8)
         if not isinstance(value, np.ndarray):
             return _described(value)
         array = value if value.dtype in (np.uint8, np.uint16, np.float32) else value.astype(float, copy=False)
@@ -29,10 +32,10 @@ def pack(message: dict[str, Any]) -> dict[str, Any]:
         block.extend(array.tobytes())
         return reference
 
-    return {"text": json.dumps(message, default=stow, allow_nan=False), "block": bytes(block)}
+    return {"text": json.dumps(message, default=encode, allow_nan=False), "block": bytes(block)}
 
 
-def pack_as_text(message: dict[str, Any]) -> dict[str, str]:
+def pack_as_text(message: Mapping[str, Any]) -> dict[str, str]:
     """For writing into a page."""
     packed = pack(message)
     return packed | {"block": b64encode(packed["block"]).decode()}

@@ -1,6 +1,5 @@
-"""What a visitor can ask for."""
+"""What a visitor can ask for. Importing these modules fills the registry."""
 
 from descentlab.session.actions import data, experiment, exports, keys, lessons
-from descentlab.session.actions.registry import ACTIONS
 
-__all__ = ["ACTIONS", "data", "experiment", "exports", "keys", "lessons"]
+__all__ = ["data", "experiment", "exports", "keys", "lessons"]

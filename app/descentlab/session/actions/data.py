@@ -1,4 +1,4 @@
-"""Bringing in a table or a saved experiment. Worker processes read it, and only the visit keeps it."""
+"""Bringing in a table or a saved experiment. A worker reads it, and only the session keeps it."""
 
 import re
 from base64 import b64decode
@@ -11,9 +11,9 @@ from descentlab.experiment.data import LEFT_BEHIND, Kind, Sample, Upload, check_
 from descentlab.experiment.settings.declarations import reading_of
 from descentlab.experiment.storage.links import read_link
 from descentlab.experiment.storage.saved import read_saved_as_upload
-from descentlab.hosts.panel.workers import in_worker
 from descentlab.problems import BadInput, quoted
 from descentlab.session.actions.registry import action
+from descentlab.session.messages import Parts
 from descentlab.session.session import Session
 
 _LONGEST_TITLE = 60
@@ -32,7 +32,7 @@ def upload_piece(session: Session, offset: int, piece: str) -> None:
 @action
 async def upload(
     session: Session, title: str, size: int, ticket: float, link: str | None = None, is_restored: bool = False
-) -> dict[str, Any]:
+) -> Parts:
     """Reads the pieces. `link` is an address that waits for its table, and opens if this is that table.
 
     A file that `is_restored` after a reload, and is not the link's, only goes back into the menu.
@@ -43,8 +43,10 @@ async def upload(
         raise BadInput("data", "Only part of the table arrived. Send it again.")
     is_saved = title.lower().endswith(".json") or _JSON.match(content)
     title = title[:_LONGEST_TITLE]
-    saved = await in_worker(read_saved_as_upload, content, title) if is_saved else {"data": Upload(title, content)}
-    mismatch = {}
+    saved: dict[str, Any] = {"data": Upload(title, content)}
+    if is_saved:
+        saved = await session.in_worker(read_saved_as_upload, content, title)
+    mismatch: Parts = {}
     if isinstance(table := saved.get("data"), Upload):
         saved["data"] = table = replace(table, ticket=ticket)
         try:
@@ -53,7 +55,7 @@ async def upload(
         except BadInput as problem:
             mismatch = {"notice": f"This does not seem to be the link's table. {problem.reason}"}
         if table.is_text:
-            table = await in_worker(reread, table, {})
+            table = await session.in_worker(reread, table, {})
         if is_restored:
             session.experiment.loaded = session.experiment.loaded.with_own(table)
         elif table.is_text:
@@ -83,7 +85,7 @@ def fit_own(session: Session, which: str = "own") -> None:
 
 @action
 async def pick_columns(session: Session, feature: str, target: str) -> None:
-    table, sample = table_in_hand(session), session.experiment.loaded.sample
+    table, sample = table_in_controls(session), session.experiment.loaded.sample
     if feature == target and sample and table is session.experiment.data:
         feature, target = reversed(sample.names)  # taking the other menu's column swaps the two
     if not (feature and target):
@@ -92,7 +94,7 @@ async def pick_columns(session: Session, feature: str, target: str) -> None:
         session.change({"columns": (feature, target)})
     else:
         kind = _kind(session)
-        _fit(session, kind, await in_worker(reread, table, _chosen(table) | {kind: (feature, target)}))
+        _fit(session, kind, await session.in_worker(reread, table, _chosen(table) | {kind: (feature, target)}))
         if session.problems:
             session.refused = {**session.refused, "columns": (feature, target)}
 
@@ -100,19 +102,19 @@ async def pick_columns(session: Session, feature: str, target: str) -> None:
 @action
 async def read_again(session: Session, values: Mapping[str, str]) -> None:
     """With other settings for how the file is read. The chosen columns stay, even if their names change."""
-    if not isinstance(table := table_in_hand(session), Upload):
+    if not isinstance(table := table_in_controls(session), Upload):
         return
     kind, reading = _kind(session), reading_of(table.reading.stated() | dict(values))
     columns = _chosen(table)
     if isinstance(tried := session.refused.get("columns"), tuple) and {*tried} <= {*table.names}:
         columns[kind] = tried
     by_position = {each: [table.names.index(name) + 1 for name in names] for each, names in columns.items()}
-    _fit(session, kind, await in_worker(reread, replace(table, reading=reading), by_position))
+    _fit(session, kind, await session.in_worker(reread, replace(table, reading=reading), by_position))
     if session.problems and kind in columns:
         session.refused = {**session.refused, "columns": columns[kind]}
 
 
-def table_in_hand(session: Session) -> Source:
+def table_in_controls(session: Session) -> Source:
     """The table that the controls speak of. One that was refused stays in them, or it could not be mended."""
     refused = session.refused.get("data")
     return refused if isinstance(refused, Upload) else session.experiment.loaded.data
@@ -124,7 +126,9 @@ async def _open_with(session: Session, link: str, table: Upload) -> bool:
     kind = linked.get("surface", "line-fit")
     if linked.get("data") != LEFT_BEHIND or kind not in ("line-fit", "logistic"):
         return False
-    table = await in_worker(reread, replace(table, reading=reading_of(linked)), {kind: linked.get("columns", "")})
+    table = await session.in_worker(
+        reread, replace(table, reading=reading_of(linked)), {kind: linked.get("columns", "")}
+    )
     table.sample(kind)
     session.open(link, data=table, columns=None)
     return True

@@ -7,7 +7,7 @@ from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.session.actions.registry import action
 from descentlab.session.session import Session
 
-_OF_THE_ROOM = ("theme", "present", "hide")
+_DISPLAY = ("theme", "present", "hide")
 
 
 @action
@@ -28,7 +28,7 @@ def reveal(session: Session, at: int | None = None) -> None:
 
 @action
 def lesson_forward(session: Session) -> None:
-    """A move from wherever the visit is, so that quick presses of a clicker add up."""
+    """A move from wherever the session is, so that quick presses of a clicker add up."""
     if not (lesson := session.lesson):
         return
     if session.is_asking:
@@ -63,10 +63,10 @@ def lesson_after(name: str) -> str | None:
 
 
 def _load(session: Session, name: str, part: int) -> None:
-    """The step's own settings replace the visitor's. How the room is set up stays, unless a step speaks of it."""
-    room = {each: getattr(session.viewing, each) for each in _OF_THE_ROOM if each not in _set_by_step(session)}
+    """The step's own settings replace the visitor's. How the page is displayed stays, unless a step speaks of it."""
+    kept = {each: getattr(session.viewing, each) for each in _DISPLAY if each not in _set_by_step(session)}
     session.open("", lesson=name, part=part)
-    session.viewing.param.update(**{each: value for each, value in room.items() if each not in _set_by_step(session)})
+    session.viewing.param.update(**{each: value for each, value in kept.items() if each not in _set_by_step(session)})
 
 
 def _set_by_step(session: Session) -> dict[str, Any]:

@@ -1,21 +1,38 @@
 """The actions by name."""
 
-from collections.abc import Callable, Coroutine
-from typing import Any, TypeVar
+from collections.abc import Callable, Coroutine, Mapping
+from contextlib import suppress
+from inspect import signature
+from typing import Any, TypeAlias, TypeVar
 
+from descentlab.problems import BadInput
+from descentlab.session.messages import Parts, conforms
+from descentlab.session.session import Session
 from descentlab.tasks.pausable import Task
 
-Action = Callable[..., Task[None] | Coroutine[Any, Any, dict[str, Any] | None] | None]
-AnyAction = TypeVar("AnyAction", bound=Action)
-ACTIONS: dict[str, Action] = {}
+Pending: TypeAlias = Task[None] | Coroutine[Any, Any, Parts | None] | None
+Handler = TypeVar("Handler", bound=Callable[..., Pending])
+ACTIONS: dict[str, Callable[..., Pending]] = {}
+MALFORMED = "request", "The page sent something that Descent Lab cannot read. Reload the page."
 
 
-def action(function: AnyAction) -> AnyAction:
-    """An action takes the visit and the browser's arguments, and is one of three kinds.
+def action(function: Handler) -> Handler:
+    """An action takes the session and the browser's arguments, and is one of three kinds.
 
-    A plain function changes the visit. One that returns `Task` runs in turns, and a change to the runs cancels it.
-    An `async` one waits for a worker process while the visit goes on, and may return parts to send just once.
+    A plain function changes the session. One that returns `Task` runs in slices, and a change to the runs cancels it.
+    An `async` one waits for a worker while the session goes on, and may return parts to send just once.
     Whatever any of them changes can be undone, with no word of it here: see `history.py`.
     """
     ACTIONS[function.__name__] = function
     return function
+
+
+def perform(session: Session, asked: Mapping[str, Any]) -> Pending:
+    """The action's signature says which arguments the browser may send."""
+    arguments, fits = {name: value for name, value in asked.items() if name not in ("do", "cue", "gesture")}, False
+    with suppress(KeyError, TypeError):
+        bound = signature(function := ACTIONS[asked["do"]]).bind(session, **arguments)
+        fits = all(conforms(value, function.__annotations__[name]) for name, value in bound.arguments.items())
+    if not fits:
+        raise BadInput(*MALFORMED)
+    return function(session, **arguments)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from descentlab.experiment.catalogue import is_same
 from descentlab.experiment.data import (
@@ -21,7 +20,8 @@ from descentlab.experiment.storage.links import write_link
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.fit import MOST_LIT
 from descentlab.pictures.scene import Scene
-from descentlab.session.actions.data import table_in_hand
+from descentlab.session.actions.data import table_in_controls
+from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.fields import Field
 from descentlab.session.parts.markup import render
 from descentlab.session.session import Session
@@ -32,7 +32,7 @@ _CAVEAT = "Your table's rows are not in it, so send the file as well"
 _OFFER = ", or press “Copy link with rows” under the table's name"
 
 
-def data_parts(session: Session) -> dict[str, Any]:
+def data_parts(session: Session) -> Parts:
     loaded = session.experiment.loaded
     with_rows, caveat = None, ""
     if not isinstance(loaded.data, str):
@@ -43,16 +43,16 @@ def data_parts(session: Session) -> dict[str, Any]:
     uploads = (each.ticket for each in (loaded.data, loaded.own) if isinstance(each, Upload))
     is_awaited = isinstance(refused := session.refused.get("data"), str) and refused == LEFT_BEHIND
     return {
-        "html:data": _controls(session, can_carry=bool(with_rows)) if loaded.sample else "",
+        **prefixed("html", data=_controls(session, can_carry=bool(with_rows)) if loaded.sample else ""),
         "linkCaveat": caveat,
-        "linkWithRows": with_rows and write_link(with_rows | session.viewing.stated()),
-        "awaitedTable": is_awaited and ("asked for" if "link" in session.refused else "missed"),
+        "linkWithRows": write_link(with_rows | session.viewing.stated()) if with_rows else None,
+        "awaitedTable": ("asked for" if "link" in session.refused else "missed") if is_awaited else None,
         "uploadTicket": next(uploads, None),
         "uploadLimit": {"bytes": MOST_BYTES, "refusal": TOO_MANY_BYTES},
     }
 
 
-def coefficient_parts(scene: Scene) -> Task[dict[str, Run | None]]:
+def coefficient_parts(scene: Scene) -> Task[Parts]:
     """The selected run in the data's own units, where those differ from the landscape's."""
     loaded = scene.experiment.loaded
 
@@ -65,11 +65,11 @@ def coefficient_parts(scene: Scene) -> Task[dict[str, Run | None]]:
 
 
 def _controls(session: Session, can_carry: bool) -> str:
-    loaded, in_hand = session.experiment.loaded, table_in_hand(session)
+    loaded, shown = session.experiment.loaded, table_in_controls(session)
     assert loaded.sample
     assert loaded.table
-    upload = in_hand if isinstance(in_hand, Upload) else None
-    trying = upload if in_hand is not loaded.data else None
+    upload = shown if isinstance(shown, Upload) else None
+    trying = upload if shown is not loaded.data else None
     choice = trying.choices[loaded.sample.kind] if trying else None
     sets = dict.fromkeys([*built_in_names(loaded.sample.kind), *[loaded.data] * (not loaded.shows_own)])
     own = {which: table for which in ("own", "earlier") if (table := getattr(loaded, which))}
@@ -80,7 +80,7 @@ def _controls(session: Session, can_carry: bool) -> str:
         loaded=loaded,
         sets={name: built_in(str(name)).title for name in sets},
         own_titles={which: table.title if isinstance(table, Upload) else "Your table" for which, table in own.items()},
-        chosen=next((which for which, table in own.items() if is_same(table, in_hand)), in_hand),
+        chosen=next((which for which, table in own.items() if is_same(table, shown)), shown),
         names=(trying or loaded.table).names,
         columns=columns if isinstance(columns, tuple) else ("", "") if trying else loaded.sample.names,
         upload=upload,

@@ -1,13 +1,13 @@
 """The lessons' menu, and the open lesson's text."""
 
 from functools import cache, lru_cache
-from typing import Any
 
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from descentlab.experiment.course.lessons import Lesson, lessons
 from descentlab.session.actions.lessons import lesson_after
+from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.markup import render
 from descentlab.session.session import Session
 
@@ -21,13 +21,12 @@ def prose(text: str) -> Markup:
     return Markup(_MARKDOWN.renderInline(" ".join(text.split()).replace(" = ", "\u00a0=\u00a0")))
 
 
-def lesson_parts(session: Session) -> dict[str, Any]:
+def lesson_parts(session: Session) -> Parts:
     lesson = session.lesson
     state = session.viewing.part, session.is_asking, session.is_covered, session.has_left_the_step
-    return {
-        "html:lessons": _menu((*lessons().values(),), lesson),
-        "html:lesson": _strip(lesson, *state) if lesson else "",
-    }
+    return prefixed(
+        "html", lessons=_menu((*lessons().values(),), lesson), lesson=_strip(lesson, *state) if lesson else ""
+    )
 
 
 # Both are asked for again at every move of a drag.

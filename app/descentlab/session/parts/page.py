@@ -1,8 +1,7 @@
-"""A visit as the named parts that the browser shows: stretches of HTML, charts, and what the player needs."""
+"""A session as the named parts that the browser shows: stretches of HTML, charts, and what the player needs."""
 
 from collections.abc import Iterator
 from functools import partial
-from typing import Any, TypeAlias
 
 from descentlab.experiment.catalogue import catalogue, shaping_settings
 from descentlab.experiment.run_names import full_name
@@ -17,6 +16,7 @@ from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import DrawnView, Scene
 from descentlab.pictures.views import draft
 from descentlab.session.actions.experiment import longer_budget
+from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.data import coefficient_parts, data_parts
 from descentlab.session.parts.fields import Field
 from descentlab.session.parts.lessons import lesson_parts
@@ -24,7 +24,6 @@ from descentlab.session.parts.markup import render
 from descentlab.session.parts.surface_3d import surface_3d_parts
 from descentlab.session.session import Session
 
-Parts: TypeAlias = dict[str, Any]
 SEND_NOW: Parts = {}
 _STEADY_REGIONS = ("surface", "method", "sliders", "more", "runs", "tabs", "corner", "exports", "presenting", "keys")
 
@@ -49,7 +48,7 @@ def control_parts(session: Session) -> Parts:
             "METHODS": METHODS,
             "MOST_RUNS": MOST_RUNS,
         }
-        return {f"html:{name}": render(f"regions/{name}", **context) for name in names}
+        return prefixed("html", **{name: render(f"regions/{name}", **context) for name in names})
 
     # Moving the start is the commonest request, and most regions do not show it.
     all_but_the_start = (
@@ -81,7 +80,7 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
     advice = session.cache.latest("advice", scene.run)
     yield {
         **_verdict_parts(session, scene, advice or []),
-        "html:results": render("regions/results", scene=scene),
+        **prefixed("html", results=render("regions/results", scene=scene)),
         "run": scene.run,
         "outOfView": is_out_of_view(scene),
         "steps": max(run.steps for run in scene.runs),
@@ -90,10 +89,10 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
         **(yield from coefficient_parts(scene)),
         **(yield from surface_3d_parts(scene)),
     }
-    drafting = draft(scene)
+    versions = draft(scene)
     while True:
         try:
-            drawn = next(drafting)
+            drawn = next(versions)
         except StopIteration as done:
             yield _view_parts(session, scene, background, done.value)
             break
@@ -107,13 +106,13 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
 def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Parts:
     words = verdict(scene.run, scene.names[scene.selected], advice)
     context = {"could_go_on": could_go_on(scene.run), "longer": longer_budget(session)}
-    return {"html:verdict": render("regions/verdict", scene=scene, verdict=words, **context)}
+    return prefixed("html", verdict=render("regions/verdict", scene=scene, verdict=words, **context))
 
 
 def _view_parts(session: Session, scene: Scene, background: Chart, drawn: DrawnView) -> Parts:
     view = f"views/{scene.viewing.view}"
     context = {"scene": scene, "viewing": scene.viewing, "findings": drawn.findings}
-    parts: Parts = {f"html:{block}": render(view, block, **context) for block in ("options", "notes")}
+    parts = prefixed("html", **{block: render(view, block, **context) for block in ("options", "notes")})
     first, second, *_ = [*drawn.charts, None, None]
     parts |= _chart_parts(session, "first", first) | _chart_parts(session, "second", second)
     if drawn.marks:
@@ -122,9 +121,9 @@ def _view_parts(session: Session, scene: Scene, background: Chart, drawn: DrawnV
 
 
 def _chart_parts(session: Session, slot: str, chart: Chart | None) -> Parts:
-    """The ground travels apart from the marks, since it is large and seldom changes."""
+    """The background travels apart from the marks, since it is large and seldom changes."""
     if chart:
         session.charts[slot] = chart
     else:
         session.charts.pop(slot, None)
-    return {f"chart:{slot}": chart, f"background:{slot}": chart and chart.background}
+    return prefixed("chart", **{slot: chart}) | prefixed("background", **{slot: chart.background if chart else None})

@@ -1,15 +1,14 @@
 """What the browser needs for the 3D view. None of it, not even the script, is sent until the view is opened."""
 
-from typing import Any
-
 from descentlab.pictures.scene import Scene
 from descentlab.pictures.surface_3d import relief, surface_3d_script
+from descentlab.session.messages import Parts
 from descentlab.tasks.pausable import Task
 
 
-def surface_3d_parts(scene: Scene) -> Task[dict[str, Any]]:
+def surface_3d_parts(scene: Scene) -> Task[Parts]:
     """The mesh is a part of its own, so that it travels once however the runs change."""
     if not scene.viewing.relief:
         return {"relief": None}
-    raised = yield from relief(scene)
-    return {"reliefScript": surface_3d_script(), "reliefMesh": raised.mesh, "relief": raised}
+    surface = yield from relief(scene)
+    return {"reliefScript": surface_3d_script(), "reliefMesh": surface.mesh, "relief": surface}
