@@ -62,12 +62,12 @@ def test_the_page_works_in_jupyterlab_with_no_network(browser, notebook_in_jupyt
         cells.first.press("Control+Enter")
         expect(page.locator(".readout")).to_contain_text("step 0", timeout=40_000)
 
-        page.get_by_role("textbox", name="Momentum β").fill("0.25")
+        page.get_by_role("textbox", name="Momentum β").fill("0.75")
         page.keyboard.press("Enter")
-        steps = descentlab.run(surface="ellipse", method="momentum", beta=0.25).steps
+        steps = descentlab.run(surface="ellipse", method="momentum", beta=0.75).steps
         expect(page.locator(".verdict")).to_contain_text(f"{steps} steps")
-        expect(page.locator(".bk-slider-title")).to_contain_text("0.25")
+        expect(page.locator(".bk-slider-title")).to_contain_text("0.75")
 
         cells.last.press("Control+Enter")
-        expect(page.get_by_text(f"beta is 0.25 after {steps} steps")).to_be_visible()
+        expect(page.get_by_text(f"beta is 0.75 after {steps} steps")).to_be_visible()
         expect(page.get_by_role("button", name="Saddle", exact=True)).to_have_attribute("aria-pressed", "true")

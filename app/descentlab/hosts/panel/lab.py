@@ -12,6 +12,7 @@ from param.parameterized import Parameters, batch_call_watchers
 
 from descentlab.api import Origin, Result
 from descentlab.experiment import data
+from descentlab.experiment.catalogue import surface_names
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SHARED
@@ -45,7 +46,7 @@ def _parameter(setting: Setting) -> Any:
         kind = partial(param.Selector, objects=list(setting.options()))
     elif isinstance(setting, Real):
         kind = param.Integer if isinstance(setting, Whole) else _Magnitude if setting.logarithmic else param.Number
-        kind = partial(kind, bounds=setting.bounds, softbounds=setting.slider)
+        kind = partial(kind, bounds=setting.bounds, softbounds=setting.softbounds)
     precedence = None if setting.name in _IN_PARAM_PANE else -1
     return kind(default=setting.default, label=setting.label, doc=setting.doc, precedence=precedence)
 
@@ -141,9 +142,10 @@ class Lab(pn.viewable.Viewer):
             slider, number = Field(self._session, name).slider, self.param[name]
             number.softbounds = slider.low, slider.high
             number.step = 10.0 ** math.floor(math.log10(slider.high / 200))
-        for name in ("surface", "method"):
-            if self._values[name] not in (choice := self.param[name]).objects:  # a formula, or a rule of one's own
-                choice.objects = [*choice.objects, self._values[name]]
+        for name, offered in ("surface", surface_names()), ("method", ()):  # a teacher's, a formula, one's own rule
+            choice = self.param[name]
+            if more := [each for each in dict.fromkeys([*offered, self._values[name]]) if each not in choice.objects]:
+                choice.objects = [*choice.objects, *more]
 
     def _publish(self) -> None:
         """Watchers hear of all the new values at once."""

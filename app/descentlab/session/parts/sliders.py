@@ -48,8 +48,8 @@ def slider_for(session: Session, name: str) -> Slider:
     assert isinstance(setting, Real)
     if name == "eta":
         return _eta_slider(session)
-    assert setting.slider
-    low, high = setting.slider
+    assert setting.softbounds
+    low, high = setting.softbounds
     if name == "sigma":
         high = max(
             high * objective.suggestions.get("sgd", {}).get("sigma", 1), opening_values(objective, run.method)[name]
