@@ -8,7 +8,8 @@ import descentlab
 
 lab = descentlab.show(surface="ellipse", method="momentum", hide="insight")
 
-plot = figure(title="Length of each step", x_axis_label="step", y_axis_type="log", width=300, height=260, tools="")
+plot = figure(title="Length of each step", x_axis_label="step", y_axis_type="log", width=300, height=260)
+plot.toolbar_location = None
 lengths = plot.line([], [], line_width=2).data_source
 
 
@@ -20,7 +21,7 @@ def draw(result):
 draw(lab.result)
 pn.bind(draw, lab.param.result, watch=True)
 
-beta = pn.widgets.FloatSlider.from_param(lab.param.beta, label="How much momentum?", width=280)
+beta = pn.widgets.FloatSlider.from_param(lab.param.beta, label="Share of the last step kept", width=280)
 best = pn.widgets.Button(label="Polyak's choice")
 best.on_click(
     lambda event: lab.param.update(surface="ellipse", kappa=25, L=9, method="momentum", eta=25 / 81, beta=4 / 9)

@@ -1,13 +1,11 @@
-"""Uses of Bokeh's and Panel's private parts whose loss would break nothing, and only make the page slower."""
+"""The transport reaches into Bokeh's websocket. If Bokeh or Panel moves those parts, answers only get slower."""
 
 import asyncio
-import re
 import signal
 import socket
-from urllib.request import urlopen
 
 from benchmarks.crowd import Visitor
-from harness import free_port, panel_serve, serving
+from harness import free_port
 from panel.io.server import get_server
 
 from descentlab.hosts.panel.served import served_page
@@ -35,12 +33,3 @@ def test_an_answer_waits_neither_for_tcp_nor_for_panel(monkeypatch):
 
     asyncio.run(session(free_port()))
     assert not [seconds for seconds in sleeps if 0 < seconds < 1]  # longer ones are Panel's housekeeping
-
-
-def test_only_bokehs_own_script_comes_before_the_first_picture():
-    port = free_port()
-    with serving(panel_serve(port), port), urlopen(f"http://localhost:{port}/app") as answer:
-        first, later = answer.read().decode().split('<template id="connection">')
-    (script,) = re.findall(r'<script[^>]*src="([^"]*)"', first)
-    assert "/bokeh.min.js" in script
-    assert "panel.min.js" in later

@@ -1,8 +1,6 @@
-from dataclasses import replace
-
 import pytest
 
-from descentlab.experiment.course.lessons import Lesson, Step, lessons
+from descentlab.experiment.course.lessons import Lesson, lessons
 from descentlab.session.actions.lessons import close_lesson, lesson_back, lesson_forward, open_lesson, reveal
 from descentlab.session.parts.page import picture_parts
 from descentlab.session.session import Session
@@ -98,18 +96,19 @@ def test_closing_keeps_the_experiment():
 
 
 def test_steps_without_a_question_or_a_cover_or_with_a_link(monkeypatch):
-    plain = Step(notice="Look.")
     steps = [
-        replace(plain, settings={"hide": "controls", "at": 7}),
-        replace(
-            plain,
-            ask="Why?",
-            cover=False,
-            link="http://localhost/app?v=1&surface=saddle&lesson=tuning",
-            settings={"eta": 0.3},
-        ),
+        {"notice": "Look.", "settings": {"hide": "controls", "at": 7}},
+        {
+            "notice": "Look.",
+            "ask": "Why?",
+            "cover": False,
+            "link": "http://localhost/app?v=1&surface=saddle&lesson=tuning",
+            "settings": {"eta": 0.3},
+        },
     ]
-    monkeypatch.setitem(lessons(), "own", Lesson("own", "Own", steps, settings={"surface": "ellipse", "kappa": 4}))
+    monkeypatch.setitem(
+        lessons(), "own", Lesson(name="own", title="Own", step=steps, settings={"surface": "ellipse", "kappa": 4})
+    )
     open_lesson(session := Session(), "own")
     assert (session.is_asking, session.cue, session.experiment.kappa, session.viewing.shows("eta")) == (
         False,
@@ -130,5 +129,6 @@ def test_steps_without_a_question_or_a_cover_or_with_a_link(monkeypatch):
 def test_an_address_pasted_from_a_revealed_part_still_asks_its_question(monkeypatch):
     source = opened("?lesson=saddle")
     reveal(source)
-    monkeypatch.setitem(lessons(), "own", Lesson("own", "Own", [Step(notice="So.", ask="Why?", link=source.link)]))
+    step = {"notice": "So.", "ask": "Why?", "link": source.link}
+    monkeypatch.setitem(lessons(), "own", Lesson(name="own", title="Own", step=[step]))
     assert (opened(source.link).is_asking, opened("?lesson=own").is_asking) == (False, True)
