@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import descentlab
-from descentlab.experiment.settings.declarations import PER_RUN, READING, SHARED, WHERE
+from descentlab.experiment.settings.declarations import OF_SURFACE, PER_RUN, READING, SHARED
 from descentlab.experiment.settings.viewing import VIEWING
 
 ROOT = Path(__file__).parents[1]
@@ -27,9 +27,9 @@ change them; `schedule`, `warmup` and `clip` are off unless stated. In a link `+
 also holds `%2B`.
 """
 GROUPS = {
-    "The surface": WHERE,
+    "The surface": OF_SURFACE,
     "How a table's file is read": READING,
-    "For all runs": {name: setting for name, setting in SHARED.items() if name not in WHERE},
+    "For all runs": {name: setting for name, setting in SHARED.items() if name not in OF_SURFACE},
     "For each run": PER_RUN,
     "How it is looked at": VIEWING,
 }

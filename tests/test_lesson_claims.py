@@ -1,12 +1,10 @@
 """Every number and sentence in the lessons, against runs of their settings. The checks are in `lesson_checks/`."""
 
-from dataclasses import replace
-
 import pytest
 from lesson_checks import first_steps, in_practice, theory  # noqa: F401
 from lesson_checks.claims import CHECKS, Claims
 
-from descentlab.experiment.course.lessons import lessons
+from descentlab.experiment.course.lessons import Step, lessons
 
 STEPS = [(name, part + 1) for name, lesson in lessons().items() for part in range(len(lesson.step))]
 
@@ -24,7 +22,8 @@ def test_no_check_is_left_without_its_step():
 
 def reworded(old, new):
     step = lessons()["step-size"].step[0]
-    claims = Claims("step-size", 1, replace(step, ask=step.ask.replace(old, new), notice=step.notice.replace(old, new)))
+    changed = Step(ask=step.ask.replace(old, new), notice=step.notice.replace(old, new), try_=step.try_)
+    claims = Claims("step-size", 1, changed)
     CHECKS["step-size", 1](claims)
     return claims.unchecked()
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import pytest
 
 from descentlab.experiment import data
-from descentlab.experiment.course import folder, lessons, surface_files, toml_files
+from descentlab.experiment.course import folder, lessons, surfaces, toml_files
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings import declarations as settings
 from descentlab.experiment.settings.viewing import VIEWING
@@ -49,7 +49,7 @@ def lesson(**keys):
 
 
 def surface(**keys):
-    return surface_files.checked_preset(SURFACE | keys, Path("a.toml"))
+    return surfaces.checked_surface(SURFACE | keys, Path("a.toml"))
 
 
 def pieces(count):
@@ -101,14 +101,14 @@ LIMITS = {
     "files in a folder": Limit(folder.MOST_FILES, load_folder, 2000),
     "file bytes": Limit(toml_files.LARGEST_FILE, lambda n: load_folder(1, n), 10**7),
     "lesson steps": Limit(lessons.MOST_LESSON_STEPS, lambda n: lesson(step=[STEP] * n), 5000),
-    "title": Limit(lessons.LONGEST["title"], lambda n: lesson(title="A" * n)),
-    "summary": Limit(lessons.LONGEST["summary"], lambda n: lesson(summary="A" * n)),
-    "teaches": Limit(lessons.LONGEST["teaches"], lambda n: surface(teaches="A" * n)),
-    "ask": Limit(lessons.LONGEST["ask"], lambda n: lesson(step=[STEP | {"ask": "A" * n}])),
-    "notice": Limit(lessons.LONGEST["notice"], lambda n: lesson(step=[{"notice": "A" * n}])),
-    "try": Limit(lessons.LONGEST["try"], lambda n: lesson(step=[STEP | {"try": "A" * n}])),
-    "let": Limit(surface_files.MOST_ENTRIES, lambda n: surface(let=pieces(n)), 10_000),
-    "minima": Limit(surface_files.MOST_ENTRIES, lambda n: surface(minima=[[0, k / n] for k in range(n)]), 10_000),
+    "title": Limit(80, lambda n: lesson(title="A" * n)),
+    "summary": Limit(160, lambda n: lesson(summary="A" * n)),
+    "teaches": Limit(160, lambda n: surface(teaches="A" * n)),
+    "ask": Limit(600, lambda n: lesson(step=[STEP | {"ask": "A" * n}])),
+    "notice": Limit(600, lambda n: lesson(step=[{"notice": "A" * n}])),
+    "try": Limit(400, lambda n: lesson(step=[STEP | {"try": "A" * n}])),
+    "let": Limit(surfaces.MOST_ENTRIES, lambda n: surface(let=pieces(n)), 10_000),
+    "minima": Limit(surfaces.MOST_ENTRIES, lambda n: surface(minima=[[0, k / n] for k in range(n)]), 10_000),
 }
 # Small inputs whose cost could grow far faster than their size, each with the words of its refusal.
 TRAPS = {

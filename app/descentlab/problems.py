@@ -1,6 +1,7 @@
-"""Bad input, as a sentence that names the setting and the mend."""
+"""Bad input, as a sentence that names the setting and says what to do."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from itertools import islice
 from numbers import Integral, Number, Real
@@ -20,6 +21,15 @@ class BadInput(ValueError):
     def __str__(self) -> str:
         where = f", column {self.column}" if self.column else ""
         return f"{self.setting}{where}: {self.reason}"
+
+
+@contextmanager
+def collecting(problems: list[BadInput]) -> Iterator[None]:
+    """Bad input in the block is added to `problems`, and the program goes on after the block."""
+    try:
+        yield
+    except BadInput as problem:
+        problems.append(problem)
 
 
 def quoted(value: object) -> str:

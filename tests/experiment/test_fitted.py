@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas
 import pytest
 from click.testing import CliRunner
 
@@ -10,20 +11,12 @@ from descentlab.hosts.cli.run import run as run_command
 
 HOURS, SCORES = np.array([1, 2.5, 4, 5.5, 8]), np.array([52, 61, 70, 68, 91.0])
 BEST = tuple(np.polyfit(HOURS, SCORES, 1))
-
-
-class Frame:
-    """As much of a data frame as pandas, Polars and Arrow share."""
-
-    columns = ("name", "hours", "score")
-
-    def __getitem__(self, name):
-        return {"name": list("abcde"), "hours": HOURS, "score": SCORES}[name]
+FRAME = pandas.DataFrame({"name": list("abcde"), "hours": HOURS, "score": SCORES})
 
 
 @pytest.mark.parametrize("standardize", [False, True])
 @pytest.mark.parametrize(
-    "data", [(HOURS, SCORES), np.column_stack([HOURS, SCORES]), {"hours": HOURS, "score": SCORES}, Frame()]
+    "data", [(HOURS, SCORES), np.column_stack([HOURS, SCORES]), {"hours": HOURS, "score": SCORES}, FRAME]
 )
 def test_the_line_is_numpys_in_the_datas_own_units(data, standardize):
     fit = fitted(descentlab.run(surface="line-fit", data=data, standardize=standardize, method="cg"))

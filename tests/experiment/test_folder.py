@@ -18,7 +18,7 @@ from descentlab.experiment.course.lessons import checked_lesson, lessons
 from descentlab.experiment.course.surfaces import checked_surface, presets
 from descentlab.experiment.course.toml_files import read_table
 from descentlab.experiment.settings.file_keys import Faults
-from descentlab.experiment.storage.migrations import FORMAT
+from descentlab.experiment.storage import FORMAT
 from descentlab.locations import LESSONS, SURFACES
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.problems import BadInput

@@ -100,3 +100,10 @@ def test_a_surfaces_floor_and_named_pieces_follow_its_format(tmp_path):
     assert (surface.function.value(point), surface.minima_curve.value(point)) == (625, 5)
     with pytest.raises(BadInput, match="entry of a vector or a product"):
         folder.use_folder(tmp_path / "new")
+
+
+def test_an_unpenalised_logistic_fit_has_steps_enough_to_finish_but_format_1_keeps_its_budget():
+    new, old = descentlab.run(surface="logistic"), descentlab.run("?v=1&surface=logistic&l2=0")
+    assert (new.outcome, new.recipe.steps, old.steps) == ("minimum", 2000, 1000)
+    assert descentlab.run(surface="logistic", l2=0.01).recipe.steps == 1000
+    assert descentlab.run("?v=1&surface=logistic&l2=0&STEPS=7").steps == 7

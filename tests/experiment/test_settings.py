@@ -58,7 +58,7 @@ def test_values_as_people_type_them(name, typed, meant):
         ({"surface": "rosenbrok"}, "^surface: .*Did you mean rosenbrock"),
         ({"method": "adm"}, "^method: .*Did you mean adam"),
         ({"sigm": 1}, "Did you mean sigma"),
-        ({"kappa": 10}, "^kappa: It shapes ellipse"),
+        ({"kappa": 10}, "^kappa: It is a setting of ellipse"),
         ({"surface": "bowl", "formula": "x"}, "^surface: .*not both"),
         ({"surface": "saddle", "stop": "gap"}, "^stop: .*f\\*"),
         ({"surface": "huber", "stop": "certificate"}, "^stop: .*μ"),

@@ -1,4 +1,4 @@
-"""From the settings that say where, to a surface."""
+"""From the settings of a surface to the surface itself."""
 
 from collections.abc import Mapping
 from contextlib import suppress
@@ -118,25 +118,25 @@ def is_same(one: Source, other: Source) -> bool:
     return one is other
 
 
-def load_surface(where: Mapping[str, Any], last: LoadedSurface | None = None) -> LoadedSurface:
+def load_surface(settings: Mapping[str, Any], last: LoadedSurface | None = None) -> LoadedSurface:
     """With `data` empty, a fit takes the visitor's own table if that suits it, and otherwise its usual set."""
-    loaded = _load(where, last)
+    loaded = _load(settings, last)
     if last:
         loaded = replace(loaded, own=last.own, earlier=last.earlier)
     return loaded.with_own(loaded.data) if loaded.shows_own and not (last and last.data is loaded.data) else loaded
 
 
-def _load(where: Mapping[str, Any], last: LoadedSurface | None) -> LoadedSurface:
-    name = where["surface"]
+def _load(settings: Mapping[str, Any], last: LoadedSurface | None) -> LoadedSurface:
+    name = settings["surface"]
     if name == TYPED:
-        return LoadedSurface(typed_surface(where["formula"]))
+        return LoadedSurface(typed_surface(settings["formula"]))
     if name not in _FITS:
-        return LoadedSurface(presets()[name].objective({dial: where[dial] for dial in presets()[name].dials}))
-    for own in filter(None, (last.own, last.earlier) if last and not where["data"] else ()):
+        return LoadedSurface(presets()[name].objective({dial: settings[dial] for dial in presets()[name].dials}))
+    for own in filter(None, (last.own, last.earlier) if last and not settings["data"] else ()):
         with suppress(BadInput):
-            return _load({**where, "data": own}, last)
-    data, columns = where["data"] or DEFAULT_SETS[name], where["columns"]
-    shape = where["standardize"], where.get("l2", 0.0)
+            return _load({**settings, "data": own}, last)
+    data, columns = settings["data"] or DEFAULT_SETS[name], settings["columns"]
+    shape = settings["standardize"], settings.get("l2", 0.0)
     if isinstance(data, str) and not is_carried(data):
         return _built_in_fit(name, data.lower(), columns, *shape)
     # Anything else is kept by its visitor alone, so it stays out of the shared cache.
@@ -176,7 +176,8 @@ def _surface(kind: Kind, fit: LineFit | Logistic, view: Frame) -> Objective:
     if not max(map(abs, view.window)) <= Coordinates.farthest:  # no link could hold its start
         raise BadInput("data", "The fit's coefficients are too large to show. Write the columns in other units.")
     named = kind, _FITS[kind].title, fit, fit.tex, Box.of(Window(*view.window)), view.start, ("w", "b")
-    floor = with_exact_facts(Objective(*named)).minima_curve if not fit.mu else None
+    minima_curve = with_exact_facts(Objective(*named)).minima_curve if not fit.mu else None
+    is_unpenalised = isinstance(fit, Logistic) and not fit.l2  # its valley is flatter, so it takes longer
     return Objective(
         *named,
         facts=Facts(
@@ -185,15 +186,15 @@ def _surface(kind: Kind, fit: LineFit | Logistic, view: Frame) -> Objective:
             convex=True,
             strongly_convex=fit.mu > 0,
             f_star=fit.f_star,
-            bounded_gradient=isinstance(fit, Logistic) and not fit.l2,
+            bounded_gradient=is_unpenalised,
         ),
-        minima=() if floor or fit.minimum is None else ((float(fit.minimum[0]), float(fit.minimum[1])),),
-        minima_curve=floor,
-        suggestions={"all": {"steps": 1000}, "sgd": {"eta": _calm_step(fit, view)}},
+        minima=() if minima_curve or fit.minimum is None else ((float(fit.minimum[0]), float(fit.minimum[1])),),
+        minima_curve=minima_curve,
+        suggestions={"all": {"steps": 2000 if is_unpenalised else 1000}, "sgd": {"eta": _sgd_step(fit, view)}},
     )
 
 
-def _calm_step(fit: LineFit | Logistic, view: Frame) -> float:
+def _sgd_step(fit: LineFit | Logistic, view: Frame) -> float:
     """For SGD. In a round bowl GD's step would forget all but the last batch, so it is cut to average some ten."""
     flattest, _ = eigenvalues(fit.hess(np.reshape(view.window, (2, 2)).mean(axis=1)))
     longest = 0.8 if fit.is_quadratic else 0.2  # classes overlap, so their batches disagree far more

@@ -1,6 +1,6 @@
 """Finished runs together with the experiment that made them, as Python callers get them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, overload
@@ -87,9 +87,6 @@ class Comparison(Sequence[Result]):
 
     def __len__(self) -> int:
         return len(self.results)
-
-    def __iter__(self) -> Iterator[Result]:
-        return iter(self.results)
 
     @property
     def link(self) -> str:

@@ -1,17 +1,11 @@
 import numpy as np
+import pandas
 import pytest
 
 from descentlab.experiment.data import choose, read
 from descentlab.problems import BadInput
 
 U, V = [1.234, 2.345, 3.456, 4.567], [1.0, float("nan"), 0.1 + 0.2, 4.0]
-
-
-class Frame:
-    columns = ("u", "v")
-
-    def __getitem__(self, name):
-        return np.array({"u": U, "v": V}[name])
 
 
 def assert_read(source):
@@ -29,7 +23,6 @@ def assert_read(source):
         np.column_stack([U, V]),
         {"when": np.arange(4).astype("datetime64[ns]"), "u": U, "v": V},
         np.rec.fromarrays([U, V], names="u,v"),
-        Frame(),
         "u,v\n1.234,1\n2.345,\n3.456,0.30000000000000004\n4.567,4",
         "u,v~1.234,1~2.345,~3.456,0.30000000000000004~4.567,4",
     ],
@@ -38,9 +31,12 @@ def test_every_source_gives_the_same_sample(source):
     assert_read(source)
 
 
-def test_pandas():
-    pandas = pytest.importorskip("pandas")
-    assert_read(pandas.DataFrame({"u": U, "v": pandas.array(V, dtype="Float64")}, index=[7, 5, 3, 1]))
+def test_a_data_frame_whatever_its_index_and_types():
+    when = pandas.date_range("2024-01-01", periods=4)
+    assert_read(pandas.DataFrame({"when": when, "u": U, "v": pandas.array(V, dtype="Float64")}, index=[7, 5, 3, 1]))
+    assert_read(pandas.DataFrame(np.column_stack([U, V])))
+    with pytest.raises(BadInput, match="same name"):
+        read(pandas.DataFrame([[1, 2], [3, 4]], columns=["u", "u"]))
 
 
 def test_a_string_names_a_set_or_a_file(tmp_path):

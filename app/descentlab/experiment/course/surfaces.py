@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from descentlab.experiment.course.toml_files import CourseFile, format_of
-from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, SETTINGS, Where
+from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, SETTINGS, SurfaceSettings
 from descentlab.experiment.settings.file_keys import Key, list_of, of_kind, raise_any, read_each, table_of, text
 from descentlab.experiment.storage.migrations import surface_from_format_1
 from descentlab.locations import SURFACES
@@ -102,7 +102,7 @@ def checked_surface(table: Mapping[str, Any], path: Path) -> SurfaceFile:
         earlier[name] = piece
     read_each([("formula", formula, file.formula), ("floor", formula, file.floor or "0")])
     # A fact has to hold wherever a visitor turns the dials.
-    for turned in [{}, *({name: end} for name in file.dials for end in Where.param[name].softbounds)]:
+    for turned in [{}, *({name: end} for name in file.dials for end in SurfaceSettings.param[name].softbounds)]:
         when = "".join(f", with {name} = {numeral(value)}" for name, value in turned.items())
         _check_numbers(file, file.dials | turned, when)
         [objective] = read_each([(f"formula{when}", file.objective, turned)])

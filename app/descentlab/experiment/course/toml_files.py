@@ -9,7 +9,7 @@ from typing import Any, Self
 from descentlab.experiment.course.toml_advice import advice
 from descentlab.experiment.settings.file_keys import Faults, Key, Keys, text
 from descentlab.experiment.settings.parameter_types import Whole
-from descentlab.experiment.storage.migrations import FORMAT
+from descentlab.experiment.storage import FORMAT
 from descentlab.problems import BadInput, quoted
 
 LARGEST_FILE = 100_000  # bytes

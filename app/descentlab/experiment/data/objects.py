@@ -32,10 +32,33 @@ def check_unstated(reading: Reading) -> None:
         raise BadInput(name, "It says how to read a file, and data names none. Give the file, or leave this out.")
 
 
-def _gathered(source: object) -> Table:
-    names, columns = _named_columns(source)
+def _gathered(source: Any) -> Table:
+    if fields := getattr(getattr(source, "dtype", None), "names", None):
+        source = {name: source[name] for name in fields}
+    elif hasattr(source, "columns"):
+        source = _frame_columns(source)
+    if isinstance(source, Mapping):
+        check_size(0, len(source))
+        names, columns = [*map(str, source)], [*map(_sequence, source.values())]
+    else:
+        columns = _unnamed_columns(source)
+        names = [""] * len(columns)
     check_size(max(map(len, columns), default=0), len(columns))
-    return make_table([str(name) for name in names], [map(_cell, _values(column)) for column in columns])
+    return make_table(names, [map(_cell, _values(column)) for column in columns])
+
+
+def _frame_columns(source: Any) -> Any:
+    """The columns of a pandas, Polars or Arrow frame, by name. Anything else comes back as it is."""
+    import narwhals  # which a run on a file need not wait for
+
+    try:
+        frame = narwhals.from_native(source, eager_only=True, pass_through=True)
+    except narwhals.exceptions.DuplicateError:
+        raise BadInput("data", "Two columns have the same name. Give each its own.") from None
+    if not isinstance(frame, narwhals.DataFrame):
+        return source
+    check_size(*frame.shape)
+    return frame.to_dict(as_series=False)
 
 
 def _is_file(source: str) -> bool:
@@ -52,20 +75,6 @@ def _named(source: str) -> Table:
         return from_link(source)
     hint = suggestion(source, built_in_names())
     raise BadInput("data", f"There is no file or built-in set called {quoted(source)}. {hint}")
-
-
-def _named_columns(source: Any) -> tuple[list[object], list[Any]]:
-    if isinstance(source, Mapping):
-        names = list(source)
-    elif fields := getattr(getattr(source, "dtype", None), "names", None):
-        names = list(fields)
-    elif hasattr(source, "columns"):
-        names = list(getattr(source, "column_names", source.columns))
-    else:
-        columns = _unnamed_columns(source)
-        return [""] * len(columns), columns
-    check_size(0, len(names))
-    return names, [_sequence(source[name]) for name in names]
 
 
 def _unnamed_columns(source: Any) -> list[Any]:

@@ -27,7 +27,7 @@ from descentlab.mathematics.methods.own_rules import own_method
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.mathematics.methods.schedules import SCHEDULES
 from descentlab.mathematics.running.stopping import STOPPING_RULES
-from descentlab.problems import quoted
+from descentlab.problems import BadInput, collecting, quoted, suggestion
 
 MOST_STEPS = 1_000_000
 MOST_STEPS_ON_PAGE = 100_000
@@ -38,7 +38,7 @@ LONGEST_LIST_OF_LINES = 500
 class Data(Setting):
     """Text names a built-in set or carries a table. It never names a file, since it may come from a visitor."""
 
-    __slots__ = ()
+    accepts = "a built-in set or, outside links, a file"
 
     def read(self, given: Any) -> str | Table | Upload:
         if isinstance(given, Table | Upload):
@@ -46,13 +46,9 @@ class Data(Setting):
         from_link(text := str(given).strip())
         return text
 
-    @property
-    def accepts(self) -> str:
-        return "a built-in set or, outside links, a file"
-
 
 class Columns(Setting):
-    __slots__ = ()
+    accepts = "two names or positions, written feature,target"
 
     def read(self, given: Any) -> str | tuple[str | int, ...]:
         return tuple(given) if isinstance(given, Sequence) and not isinstance(given, str) else str(given).strip()
@@ -62,13 +58,9 @@ class Columns(Setting):
             return value
         return ",".join('"{}"'.format(n.replace('"', '""')) if {*n} & {*',"'} else n for n in map(str, value))
 
-    @property
-    def accepts(self) -> str:
-        return "two names or positions, written feature,target"
-
 
 class HeaderLine(Setting):
-    __slots__ = ()
+    accepts = f"a line's number, counting from 1, or {NO_HEADER}"
 
     def read(self, given: Any) -> str:
         text = str(given).strip().lower()
@@ -78,13 +70,9 @@ class HeaderLine(Setting):
             raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
         return "1" if text in ("yes", "true") else text
 
-    @property
-    def accepts(self) -> str:
-        return f"a line's number, counting from 1, or {NO_HEADER}"
-
 
 class Lines(Setting):
-    __slots__ = ()
+    accepts = "line numbers from 1, such as 2,7-9"
 
     def read(self, given: Any) -> str:
         text = ",".join(map(str, given)) if isinstance(given, list | tuple | range | set) else str(given)
@@ -95,21 +83,13 @@ class Lines(Setting):
             raise self.refuse(f"{quoted(given)} is not a list of {self.accepts}.")
         return ",".join(spans)
 
-    @property
-    def accepts(self) -> str:
-        return "line numbers from 1, such as 2,7-9"
-
 
 class DecimalMark(Choice):
-    __slots__ = ()
-
     def read(self, given: Any) -> Any:
         return str(given) and super().read({mark: name for name, mark in DECIMAL_MARKS.items()}.get(str(given), given))
 
 
 class Encoding(Choice):
-    __slots__ = ()
-
     def read(self, given: Any) -> Any:
         with suppress(LookupError, ValueError):  # it may go by another name, such as windows-1252
             given = {codecs.lookup(name).name: name for name in ENCODINGS}[codecs.lookup(str(given)).name]
@@ -118,8 +98,6 @@ class Encoding(Choice):
 
 class MethodChoice(Choice):
     """A built-in method's name or, from Python, a rule of one's own."""
-
-    __slots__ = ()
 
     def read(self, given: Any) -> Method:
         if isinstance(given, Method):
@@ -132,8 +110,6 @@ class MethodChoice(Choice):
 
 class SurfaceChoice(Choice):
     """A typed formula is held as a surface too, but is asked for by giving `formula`."""
-
-    __slots__ = ()
 
     def needs_no_reading(self, value: Any) -> bool:
         return isinstance(value, str) and value == TYPED
@@ -152,7 +128,7 @@ def _surface_names() -> list[str]:
     return surface_names()
 
 
-class Where(Holder):
+class SurfaceSettings(Holder):
     """The settings that make the surface."""
 
     surface = SurfaceChoice("bowl", "Surface", "The loss surface.", _surface_names)
@@ -160,7 +136,9 @@ class Where(Holder):
     kappa = Real(25.0, "Condition κ", "The ellipse's condition number L/μ.", (1, 1e6), (1, 1e6), logarithmic=True)
     L = Real(9.0, "Curvature L", "The ellipse's largest curvature.", (1e-6, 1e6), (0.1, 100), logarithmic=True)
     angle = Real(0.0, "Angle", "How far the ellipse is turned anticlockwise, in degrees.", (-360, 360), (-90, 90))
-    delta = Real(0.1, "Width δ", "Where Huber's parabola turns straight.", (1e-9, 1e3), (1e-3, 2), logarithmic=True)
+    delta = Real(
+        0.1, "Width δ", "SurfaceSettings Huber's parabola turns straight.", (1e-9, 1e3), (1e-3, 2), logarithmic=True
+    )
     data = Data("", "Data", "The rows that line-fit or logistic is fitted to.")
     columns = Columns("", "Columns", "The feature and the target; by default the first two that suit.")
     standardize = Switch(False, "Standardize", "Rescale the feature to mean 0 and deviation 1.")
@@ -177,12 +155,12 @@ class FileSettings(Holder):
     encoding = Encoding("", "Encoding", "The file's character encoding.", lambda: ENCODINGS)
 
 
-class Shared(Where):
+class Shared(SurfaceSettings):
     """The settings that all the runs of an experiment share."""
 
     start = Coordinates((0.0, 0.0), "Start", "The point where every run begins.")
     window = Rectangle(None, "Window", "The part of the plane in the picture. It never changes a run.")
-    home = Rectangle(None, "Home", "A formula's own window, which its suggestions follow, if that is not `window`.")
+    home = Rectangle(None, "Home", "The window that a formula's suggested η is worked out for, if not `window`.")
     seed = Whole(0, "Seed", "Picks the random draws; all runs get the same ones.", (0, 2**32 - 1))
     steps = Whole(500, "Steps", "The most steps a run may take.", (1, MOST_STEPS))
     stop = Choice("gradient", "Stop on", "The rule that ends a run early.", STOPPING_RULES.keys)
@@ -198,7 +176,7 @@ class RunSettings(Holder):
     )
     beta = Expression(0.9, "Momentum β", "The share of the last step that is kept.", (0, 0.999999), (0, 0.99))
     beta2 = Real(0.999, "Averaging β₂", "How slowly old squared gradients are forgotten.", (0, 0.999999))
-    c = Real(0.5, "Decrease c", "The share of the slope's promise that a backtracked step must keep.", (1e-12, 0.99))
+    c = Real(0.5, "Decrease c", "The share of the slope's predicted decrease that a step must achieve.", (1e-12, 0.99))
     shrink = Real(0.5, "Shrink", "What backtracking multiplies a rejected step by.", (0.01, 0.95))
     sigma = Real(0.0, "Noise σ", "The size of the noise added to each gradient.", (0, 1e6), (0, 3))
     batch = Whole(1, "Batch size B", "Divides the noise's variance; on data, the rows drawn per step.", (1, 10**9))
@@ -213,9 +191,10 @@ def declared(holder: type[param.Parameterized]) -> dict[str, Setting]:
     return {name: each for name, each in holder.param.objects(instance=False).items() if isinstance(each, Setting)}
 
 
-WHERE, SHARED, PER_RUN = declared(Where), declared(Shared), declared(RunSettings)
+OF_SURFACE, SHARED, PER_RUN = declared(SurfaceSettings), declared(Shared), declared(RunSettings)
 READING = declared(FileSettings)
 SETTINGS = SHARED | PER_RUN | READING
+_BY_LOWER_CASE = {name.lower(): name for name in SETTINGS}
 _OTHER_NAMES = {  # as other libraries and textbooks call them
     "eta": ("lr", "learningrate", "rate", "alpha", "stepsize"),
     "beta": ("momentum", "beta1"),
@@ -225,6 +204,21 @@ _OTHER_NAMES = {  # as other libraries and textbooks call them
     "method": ("optimizer",),
     "skip": ("skiprows", "skipfooter"),
 }
+
+
+def read_settings(given: Mapping[str, Any], known: Mapping[str, Setting], problems: list[BadInput]) -> dict[str, Any]:
+    """Those that can be read, under their declared names. Letter case does not matter, and None means not given."""
+    values = {}
+    for key, value in given.items():
+        with collecting(problems):
+            if not (name := _BY_LOWER_CASE.get(str(key).lower())):
+                hint = suggestion(usual_name(str(key)) or str(key), known)
+                raise BadInput(quoted(key), f"There is no such setting. {hint}")
+            if name not in known:
+                raise BadInput(name, "All runs share this setting, so give it once, outside vs.")
+            if value is not None:
+                values[name] = known[name].read(value)
+    return values
 
 
 def reading_of(given: Mapping[str, Any]) -> Reading:

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection, Mapping
 from numbers import Real as AnyNumber
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import param
 
@@ -23,7 +23,6 @@ class Setting(param.Parameter):  # type: ignore[type-arg]
     Whatever is assigned to it goes through `read`, so a bad value raises `BadInput` and changes nothing.
     """
 
-    __slots__ = ()
     name: str
 
     def __init__(self, default: Any, label: str, doc: str, **slots: Any) -> None:
@@ -60,6 +59,8 @@ class Real(Setting, param.Number):  # type: ignore[type-arg]
     __slots__ = ("logarithmic",)
     bounds: tuple[float, float]
     softbounds: tuple[float, float] | None
+    if not TYPE_CHECKING:
+        __get__ = param.Parameter.__get__  # a Number's own is slower, as it looks for a generator of values
 
     def __init__(
         self,
@@ -72,9 +73,6 @@ class Real(Setting, param.Number):  # type: ignore[type-arg]
     ) -> None:
         self.logarithmic = logarithmic
         super().__init__(default, label, doc, bounds=bounds, softbounds=softbounds)
-
-    def __get__(self, holder: Any, owner: Any = None) -> Any:
-        return param.Parameter.__get__(self, holder, owner)  # a Number's own looks for a generator of values each time
 
     @property
     def slider(self) -> tuple[float, float] | None:
@@ -102,8 +100,6 @@ class Real(Setting, param.Number):  # type: ignore[type-arg]
 
 
 class Whole(Real, param.Integer):  # type: ignore[type-arg]
-    __slots__ = ()
-
     def read(self, given: Any) -> int:
         text = re.sub(r"(?<=\d)[,\s'](?=\d{3}\b)", "", given) if isinstance(given, str) else given
         if isinstance(text, str) and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text.strip()):
@@ -120,8 +116,6 @@ class Whole(Real, param.Integer):  # type: ignore[type-arg]
 
 class Expression(Real):
     """A number, or an expression in L, mu and kappa that stays one, so that it follows the surface."""
-
-    __slots__ = ()
 
     def read(self, given: Any) -> Any:
         if isinstance(given, str) and _plain_number(given) is None and names_used(given, CONSTANTS, self.name):
@@ -167,7 +161,7 @@ class Choice(Setting, param.Selector):  # type: ignore[type-arg]
 
 
 class Switch(Setting, param.Boolean):  # type: ignore[type-arg]
-    __slots__ = ()
+    accepts = "true or false"
 
     def read(self, given: Any) -> bool:
         text = str(given).strip().lower()
@@ -178,13 +172,8 @@ class Switch(Setting, param.Boolean):  # type: ignore[type-arg]
     def write(self, value: Any) -> str:
         return str(value).lower()
 
-    @property
-    def accepts(self) -> str:
-        return "true or false"
-
 
 class Coordinates(Setting):
-    __slots__ = ()
     parts: tuple[str, ...] = ("x", "y")
     farthest = 1e60
 
@@ -214,7 +203,6 @@ class Coordinates(Setting):
 
 
 class Rectangle(Coordinates):
-    __slots__ = ()
     parts = Window._fields
 
     def needs_no_reading(self, value: Any) -> bool:

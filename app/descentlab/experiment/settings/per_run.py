@@ -11,7 +11,7 @@ from descentlab.mathematics.methods.method import Method
 from descentlab.mathematics.methods.schedules import SCHEDULES
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.numerals import rounded
-from descentlab.problems import BadInput
+from descentlab.problems import BadInput, collecting
 
 ADD_ONS = ("schedule", "period", "warmup", "clip")  # never suggested, so they outlast a change of method or surface
 
@@ -26,13 +26,13 @@ _NOT_WITH_A_SEARCH = {
 }
 
 
-def plain_values(objective: Objective) -> dict[str, Any]:
+def _default_values(objective: Objective) -> dict[str, Any]:
     """Each setting as declared. On data, a batch is all of the rows unless asked otherwise."""
     return {name: setting.default for name, setting in PER_RUN.items()} | {"batch": objective.rows or 1}
 
 
 def opening_values(objective: Objective, method: Method) -> dict[str, Any]:
-    return plain_values(objective) | within_bounds(suggested(objective, method)) | {"method": method}
+    return _default_values(objective) | within_bounds(suggested(objective, method)) | {"method": method}
 
 
 def within_bounds(numbers: Mapping[str, float]) -> dict[str, Any]:
@@ -40,31 +40,56 @@ def within_bounds(numbers: Mapping[str, float]) -> dict[str, Any]:
     return {name: RunSettings.param[name].crop_to_bounds(numbers[name]) for name in numbers if name in PER_RUN}
 
 
-def reopen(run: RunSettings, objective: Objective, kept: Collection[str] = ()) -> None:
+def new_run(objective: Objective, method: Method) -> RunSettings:
+    return RunSettings(**opening_values(objective, method))
+
+
+def reset_to_suggestions(run: RunSettings, objective: Objective, kept: Collection[str] = ()) -> None:
     values = opening_values(objective, run.method)
     run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *kept)})
 
 
-def carry_over(run: RunSettings, last: Objective, objective: Objective, races_itself: bool) -> None:
+def carry_over(run: RunSettings, last: Objective, objective: Objective, shares_method: bool) -> None:
     """Give a run the new surface's suggestions, apart from what its user would miss.
 
     What they chose stays if this is the same formula or fit, changed, or if it is all that tells two runs apart.
     """
     was_suggested, is_same = opening_values(last, run.method), objective.name == last.name
     chosen = {name for name in PER_RUN if getattr(run, name) != was_suggested[name]}
-    kept = chosen if is_same or races_itself else set()
+    kept = chosen if is_same or shares_method else set()
     if "eta" in kept and not isinstance(run.eta, str) and not (is_same and objective.name == TYPED):
         # A step's length means something else here, so at most its multiple of the suggestion stays.
         eta = rounded(run.eta * opening_values(objective, run.method)["eta"] / was_suggested["eta"])
         run.param.update(within_bounds({"eta": eta}))
-        kept -= set() if races_itself else {"eta"}
+        kept -= set() if shares_method else {"eta"}
     if "batch" in kept and last.rows and objective.rows:
         run.batch = objective.rows if run.batch >= last.rows else min(run.batch, objective.rows)  # all stays all
-    reopen(run, objective, kept | {name for name in ("eta", "beta") if isinstance(getattr(run, name), str)})
+    reset_to_suggestions(
+        run, objective, kept | {name for name in ("eta", "beta") if isinstance(getattr(run, name), str)}
+    )
 
 
-def is_noisy(run: RunSettings, objective: Objective) -> bool:
-    return bool(run.sigma > 0 or run.batch < (objective.rows or 0))
+def update(run: RunSettings, values: Mapping[str, Any], objective: Objective, problems: list[BadInput]) -> None:
+    """Take those of `values` that are a run's and that suit it. A new method brings its own suggestions."""
+    if values.get("method", run.method) is not run.method:
+        run.method = values["method"]
+        reset_to_suggestions(run, objective)
+        reset_unsuitable(run, objective, [])
+    for name in (name for name in PER_RUN if name in values):
+        with collecting(problems):
+            _check(run, name, values[name], objective)
+            setattr(run, name, values[name])
+    if values.keys() & {"sigma", "batch"}:
+        reset_unsuitable(run, objective, [])  # a growing batch goes when the noise does
+
+
+def reset_unsuitable(run: RunSettings, objective: Objective, problems: list[BadInput]) -> None:
+    for name in PER_RUN:
+        try:
+            _check(run, name, getattr(run, name), objective)
+        except BadInput as problem:
+            problems.append(problem)
+            setattr(run, name, opening_values(objective, run.method)[name])
 
 
 def settings_in_use(run: RunSettings, objective: Objective) -> list[str]:
@@ -83,16 +108,20 @@ def settings_in_use(run: RunSettings, objective: Objective) -> list[str]:
     return [name for name in PER_RUN if used.get(name, name in method.settings)]
 
 
-def check(run: RunSettings, name: str, objective: Objective) -> None:
+def stated(run: RunSettings, objective: Objective) -> dict[str, str]:
+    return {name: PER_RUN[name].write(getattr(run, name)) for name in settings_in_use(run, objective)}
+
+
+def _check(run: RunSettings, name: str, value: Any, objective: Objective) -> None:
     """Refuse a value that is fine in itself but makes no sense for this method or surface."""
-    value, method, setting = getattr(run, name), run.method, PER_RUN[name]
+    method, setting = run.method, PER_RUN[name]
     if isinstance(setting, Expression):
         setting.value_of(value, objective.facts.constants)
     if method.searches and name in _NOT_WITH_A_SEARCH:
-        plain = plain_values(objective)[name]
-        if value < plain if name == "batch" else value != plain:
+        default = _default_values(objective)[name]
+        if value < default if name == "batch" else value != default:
             raise BadInput(name, f"{method.label} {_NOT_WITH_A_SEARCH[name]}. Leave it out, or use another method.")
-    if name == "schedule" and value == "grow-batch" and not is_noisy(run, objective):
+    if name == "schedule" and value == "grow-batch" and not (run.sigma or run.batch < (objective.rows or 0)):
         raise BadInput(name, "A growing batch only lowers noise, and this run has none. Set sigma, or use SGD.")
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from descentlab.experiment.settings.declarations import MOST_RUNS, MOST_STEPS, Holder, declared
 from descentlab.experiment.settings.parameter_types import Choice, Setting, Switch, Whole
-from descentlab.problems import BadInput, quoted, suggestion
+from descentlab.problems import BadInput, collecting, quoted, suggestion
 
 _CONTROLS = ("surface", "method", "eta", "beta", "sigma", "start", "more", "runs")
 _INSIGHT = ("tabs", "charts", "verdict", "notes", "results")
@@ -21,7 +21,7 @@ class Hidden(Setting):
     The value names every hidden part and every wholly hidden group, with spaces between, as CSS matches words.
     """
 
-    __slots__ = ()
+    accepts = f"any of {', '.join(HIDEABLE)}"
 
     def read(self, given: Any) -> str:
         listed = isinstance(given, Collection) and not isinstance(given, str)
@@ -41,10 +41,6 @@ class Hidden(Setting):
         names = value.split()
         return ",".join(name for name in names if not any({*HIDEABLE[name]} < {*HIDEABLE[group]} for group in names))
 
-    @property
-    def accepts(self) -> str:
-        return f"any of {', '.join(HIDEABLE)}"
-
 
 def _one_of(*names: str, label: str, doc: str) -> Choice:
     return Choice(names[0], label, doc, lambda: names)
@@ -54,12 +50,12 @@ class Viewing(Holder):
     view = _one_of("loss", "step", "maps", "noise", "scaling", "holds", "table", label="View", doc="The open tab.")
     run = Whole(1, "Run", "The selected run, counting from 1.", (1, MOST_RUNS))
     at = Whole(0, "Step", "The step at which the playhead opens.", (0, MOST_STEPS))
-    axis = _one_of("steps", "evaluations", label="Across", doc="What the loss chart counts along its foot.")
+    axis = _one_of("steps", "evaluations", label="Across", doc="What the loss chart counts on its horizontal axis.")
     quantity = _one_of("gap", "distance", "gradient", label="Show", doc="What the loss chart measures.")
     scale = _one_of("semi-log", "log-log", label="Axes", doc="The loss chart's axes.")
     map = _one_of("settings", "starts", label="Map of", doc="What varies across a map.")
     seeds = Whole(200, "Seeds", "How many noisy runs the Noise view makes.", (2, 1000))
-    wide = Switch(False, "Enlarge", "Give the open tab the landscape's room.")
+    wide = Switch(False, "Enlarge", "Enlarge the open tab, and shrink the landscape.")
     relief = Switch(False, "3D", "Show the surface in three dimensions.")
     theme = _one_of("light", "dark", label="Theme", doc="The page's colours.")
     present = Switch(False, "Present", "Large type and thick lines, with the controls out of the way.")
@@ -77,12 +73,10 @@ class Viewing(Holder):
 
     def take(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput]]:
         """Apply the viewing settings in `given`. Returns the other settings, and what was refused."""
-        problems = []
+        problems: list[BadInput] = []
         for name in (name for name in given if name in VIEWING):
-            try:
+            with collecting(problems):
                 setattr(self, name, given[name])
-            except BadInput as problem:
-                problems.append(problem)
         return {name: value for name, value in given.items() if name not in VIEWING}, problems
 
     def stated(self) -> dict[str, str]:

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, unquote
 
+from descentlab.experiment.storage import FORMAT
 from descentlab.experiment.storage.migrations import from_format_1
 from descentlab.problems import BadInput, quoted
 
-FORMAT = "2"
 LONGEST_LINK = 8_000
 _NOT_OURS = ("utm_", "fbclid", "gclid", "bokeh-", "_")  # added by mailers, course sites and the server
 # Tried only where a row of separators begins, or a long row would take quadratic time.
@@ -34,15 +34,15 @@ def read_link(link: str) -> tuple[dict[str, Any], list[BadInput]]:
             given.setdefault(name, []).append(value)
         elif not name.startswith(_NOT_OURS):
             given[name] = value
-    if (version := given.pop("v", FORMAT)) == "1":
+    if (version := given.pop("v", str(FORMAT))) == "1":
         return from_format_1(given), []
-    if version != FORMAT:
+    if version != str(FORMAT):
         return given, [BadInput("v", f"The link has format {quoted(version)}, which needs a newer Descent Lab.")]
     return given, []
 
 
 def write_link(stated: Mapping[str, Any]) -> str:
-    pairs = [("v", FORMAT)]
+    pairs = [("v", str(FORMAT))]
     for name, value in stated.items():
         pairs += [(name, write_run(run)) for run in value] if name == "vs" else [(name, value)]
     return "?" + "&".join(f"{name}={quote(value, safe=',/=' if name == 'vs' else ',/')}" for name, value in pairs)

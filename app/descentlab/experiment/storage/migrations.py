@@ -1,7 +1,7 @@
 """What was stored in an earlier format, rewritten so that it gives the runs it always gave.
 
-Links, exported JSON, lesson files and surface files share one format number. Since format 1:
-- logistic has no penalty unless asked for, where it had λ = 0.01;
+Since format 1:
+- logistic has no penalty unless asked for, where it had λ = 0.01, and is then given 2,000 steps, not 1,000;
 - a column of row numbers is not fitted unless asked for, where it was like any other;
 - a formula is read as other systems write it, so `x(2)` is the second variable, where it was 2x;
 - a typed formula's opening η follows the window and the start that come with it, where it followed neither.
@@ -24,15 +24,13 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.problems import BadInput
 
-FORMAT = 2
-
 
 def from_format_1(given: Mapping[str, Any]) -> dict[str, Any]:
     """All the settings of a link, a JSON file or a lesson's step."""
     settings, stated = dict(given), _stated(given)
     is_logistic = str(stated.get("surface")).strip().lower() == "logistic"
-    if is_logistic and "l2" not in stated:
-        settings["l2"] = "0.01"
+    if is_logistic:
+        settings |= {name: value for name, value in (("l2", "0.01"), ("steps", "1000")) if name not in stated}
     if isinstance(rows := stated.get("data"), str) and is_carried(rows) and not stated.get("columns"):
         with suppress(BadInput):  # it is reported when the settings are applied
             settings |= _first_columns(from_link(rows.strip()), "logistic" if is_logistic else "line-fit")

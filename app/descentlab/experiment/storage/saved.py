@@ -12,10 +12,10 @@ from descentlab.experiment import data
 from descentlab.experiment.data.cells import spell
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings.declarations import SETTINGS, reading_of
+from descentlab.experiment.storage import FORMAT
 from descentlab.experiment.storage.migrations import from_format_1
 from descentlab.problems import BadInput, quoted
 
-FORMAT = 2
 LONGEST_SETTINGS = 20_000  # characters, the table aside: eight runs of the longest expressions take half
 
 

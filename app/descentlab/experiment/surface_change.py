@@ -1,0 +1,104 @@
+"""What a change of surface does to an experiment: to its start and window, its runs and its stopping rule."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from descentlab.experiment.catalogue import LoadedSurface, catalogue, load_surface, shaping_settings
+from descentlab.experiment.settings.declarations import SHARED
+from descentlab.experiment.settings.per_run import carry_over, reset_to_suggestions, reset_unsuitable
+from descentlab.mathematics.losses.from_formula import TYPED, with_home
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.problems import BadInput, collecting
+
+if TYPE_CHECKING:  # which imports this module
+    from descentlab.experiment.experiment import Experiment, Snapshot
+
+_REPLACING = {"surface", "data", "columns", "standardize"}  # any other change reshapes the surface that is there
+
+
+def change_surface(
+    experiment: "Experiment", changes: dict[str, Any], placement: Mapping[str, Any], problems: list[BadInput]
+) -> None:
+    """`placement` holds any of `start`, `window` and `home` that came with the changes."""
+    if not (found := _load_what_can_be(experiment, changes, problems)):
+        return
+    settings, loaded = found
+    changed = {name for name, value in settings.items() if value != getattr(experiment, name)}
+    if not changed and not placement:
+        return
+    last, last_formula, is_new = experiment.objective, experiment.last_formula, bool(changed & _REPLACING)
+    if "surface" in changed:
+        experiment.last_formula = experiment.snapshot().latest_formula
+    with experiment.following_suggested_steps(always="surface" in changed):
+        experiment.loaded = loaded
+        experiment.param.update(settings)
+        _set_start_and_window(experiment, placement, last, is_new)
+        for run in experiment.runs:
+            if is_new or experiment.surface == TYPED:  # a change of κ, say, keeps η, so that its effect shows
+                shares_method = sum(other.method is run.method for other in experiment.runs) > 1
+                carry_over(run, last, experiment.objective, shares_method)
+            reset_unsuitable(run, experiment.objective, [] if is_new else problems)
+    if last_formula and not placement and changed == {"surface"} and experiment.surface == TYPED:
+        _return_to_formula(experiment, last_formula)
+    try:
+        experiment.check("stop", experiment.stop)
+    except BadInput:
+        experiment.stop = SHARED["stop"].default
+
+
+def _load_what_can_be(
+    experiment: "Experiment", changes: dict[str, Any], problems: list[BadInput]
+) -> tuple[dict[str, Any], LoadedSurface] | None:
+    """The surface and its settings, leaving out each change that it cannot take. None if that is all of them."""
+    while changes:
+        with collecting(problems):
+            settings = _settings_after(experiment, changes)
+            loaded = load_surface(settings, experiment.loaded)
+            return settings | ({"data": loaded.data, "columns": loaded.sample.names} if loaded.sample else {}), loaded
+        del changes[next(name for name in (problems[-1].setting, "columns", "data", *changes) if name in changes)]
+    return None
+
+
+def _settings_after(experiment: "Experiment", changes: Mapping[str, Any]) -> dict[str, Any]:
+    if "formula" in changes and "surface" in changes:
+        raise BadInput("surface", "Give either a surface or a formula, not both.")
+    surface = TYPED if "formula" in changes else changes.get("surface", experiment.surface)
+    if "data" in changes and "surface" not in changes and not experiment.loaded.sample:
+        surface = "line-fit"
+    opening = shaping_settings(surface)
+    for name in (name for name in changes if name != "surface" and name not in opening):
+        owners = " or ".join(owner for owner, entry in catalogue().items() if name in entry.settings)
+        raise BadInput(name, f"It is a setting of {owners}, not of this surface. Choose that surface, or leave it out.")
+    if surface == experiment.surface:
+        values = {name: getattr(experiment, name) for name in opening} | ({"columns": ""} if "data" in changes else {})
+    else:
+        values = {name: SHARED[name].default if value is None else value for name, value in opening.items()}
+    return {**values, **changes, "surface": surface}
+
+
+def _set_start_and_window(experiment: "Experiment", given: Mapping[str, Any], last: Objective, is_new: bool) -> None:
+    objective = experiment.objective
+    if is_new:
+        experiment.start, experiment.window = objective.start, objective.scale.window
+    elif experiment.surface == TYPED and not objective.is_defined_at(experiment.start):
+        experiment.start = objective.start
+    if "window" in given and experiment.start == objective.start:  # nobody chose it, so it may move into view
+        experiment.start = given["window"].same_spot(experiment.start, objective.scale.window)
+    experiment.param.update(**given)
+    home = given.get("home") or given.get("window") or ((objective if is_new else last).home or objective.scale).window
+    if (at_home := with_home(objective, home, experiment.start)) is not objective:
+        experiment.loaded = replace(experiment.loaded, objective=at_home)
+
+
+def _return_to_formula(experiment: "Experiment", then: "Snapshot") -> None:
+    """The list of runs stays as it is now. Each takes back the settings that its method had on the formula."""
+    experiment.loaded = replace(experiment.loaded, objective=then.loaded.objective)
+    experiment.param.update({name: then.shared[name] for name in ("start", "window", "steps")})
+    earlier = list(then.runs)
+    for run in experiment.runs:
+        if own := next((each for each in earlier if each["method"] is run.method), None):
+            earlier.remove(own)
+            run.param.update(**own)
+        else:
+            reset_to_suggestions(run, experiment.objective)
