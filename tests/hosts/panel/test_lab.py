@@ -125,6 +125,8 @@ def test_the_param_pane_has_working_widgets():
     assert widgets["Learning rate η"].value == lab.result.settings["eta"] != 0.05
     lab.method = halves
     assert widgets["Method"].value.name == "halves"
+    others = pn.Param(lab, parameters=["surface", "kappa"], display_threshold=-1, show_name=False).layout
+    assert [each.value for each in others] == ["rosenbrock", 25]
 
 
 def test_it_is_displayed_as_it_is_by_then():
