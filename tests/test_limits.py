@@ -85,15 +85,19 @@ LIMITS = {
     "steps on the page": Limit(
         settings.MOST_STEPS_ON_PAGE, lambda n: raise_first(Experiment(settings.MOST_STEPS_ON_PAGE).update({"steps": n}))
     ),
-    "table bytes": Limit(data.MOST_BYTES, lambda n: data.read_bytes(rows(2).encode().ljust(n)), 10**8, "10 MB"),
-    "table rows": Limit(data.MOST_ROWS, lambda n: data.choose(data.read_text(rows(n)), "line-fit"), 2_400_000),
-    "table columns": Limit(data.MOST_COLUMNS, lambda n: data.read_text((",".join("1" * n) + "\n") * 3)),
+    "table bytes": Limit(data.MOST_BYTES, lambda n: data.text.read_bytes(rows(2).encode().ljust(n)), 10**8, "10 MB"),
+    "table rows": Limit(
+        data.table.MOST_ROWS, lambda n: data.choose(data.text.read_text(rows(n)), "line-fit"), 2_400_000
+    ),
+    "table columns": Limit(data.table.MOST_COLUMNS, lambda n: data.text.read_text((",".join("1" * n) + "\n") * 3)),
     "logistic rows": Limit(
-        data.MOST_ROWS_TO_FIT["logistic"], lambda n: data.choose(data.read_text(rows(n)), "logistic"), data.MOST_ROWS
+        data.MOST_ROWS_TO_FIT["logistic"],
+        lambda n: data.choose(data.text.read_text(rows(n)), "logistic"),
+        data.table.MOST_ROWS,
     ),
     "table numbers": Limit(50, lambda n: Experiment.of({"data": f"a,b~0,0~1e{n},1"}), 300, "±1"),
     "table spread": Limit(50, lambda n: Experiment.of({"data": f"a,b~0,0~1e-{n},1"}), 300, "tiny"),
-    "table in a link": Limit(data.LONGEST_LINK_VALUE, lambda n: data.from_link("a,b~1,2".ljust(n))),
+    "table in a link": Limit(data.links.LONGEST_LINK_VALUE, lambda n: data.from_link("a,b~1,2".ljust(n))),
     "lines to skip": Limit(settings.LONGEST_LIST_OF_LINES, lambda n: settings.reading_of({"skip": "1".ljust(n)})),
     "coordinates": Limit(60, lambda n: Experiment.of({"start": f"1e{n},0"}), 300, "10⁶⁰"),
     "saved settings": Limit(saved.LONGEST_SETTINGS, open_saved, 10**7),
@@ -117,7 +121,7 @@ TRAPS = {
         lambda: surface(let={b: "+".join(a * 240) for a, b in zip("xabcdfgh", "abcdfghk", strict=True)}),
         f"{formula.MOST_OPERATIONS:,}",
     ),
-    "a line of dashes": (lambda: data.read_text("a,b\n1,2\n" + "-" * 3_000_000 + "x"), "overlong cell"),
+    "a line of dashes": (lambda: data.text.read_text("a,b\n1,2\n" + "-" * 3_000_000 + "x"), "overlong cell"),
     "a tower of powers": (lambda: formula.Formula("x + 9^9^9^9"), "too large"),
 }
 

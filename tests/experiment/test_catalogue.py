@@ -4,7 +4,8 @@ import pytest
 import descentlab
 from descentlab.experiment import catalogue
 from descentlab.experiment.course.surfaces import presets
-from descentlab.experiment.data import built_in_names, choose, read_text, read_upload
+from descentlab.experiment.data import Upload, built_in_names, choose, reread
+from descentlab.experiment.data.text import read_text
 from descentlab.experiment.experiment import Experiment
 from descentlab.mathematics.losses.from_formula import ellipse
 from descentlab.mathematics.methods.rules import METHODS
@@ -36,7 +37,7 @@ def test_kappa_before_and_after_is_the_hessians():
 
 
 def test_an_upload_outlasts_changes_of_surface():
-    upload = read_upload("mine.csv", BOTH, {})
+    upload = reread(Upload("mine.csv", BOTH), {})
     experiment = Experiment.of({"surface": "line-fit", "data": upload})
     for surface in ("logistic", "bowl", "line-fit"):
         assert not experiment.update({"surface": surface})
@@ -45,7 +46,7 @@ def test_an_upload_outlasts_changes_of_surface():
 
 
 def test_a_fit_that_the_upload_does_not_suit_opens_its_usual_set():
-    upload = read_upload("mine.csv", b"hours,score\n1,52\n2,55\n3,61\n", {})
+    upload = reread(Upload("mine.csv", b"hours,score\n1,52\n2,55\n3,61\n"), {})
     experiment = Experiment.of({"surface": "line-fit", "data": upload})
     assert not experiment.update({"surface": "logistic"})
     assert experiment.stated()["data"] == "pass-fail"
@@ -53,7 +54,7 @@ def test_a_fit_that_the_upload_does_not_suit_opens_its_usual_set():
     assert experiment.data is upload
 
 
-@pytest.mark.parametrize("data", [read_upload("mine.csv", BOTH, {}), "a,b~1,2~2,5~3,4"])
+@pytest.mark.parametrize("data", [reread(Upload("mine.csv", BOTH), {}), "a,b~1,2~2,5~3,4"])
 def test_a_visitors_table_stays_out_of_the_shared_cache(data):
     before = catalogue._built_in_fit.cache_info()
     Experiment.of({"surface": "line-fit", "data": data})

@@ -19,8 +19,31 @@ from descentlab.problems import BadInput
 from descentlab.tasks.pausable import Task
 
 
+class _OfExperiment:
+    experiment: Experiment
+
+    @property
+    def link(self) -> str:
+        """The query that opens the experiment on the page. It never holds the rows of a table of your own."""
+        return write_link(self.experiment.stated())
+
+    @property
+    def link_with_rows(self) -> str:
+        """The same with the two columns that are fitted, for anyone who gets the link to read."""
+        stated = with_rows_in_link(self.experiment.stated(), self.experiment.loaded.sample)
+        if stated is None:
+            raise BadInput("data", "The table is too large for a link. Send its file as well, or a .json export.")
+        return write_link(stated)
+
+    @property
+    def table(self) -> Report | None:
+        """On data, what was read: the columns, the first rows, and whatever was left out."""
+        sample = self.experiment.loaded.sample
+        return sample.what_was_read if sample else None
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Result(Run):
+class Result(Run, _OfExperiment):
     experiment: Experiment
     index: int
     name: str
@@ -48,31 +71,12 @@ class Result(Run):
         """The rate guarantees whose hypotheses hold for this run."""
         return rate_bounds(self)
 
-    @property
-    def link(self) -> str:
-        """The query that opens the experiment on the page. It never holds the rows of a table of your own."""
-        return write_link(self.experiment.stated())
-
-    @property
-    def link_with_rows(self) -> str:
-        """The same with the two columns that are fitted, for anyone who gets the link to read."""
-        stated = with_rows_in_link(self.experiment.stated(), self.experiment.loaded.sample)
-        if stated is None:
-            raise BadInput("data", "The table is too large for a link. Send its file as well, or a .json export.")
-        return write_link(stated)
-
-    @property
-    def table(self) -> Report | None:
-        """On data, what was read: the columns, the first rows, and whatever was left out."""
-        sample = self.experiment.loaded.sample
-        return sample.what_was_read if sample else None
-
     def __repr__(self) -> str:
         return f"<{self.verdict}>"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparison(Sequence[Result]):
+class Comparison(Sequence[Result], _OfExperiment):
     """The runs of one experiment, in order."""
 
     experiment: Experiment
@@ -87,18 +91,6 @@ class Comparison(Sequence[Result]):
 
     def __len__(self) -> int:
         return len(self.results)
-
-    @property
-    def link(self) -> str:
-        return self.results[0].link
-
-    @property
-    def link_with_rows(self) -> str:
-        return self.results[0].link_with_rows
-
-    @property
-    def table(self) -> Report | None:
-        return self.results[0].table
 
     def __repr__(self) -> str:
         return "\n".join(map(repr, self.results))

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from descentlab.experiment.data import built_in_names, choose, from_link, is_carried, read, to_link
+from descentlab.experiment.data import built_in_names, choose, from_link, is_carried, read
+from descentlab.experiment.data.links import to_link
 from descentlab.problems import BadInput
 
 floats = st.floats(1e-20, 1e20) | st.floats(-1e20, -1e-20) | st.just(0.0)

@@ -2,7 +2,8 @@ import pickle
 
 import pytest
 
-from descentlab.experiment.data import choose, read, read_text
+from descentlab.experiment.data import choose, read
+from descentlab.experiment.data.text import read_text
 from descentlab.problems import BadInput
 
 TABLE = read_text("who,Body mass,2024,passed\na,1,5,yes\nb,2,6,no\nc,3,8,no\n")

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 import pytest
 
-from descentlab.experiment.data import Doubt, Reading, choose, read_bytes
+from descentlab.experiment.data import Doubt, Reading, choose
+from descentlab.experiment.data.text import read_bytes
 from descentlab.problems import BadInput
 
 WORDS = [("hours", "score", "sleep"), ("Größe (m)", "Preis, netto", "Zimmer"), ("x", "y", "z")]

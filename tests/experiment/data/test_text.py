@@ -6,7 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from descentlab.experiment.data import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, choose, read_bytes, read_file, read_text
+from descentlab.experiment.data import MOST_BYTES, choose
+from descentlab.experiment.data.table import MOST_COLUMNS, MOST_ROWS
+from descentlab.experiment.data.text import read_bytes, read_file, read_text
 from descentlab.problems import BadInput
 
 CLEAN = "durée,score\n1.5,52\n-2.25,61.5\n3,1070\n4.125,80\n"

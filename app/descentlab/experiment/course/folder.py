@@ -1,7 +1,7 @@
 """A teacher's own folder of lesson and surface files."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -57,16 +57,17 @@ def _load(folder: Path) -> None:
                 raise Faults([BadInput("name", "An editor has added .txt to it. Rename it to end in .toml.")])
             tables[path] = read_table(path)
 
-    surfaces_before, lessons_before = dict(presets()), dict(lessons())
+    menus: list[tuple[dict[str, Any], int]] = [(presets(), len(presets())), (lessons(), len(lessons()))]
     # Surfaces go first, since lessons may use them.
     for path, table in sorted(tables.items(), key=lambda item: not _is_surface(item[1])):
         with noting_faults(path):
             if _is_surface(table):
                 _add(checked_surface(table, path), presets(), [*surface_names(), TYPED])
             else:
-                _add(checked_lesson(table, path, faulty_surfaces), lessons(), [*lessons()])
-    _keep_or_remove_added(presets(), surfaces_before, keep=not faults)
-    _keep_or_remove_added(lessons(), lessons_before, keep=not faults)
+                _add(checked_lesson(table, path, faulty_surfaces), lessons(), lessons())
+    for menu, length_before in menus:  # the new entries go in their order after the earlier ones, or go again
+        added = [menu.pop(name) for name in [*menu][length_before:]]
+        menu |= CourseFile.in_menu_order([] if faults else added)
     if faults:
         raise BadInput("folder", "\n  ".join(["Mend these files, then start again.", *faults]))
 
@@ -86,15 +87,8 @@ def _is_surface(table: dict[str, Any]) -> bool:
     return "step" not in table and len(table.keys() & SurfaceFile.names()) > len(table.keys() & Lesson.names())
 
 
-def _add(new: CourseFile, to: dict[str, Any], taken: list[str]) -> None:
+def _add(new: CourseFile, to: dict[str, Any], taken: Collection[str]) -> None:
     if new.name in taken:
         kind = "lesson" if isinstance(new, Lesson) else "surface"
         raise Faults([BadInput("name", f"There is already a {kind} called {new.name}. Rename the file.")])
     to[new.name] = new
-
-
-def _keep_or_remove_added(known: dict[str, Any], before: dict[str, Any], keep: bool) -> None:
-    """Put the new entries in their order after the earlier ones, or else take them out again."""
-    added = [known.pop(name) for name in [*known] if name not in before]
-    if keep:
-        known |= CourseFile.in_menu_order(added)

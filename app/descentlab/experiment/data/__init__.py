@@ -1,30 +1,19 @@
 """Data to fit: a `Table` read from wherever it comes, and the `Sample` of two columns that a fit uses."""
 
 from descentlab.experiment.data.built_in import DEFAULT_SETS, built_in, built_in_names
-from descentlab.experiment.data.links import (
-    LEFT_BEHIND,
-    LONGEST_LINK_VALUE,
-    from_link,
-    is_carried,
-    to_link,
-    with_rows_in_link,
-    without_reading,
-)
+from descentlab.experiment.data.links import LEFT_BEHIND, from_link, is_carried, with_rows_in_link, without_reading
 from descentlab.experiment.data.objects import check_unstated, read
 from descentlab.experiment.data.reading import Doubt, Reading
 from descentlab.experiment.data.report import Report
 from descentlab.experiment.data.sample import MOST_ROWS_TO_FIT, Kind, Sample, choose
-from descentlab.experiment.data.table import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Table
-from descentlab.experiment.data.text import TOO_MANY_BYTES, check_length, read_bytes, read_file, read_text
-from descentlab.experiment.data.upload import Upload, as_upload, read_upload, reread
+from descentlab.experiment.data.table import MOST_BYTES, Table
+from descentlab.experiment.data.text import TOO_MANY_BYTES, check_length
+from descentlab.experiment.data.upload import Upload, as_upload, reread
 
 __all__ = [
     "DEFAULT_SETS",
     "LEFT_BEHIND",
-    "LONGEST_LINK_VALUE",
     "MOST_BYTES",
-    "MOST_COLUMNS",
-    "MOST_ROWS",
     "MOST_ROWS_TO_FIT",
     "TOO_MANY_BYTES",
     "Doubt",
@@ -43,12 +32,7 @@ __all__ = [
     "from_link",
     "is_carried",
     "read",
-    "read_bytes",
-    "read_file",
-    "read_text",
-    "read_upload",
     "reread",
-    "to_link",
     "with_rows_in_link",
     "without_reading",
 ]

@@ -6,7 +6,6 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from descentlab.experiment.data.built_in import built_in
-from descentlab.experiment.data.cells import spell
 from descentlab.experiment.data.reading import READING_NAMES
 from descentlab.experiment.data.sample import Sample
 from descentlab.experiment.data.table import Table, make_table
@@ -24,14 +23,10 @@ def is_carried(value: str) -> bool:
 
 
 def to_link(sample: Sample) -> str | None:
-    """The sample's two columns as a value for `data`, or None if that would make the link too long.
-
-    Rows that were left out travel as empty ones, so whoever opens the link is told of them too.
-    """
+    """The sample's two columns as a value for `data`, or None if that would make the link too long."""
     if len("~,") * (sample.rows + sample.left_out) > LONGEST_LINK_VALUE:
         return None
-    targets = [sample.labels[bool(v > 0)] if sample.labels else spell(v) for v in sample.v]
-    rows = [sample.names, *zip(map(spell, sample.u), targets, strict=True), *[("", "")] * sample.left_out]
+    rows = [sample.names, *zip(*sample.as_cells(), strict=True)]
     value = "~".join(",".join(map(_escaped, row)) for row in rows)
     return value if len(quote(value, safe=",", errors="replace")) <= LONGEST_LINK_VALUE else None
 

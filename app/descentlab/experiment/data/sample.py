@@ -51,6 +51,11 @@ class Sample:
     def rows(self) -> int:
         return len(self.u)
 
+    def as_cells(self) -> tuple[list[str], list[str]]:
+        """Both columns as text. Rows that were left out follow as empty ones, so that a reader is told of them too."""
+        targets = [self.labels[v > 0] if self.labels else spell(v) for v in self.v.tolist()]
+        return [*map(spell, self.u.tolist())] + [""] * self.left_out, targets + [""] * self.left_out
+
     @property
     def report(self) -> str:
         """A sentence on the rows that were left out; empty if there were none."""

@@ -42,10 +42,6 @@ class Upload:
         return choice
 
 
-def read_upload(title: str, content: bytes, columns: Mapping[str, Columns], reading: Reading = UNSTATED) -> Upload:
-    return reread(Upload(title, content, reading=reading), columns)
-
-
 def as_upload(title: str, table: Table, columns: Mapping[str, Columns]) -> Upload:
     content = json.dumps(dict(zip(table.names, table.columns, strict=True))).encode()
     return _with_choices(Upload(title, content, is_text=False), table, columns)

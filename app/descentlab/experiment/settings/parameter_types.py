@@ -13,6 +13,7 @@ from descentlab.mathematics.losses.window import Window
 from descentlab.numerals import numeral
 from descentlab.problems import BadInput, quoted, suggestion
 
+Ends = tuple[float, float]
 CONSTANTS = ("L", "mu", "kappa")
 _OFF = ("off", "none", "false", "")
 
@@ -57,26 +58,16 @@ class Real(Setting, param.Number):  # type: ignore[type-arg]
     """`bounds` are what is accepted, and `softbounds` the ends of its slider."""
 
     __slots__ = ("logarithmic",)
-    bounds: tuple[float, float]
-    softbounds: tuple[float, float] | None
+    bounds: Ends
+    softbounds: Ends | None
     if not TYPE_CHECKING:
         __get__ = param.Parameter.__get__  # a Number's own is slower, as it looks for a generator of values
 
     def __init__(
-        self,
-        default: float | None,
-        label: str,
-        doc: str,
-        bounds: tuple[float, float],
-        softbounds: tuple[float, float] | None = None,
-        logarithmic: bool = False,
+        self, default: Any, label: str, doc: str, bounds: Ends, softbounds: Any = None, logarithmic: bool = False
     ) -> None:
         self.logarithmic = logarithmic
         super().__init__(default, label, doc, bounds=bounds, softbounds=softbounds)
-
-    @property
-    def slider(self) -> tuple[float, float] | None:
-        return self.softbounds
 
     def read(self, given: Any) -> Any:
         if self.default is None and (given is False or str(given).strip().lower() in _OFF):
@@ -92,7 +83,7 @@ class Real(Setting, param.Number):  # type: ignore[type-arg]
         return value
 
     def write(self, value: Any) -> str:
-        return "off" if value is None else write_number(value)
+        return "off" if value is None else value if isinstance(value, str) else write_number(value)
 
     @property
     def accepts(self) -> str:
@@ -121,9 +112,6 @@ class Expression(Real):
         if isinstance(given, str) and _plain_number(given) is None and names_used(given, CONSTANTS, self.name):
             return given.strip()
         return super().read(given)
-
-    def write(self, value: Any) -> str:
-        return value if isinstance(value, str) else super().write(value)
 
     def value_of(self, value: float | str, constants: Mapping[str, float]) -> float:
         if not isinstance(value, str):

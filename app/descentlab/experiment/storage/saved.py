@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Any
 
 from descentlab.experiment import data
-from descentlab.experiment.data.cells import spell
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings.declarations import SETTINGS, reading_of
 from descentlab.experiment.storage import FORMAT
@@ -68,10 +67,6 @@ def with_table(stated: dict[str, Any]) -> dict[str, Any]:
 
 
 def with_rows(stated: dict[str, Any], sample: data.Sample | None) -> dict[str, Any]:
-    """Rows that were left out are kept as empty ones, so that whoever opens the file is told of them too."""
     if not sample or stated["data"] != data.LEFT_BEHIND:
         return stated
-    targets = [sample.labels[v > 0] if sample.labels else spell(v) for v in sample.v.tolist()]
-    blanks = [""] * sample.left_out
-    columns = [*map(spell, sample.u.tolist()), *blanks], targets + blanks
-    return stated | {"data": dict(zip(sample.names, columns, strict=True))}
+    return stated | {"data": dict(zip(sample.names, sample.as_cells(), strict=True))}
