@@ -5,15 +5,17 @@ from collections.abc import Sequence
 from enum import StrEnum
 from itertools import pairwise
 
-from descentlab.experiment.data.cells import glance, looks_numeric, mostly_numeric
+from descentlab.experiment.data.cells import glance, looks_numeric, mostly_numeric, rough_value
 from descentlab.experiment.data.table import Table
 
 _IDENTIFIER = re.compile(
-    r"(?i:(.*[ _.-])?(id|nr|no|idx)\.?|id[ _.-].*|row ?_?(names?|numbers?)?|index|unnamed: 0(\.\d)?|\.\.\.1|#|obs|key"
+    r"(?i:(.*[ _.-])?(id|nr|no|idx)\.?|id[ _.-].*|row ?_?(numbers?)?|index|level_\d|#|obs|key"
     r"|(student|subject|participant|patient|respondent|case|record|serial|roll)([ _.-]?(id|number|code))?|n[°º]|№)"
     r"|.*[a-z]I[dD]"
 )
-_COUNTER = re.compile(r"(?i:n|i|num|number|rank|item|sample|observation)")  # only if it counts up by one
+_UNNAMED = re.compile(r"column \d+|Unnamed: \d+(\.\d)?|\.\.\.\d+|(?i:row[ _.]?names?)")  # ours, pandas' and R's
+_PLACEHOLDER = re.compile(r"(?i)(v|x|var|col|column|field)[ _]?\d+|\d\d?")
+_COUNTER = re.compile(r"(?i:n|i|num|number|seq|rank|item|sample|observation)|X(\.\d)?")  # X is R's for no name
 _DATE_OR_TIME = re.compile(
     r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}([T ,].*)?|\d{4}[-/ ]?[-/QW]\d\d?|\d\d?:\d\d\b.*|\d\d?[-/ ]\D{3,}.*"
 )
@@ -27,6 +29,7 @@ class Content(StrEnum):
 
     NUMBERS = "numbers"
     ROW_NUMBERS = "row numbers or identifiers"
+    UNNAMED = "numbers with no name"
     DATES = "dates or times"
     CODES = "letters with digits"
     MIXED = "more words than numbers"
@@ -45,6 +48,8 @@ def content_of(table: Table, column: int) -> Content:
     if len(table.names) > 2 and _DATE_NAME.search(table.names[column]) and all(map(_DAY_NUMBER.fullmatch, cells)):
         return Content.DATES
     if mostly_numeric(cells):
+        if _UNNAMED.fullmatch(table.names[column]) and not all(map(_UNNAMED.fullmatch, table.names)):
+            return Content.UNNAMED
         return Content.ROW_NUMBERS if _identifies_rows(table, column, cells) else Content.NUMBERS
     for content, form in ((Content.DATES, _DATE_OR_TIME), (Content.CODES, _CODE)):
         if 2 * sum(bool(form.fullmatch(cell)) for cell in cells) > len(cells):
@@ -55,15 +60,43 @@ def content_of(table: Table, column: int) -> Content:
 
 
 def counts_rows(cells: Sequence[str]) -> bool:
-    """Whether a column goes 0, 1, 2 or 1, 2, 3 all the way down."""
-    return cells[0] in ("0", "1") and all(b == str(int(a) + 1) for a, b in pairwise(cells))
+    """Whether a column holds 0, 1, 2 or 1, 2, 3 and so on, each once, in any order."""
+    values = sorted(_whole_numbers(cells))
+    return bool(values) and values[0] in (0, 1) and all(b == a + 1 for a, b in pairwise(values))
+
+
+def may_be_index(table: Table, columns: Sequence[int]) -> bool:
+    """Whether these columns could together number the rows, with gaps as after a filter, and no name denies it."""
+    if not all(has_no_real_name(table, column) or _is_called_counter(table, column) for column in columns):
+        return False
+    keys = list(zip(*(_whole_numbers(table.columns[column]) for column in columns), strict=False))
+    return len(keys) > 2 and (all(a < b for a, b in pairwise(keys)) or counts_rows(table.columns[columns[0]]))
+
+
+def has_no_real_name(table: Table, column: int) -> bool:
+    """Such as V1, which a program made up. Beside a y, x1 is meant."""
+    return bool(_PLACEHOLDER.fullmatch(table.names[column])) and not {"y", "Y"} & {*table.names}
+
+
+def _is_called_counter(table: Table, column: int) -> bool:
+    name, names = table.names[column], {*table.names}
+    is_coordinate = name == "X" and bool({"y", "Y"} & names) and "x" not in names
+    return bool(_COUNTER.fullmatch(name)) and not is_coordinate
 
 
 def _identifies_rows(table: Table, column: int, cells: Sequence[str]) -> bool:
-    """By its name, since hours or days may well run 1, 2, 3. R and pandas give such a column no name, or X."""
-    name = table.names[column]
-    is_unnamed = name == "column 1" and table.names[1] != "column 2"
-    if (is_unnamed or _IDENTIFIER.fullmatch(name)) and all(map(str.isdecimal, cells)):
-        return True
-    is_counter = _COUNTER.fullmatch(name) or (name == "X" and not {"y", "Y"} & {*table.names})
-    return bool(is_counter and len(table.names) > 2 and counts_rows(table.columns[column]))
+    """By its name, since hours or days may well run 1, 2, 3."""
+    if _IDENTIFIER.fullmatch(table.names[column]):
+        return bool(_whole_numbers(list(filter(looks_numeric, cells))))
+    return _is_called_counter(table, column) and len(table.names) > 2 and counts_rows(table.columns[column])
+
+
+def _whole_numbers(cells: Sequence[str]) -> list[float]:
+    """By value, so 1.0 and 1e+00 are whole. Empty if any cell is something else, or negative."""
+    values = []
+    for cell in cells:
+        value = float(cell) if cell.isdecimal() else rough_value(cell) if looks_numeric(cell) else -1.0
+        if value < 0 or not value.is_integer():
+            return []
+        values.append(value)
+    return values

@@ -41,7 +41,8 @@ def find_header(rows: list[Row], comments: list[Row], reading: Reading) -> tuple
         return sum(looks_numeric(row.cell(column)) for column in numeric)
 
     def is_title(row: Row) -> bool:
-        return sum(map(bool, row.cells)) == 1 and not count_numbers(row)
+        is_beside_index = width == 2 and bool(row.cell(1))  # the one name of a saved series
+        return sum(map(bool, row.cells)) == 1 and not (count_numbers(row) or is_beside_index)
 
     def has_words(row: Row) -> bool:
         return any(not (looks_numeric(cell) or is_missing(cell)) for cell in map(row.cell, numeric))

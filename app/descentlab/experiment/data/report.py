@@ -58,7 +58,7 @@ def report(
         remarks.append(f"Not used: {_listed(others)}.")
     has_alternative = is_default and any(content_of(table, column) is Content.NUMBERS for column in unused)
     if has_alternative and counts_rows(table.columns[used[0]]):
-        warnings.append(f"{quoted(feature)} counts up by one. If it only numbers the rows, choose other columns.")
+        warnings.append(f"{quoted(feature)} may only number the rows. If so, choose other columns.")
 
     rows = ((noun, feature, target), *((str(number[row]), *values) for row, values in first.items()))
     return Report(summary, rows, tuple(remarks), tuple(warnings))

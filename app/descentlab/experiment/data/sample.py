@@ -14,11 +14,12 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from descentlab.experiment.data.cells import fault, is_missing, looks_numeric, numbers, spell
-from descentlab.experiment.data.columns import Content, content_of, counts_rows
+from descentlab.experiment.data.columns import Content, content_of, has_no_real_name, may_be_index
 from descentlab.experiment.data.report import FIRST_ROWS, Report, report
 from descentlab.experiment.data.table import MOST_ROWS, Table
 from descentlab.experiment.data.totals import check_for_totals
 from descentlab.mathematics.arrays import Array
+from descentlab.numerals import counted
 from descentlab.problems import BadInput, quoted, suggestion
 
 Kind: TypeAlias = Literal["line-fit", "logistic"]
@@ -27,6 +28,7 @@ _LARGEST = 1e50  # within these, squares and products of squares neither overflo
 _LEAST_SPREAD = 1e-50
 _LONGEST_COMPARED = 200  # normalizing a run of accents takes quadratic time
 _YES = ("+", "ja", "j", "da", "evet", "kyllä", "igen", "ano")  # those that sort before their "no"
+_LABELS = (Content.ROW_NUMBERS, Content.UNNAMED)
 _MOST_SPELLINGS = 50  # a column with more different cells than this is not two classes
 
 
@@ -78,6 +80,7 @@ def choose(table: Table, kind: Kind, columns: str | Sequence[str | int] | None =
         v = _measurements(table, target)
     names = table.names[feature], table.names[target]
     complete = ~(np.isnan(u) | np.isnan(v))
+    with_gaps = u, v
     rows, u, v = np.flatnonzero(complete), u[complete], v[complete]
     if not len(u):
         raise BadInput("data", f"No row has both {quoted(names[0])} and {quoted(names[1])}. Choose other columns.")
@@ -87,7 +90,7 @@ def choose(table: Table, kind: Kind, columns: str | Sequence[str | int] | None =
         if 0 < (np.ptp(values) or abs(values[0])) < _LEAST_SPREAD:
             raise BadInput("data", f"The numbers in {quoted(name)} are too tiny to fit. Write them in a smaller unit.")
     if table.lines:
-        check_for_totals(table, rows, u, v)
+        check_for_totals(table, rows, with_gaps, max(feature, target))
     first = {
         int(row): (spell(x), labels[bool(y > 0)] if labels else spell(y))
         for row, x, y in zip(rows[:FIRST_ROWS], u, v, strict=False)
@@ -103,34 +106,51 @@ def _default(table: Table, kind: Kind) -> tuple[int, int]:
     needed = 2 if kind == "line-fit" else 1
     if len(numeric) < needed:
         raise _too_few_numbers(table, contents)
-    feature = numeric[0]
-    is_nameless = table.lines and not table.header_line
-    if is_nameless and len(numeric) > 2 and table.rows > 2 and counts_rows(table.columns[feature]):
+    pair = (numeric[0], numeric[1]) if kind == "line-fit" else _feature_and_class(table, contents, numeric)
+    if table.lines and set(numeric) - set(pair):
+        _check_default(table, numeric, pair)
+    return pair
+
+
+def _check_default(table: Table, numeric: list[int], pair: tuple[int, int]) -> None:
+    """For a file with numbers to spare, whose first columns may not be the ones meant."""
+    feature = pair[0]
+    if len(numeric) > table.rows and (table.rows <= 2 or has_no_real_name(table, feature)):
         raise BadInput(
             "columns",
-            f"Column {feature + 1} counts up by one, and no header says whether it only numbers the rows. "
-            f"Choose the two columns, such as {feature + 1},{numeric[1] + 1} or {numeric[1] + 1},{numeric[2] + 1}.",
+            f"There are {len(numeric)} columns of numbers but only {counted(table.rows, 'row')}, so line "
+            f"{table.lines[0]} may hold a variable and not an observation. Transpose the table, so that each variable "
+            f"is a column, or choose the two columns, such as {feature + 1},{pair[1] + 1}.",
         )
-    if kind == "line-fit":
-        return feature, numeric[1]
+    for depth in 1, 2:  # an index may have two levels
+        others = numeric[depth:] + [pair[1]] * (pair[1] not in numeric)
+        if len(others) > 1 and feature == numeric[0] and may_be_index(table, numeric[:depth]):
+            raise BadInput(
+                "columns",
+                f"Column {feature + 1} may only number the rows, and no name says what it holds. Choose the two "
+                f"columns, such as {others[0] + 1},{others[1] + 1} without it or {feature + 1},{pair[1] + 1} with it.",
+            )
+
+
+def _feature_and_class(table: Table, contents: list[Content], numeric: list[int]) -> tuple[int, int]:
     # A 0/1 class in the first column would otherwise be taken for the feature, and leave no class to predict.
     for candidate in numeric[:2]:
         for target in range(len(table.names)):
             if (
                 target != candidate
-                and contents[target] is not Content.ROW_NUMBERS
+                and contents[target] not in _LABELS
                 and len(set(_classes(table, target)) - {""}) == 2
             ):
                 return candidate, target
     raise BadInput(
         "columns",
-        f"Beside {quoted(table.names[feature])}, logistic needs a column with exactly two values, such as yes and no. "
-        "Add one, or name the two columns to see what is wrong with it.",
+        f"Beside {quoted(table.names[numeric[0]])}, logistic needs a column with exactly two values, such as yes and "
+        "no. Add one, or name the two columns to see what is wrong with it.",
     )
 
 
 def _too_few_numbers(table: Table, contents: list[Content]) -> BadInput:
-    if others := [column for column, content in enumerate(contents) if content in (Content.ROW_NUMBERS, Content.MIXED)]:
+    if others := [column for column, content in enumerate(contents) if content in (*_LABELS, Content.MIXED)]:
         held = f"{quoted(table.names[others[0]])} holds {contents[others[0]]}"
         return BadInput("columns", f"Too few columns hold measurements: {held}. To fit it, choose the two columns.")
     if Content.NUMBERS not in contents:
