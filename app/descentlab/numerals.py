@@ -74,4 +74,4 @@ def with_error(value: float, error: float) -> str:
 def coordinates(point: Iterable[float], figures: int = 3) -> str:
     """`(1, −2)`; of a long point, the first few."""
     shown = [numeral(each, figures) for each in islice(point, 5)]
-    return f"({', '.join(shown if len(shown) < 5 else [*shown[:3], '…'])})"
+    return shown[0] if len(shown) == 1 else f"({', '.join(shown if len(shown) < 5 else [*shown[:3], '…'])})"

@@ -135,7 +135,7 @@ export class Gestures {
     this.start = start;
     this.used = true;
     this.drawHandle();
-    this.send({ do: "change", values: { start }, cue }, "start");
+    this.send({ do: "place_start", x: start[0], y: start[1], cue }, "start");
   }
 
   /**

@@ -33,7 +33,7 @@ export function wirePlayback(root, player) {
       ended: k < player.step ? "ended " : "", // other runs go on
       loss: figures(run.loss[k], 4),
       slope: figures(run.gradientNorm[k], 3),
-      point: `${figures(run.x[k], 3)}, ${figures(run.y[k], 3)}`,
+      point: [run.x[k], run.y[k]].slice(0, run.variables).map((value) => figures(value, 3)).join(", "),
     };
     for (const cell of cells) write(cell, readings[cell.dataset.reads ?? ""]);
   };

@@ -65,7 +65,7 @@ export class PlacedShape {
     const [from, to] = [this.#line.steps[this.#played], this.#line.steps[reached]];
     for (const stroke of this.#layer("played")) {
       const { brush, points, steps } = stroke;
-      const fresh = points.slice(countReached(steps, from - 1), countReached(steps, to));
+      const fresh = points.slice(countReached(steps, from - 1e-6), countReached(steps, to));
       stroke.travelled = painter.paint(brush, fresh, stroke.travelled);
       this.#travelled = Math.max(this.#travelled, stroke.travelled);
     }
@@ -90,9 +90,10 @@ export class PlacedShape {
     if (!steps.length) return;
     const i = lastReached(steps, playhead);
     // Points too close to draw were dropped, so the move to the next one happens within its last step.
-    const share = i + 1 < steps.length ? playhead - (steps[i + 1] - 1) : 0;
+    const span = Math.min(1, steps[i + 1] - steps[i]);
+    const share = i + 1 < steps.length ? (playhead - steps[i + 1]) / span + 1 : 0;
     let head = share > 0 ? between(points[i], points[i + 1], share) : points[i];
-    if (share <= 0 && run && this.shape.whole && !Number.isNaN(head[0])) {
+    if (share <= 0 && Number.isInteger(steps[i]) && run && this.shape.whole && !Number.isNaN(head[0])) {
       const k = Math.min(Math.floor(playhead), run.x.length - 1);
       head = this.frame.toPixels(run.x[k], run.y[k]);
     }

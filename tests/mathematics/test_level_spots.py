@@ -30,7 +30,7 @@ HALF_PI = np.pi / 2
     ],
 )
 def test_found_minima(formula, minima):
-    found = finish(find_minima(Formula(formula), Window(-3, 3, -3, 3)))
+    found = finish(find_minima(Formula(formula).as_surface(), Window(-3, 3, -3, 3)))
     np.testing.assert_allclose(np.reshape(sorted(found), (-1, 2)), np.reshape(minima, (-1, 2)), atol=1e-5)
 
 

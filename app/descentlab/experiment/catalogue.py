@@ -81,15 +81,18 @@ class LoadedSurface:
     own: Source = ""  # the visitor's latest table of their own, which outlasts any change of surface
     earlier: Source = ""  # the one before it, which may suit a fit that the latest does not
     equal_scales: bool = True
+    window: Window | None = None  # where a file gives it
 
     @cached_property
     def plane(self) -> Plane:
-        return Plane.of(self.objective, self.equal_scales)
+        plane = Plane.of(self.objective, self.equal_scales)
+        return replace(plane, window=self.window) if self.window else plane
 
     @property
     def home(self) -> Window:
         """The window that it opens in."""
-        return (self.objective.home or self.objective.scale).window
+        home = self.objective.home
+        return self.plane.window_on(home) if home and home != self.objective.scale else self.plane.window
 
     @property
     def shows_own(self) -> bool:
@@ -129,9 +132,10 @@ def load_surface(settings: Mapping[str, Any], last: LoadedSurface | None = None)
 def _load(settings: Mapping[str, Any], last: LoadedSurface | None) -> LoadedSurface:
     name = settings["surface"]
     if name == TYPED:
-        return LoadedSurface(typed_surface(settings["formula"]))
+        return LoadedSurface(typed_surface(settings["formula"], len(settings.get("start", ())) == 2))
     if name not in _FITS:
-        return LoadedSurface(presets()[name].objective({dial: settings[dial] for dial in presets()[name].dials}))
+        file = presets()[name]
+        return LoadedSurface(file.objective({dial: settings[dial] for dial in file.dials}), window=file.window)
     for own in filter(None, (last.own, last.earlier) if last and not settings["data"] else ()):
         with suppress(BadInput):
             return _load({**settings, "data": own}, last)

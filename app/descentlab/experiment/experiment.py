@@ -28,7 +28,8 @@ from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.running.single import descend
 from descentlab.mathematics.running.stopping import STOPPING_RULES
 from descentlab.mathematics.running.tuning import tune
-from descentlab.problems import BadInput, collecting
+from descentlab.numerals import counted
+from descentlab.problems import BadInput, collecting, quoted
 from descentlab.tasks.pausable import Task, share
 
 _FACT_NAMES = {"f_star": "the lowest loss f*", "mu": "μ"}
@@ -108,7 +109,8 @@ class Experiment(Shared):
         values = read_settings({name: given[name] for name in given if name != "vs"}, SETTINGS, problems)
         changes = {name: values.pop(name) for name in OF_SURFACE if name in values}
         placement: dict[str, Any] = {name: values[name] for name in ("window", "start", "home") if name in values}
-        if is_typed and placement and not changes and self.surface == TYPED:
+        is_reshaped = len(placement.get("start", self.start)) != len(self.start)
+        if ((is_typed and placement) or is_reshaped) and not changes and self.surface == TYPED:
             changes = {"formula": self.formula}
         change_surface(self, changes, placement, problems)
 
@@ -133,6 +135,7 @@ class Experiment(Shared):
 
     def recipe(self, run: int = 0) -> Recipe:
         numbers = per_run.numbers_of(self.runs[run], self.objective)
+        numbers["eta_of_k"] = per_run.eta_of_k(self.runs[run], self.objective)
         return Recipe(steps=self.steps, stop=self.stop, tol=self.tol, seed=self.seed, **numbers)
 
     def recipes(self) -> list[Recipe]:
@@ -148,7 +151,7 @@ class Experiment(Shared):
         """Give every run the best η and β that the same search finds. Nothing changes until all are found."""
         if self.objective.quadratic and not self.objective.quadratic.bounded_below:
             raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
-        found, objective = [], with_home(self.objective, self.loaded.home, self.start)
+        found, objective = [], with_home(self.objective, self.objective.home or self.objective.scale, self.start)
         for index, recipe in enumerate(self.recipes()):
             found.append((yield from share(tune(objective, recipe, self.start), index, len(self.runs))))
         if not any(run.method.has_eta for run in self.runs) and not any(found):
@@ -171,7 +174,7 @@ class Experiment(Shared):
             {name: "" if name == "data" else SHARED[name].write(getattr(self, name)) for name in names if names[name]}
             for names in (before_runs, after_runs)
         )
-        if is_typed and self.window != self.loaded.home:
+        if is_typed and self.loaded.plane.box_in(self.window) != self.objective.home:
             before["home"] = SHARED["home"].write(self.loaded.home)
         first, *others = (per_run.stated(run, self.objective) for run in self.runs)
         return {**before, **first, **after, **self.loaded.stated(), **({"vs": others} if others else {})}
@@ -194,6 +197,13 @@ class Experiment(Shared):
         if name == "steps" and value > self.most_steps:
             elsewhere = f"The command line and Python go up to {MOST_STEPS:,}."
             raise BadInput(name, f"The page takes at most {self.most_steps:,} steps. {elsewhere}")
+        if name == "start" and len(value) != self.objective.dimension:
+            wanted = f"{counted(self.objective.dimension, 'number')}, written {','.join(self.objective.variables)}"
+            raise BadInput(name, f"{quoted(SHARED[name].write(value))} is not {wanted}.")
+        if name == "tol" and value < 0 and self.stop != "loss":
+            raise BadInput(name, f"{quoted(value)} is out of range. Only the loss can be asked to go below 0.")
+        if name == "stop" and value != "loss" and self.tol < 0:
+            self.tol = SHARED["tol"].default
         if name == "stop" and (fact := STOPPING_RULES[value].needs) and getattr(self.objective.facts, fact) is None:
             raise BadInput(
                 name, f"{value} needs {_FACT_NAMES[fact]}, which is not known for this surface. Use gradient."

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from descentlab.mathematics.formula import StepExpression
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.numerals import numeral
 
@@ -11,6 +12,8 @@ def _details(recipe: Recipe, rows: int | None) -> dict[str, str]:
     letters = {"eta": "η"} if method.has_eta else {}
     letters |= {name: {"beta": "β", "beta2": "β₂"}.get(name, name) for name in method.settings}
     details = {name: f"{letter} = {numeral(getattr(recipe, name), 4)}" for name, letter in letters.items()}
+    if isinstance(recipe.eta_of_k, StepExpression):
+        details["eta"] = f"η = {recipe.eta_of_k.text}"
     add_ons = {
         "sigma": recipe.sigma and f"σ = {numeral(recipe.sigma)}",
         "batch": (recipe.draws_rows(rows) or (rows is None and (recipe.batch or 1) > 1)) and f"B = {recipe.batch}",

@@ -21,13 +21,14 @@ def change_surface(
     experiment: "Experiment", changes: dict[str, Any], placement: Mapping[str, Any], problems: list[BadInput]
 ) -> None:
     """`placement` holds any of `start`, `window` and `home` that came with the changes."""
-    if not (found := _load_what_can_be(experiment, changes, problems)):
+    if not (found := _load_what_can_be(experiment, changes, placement, problems)):
         return
     settings, loaded = found
     changed = {name for name, value in settings.items() if value != getattr(experiment, name)}
     if not changed and not placement:
         return
     last, last_formula, is_new = experiment.objective, experiment.last_formula, bool(changed & _REPLACING)
+    is_new |= loaded.objective.dimension != last.dimension
     if "surface" in changed:
         experiment.last_formula = experiment.snapshot().latest_formula
     with experiment.following_suggested_steps(always="surface" in changed):
@@ -48,16 +49,23 @@ def change_surface(
 
 
 def _load_what_can_be(
-    experiment: "Experiment", changes: dict[str, Any], problems: list[BadInput]
+    experiment: "Experiment", changes: dict[str, Any], placement: Mapping[str, Any], problems: list[BadInput]
 ) -> tuple[dict[str, Any], LoadedSurface] | None:
     """The surface and its settings, leaving out each change that it cannot take. None if that is all of them."""
     while changes:
         with collecting(problems):
             settings = _settings_after(experiment, changes)
-            loaded = load_surface(settings, experiment.loaded)
+            loaded = load_surface(settings | {"start": _start_for(experiment, settings, placement)}, experiment.loaded)
             return settings | ({"data": loaded.data, "columns": loaded.sample.names} if loaded.sample else {}), loaded
         del changes[next(name for name in (problems[-1].setting, "columns", "data", *changes) if name in changes)]
     return None
+
+
+def _start_for(experiment: "Experiment", settings: Mapping[str, Any], placement: Mapping[str, Any]) -> Any:
+    """A start of two numbers makes a surface of a formula in one letter, for as long as that formula stays."""
+    then = experiment.snapshot().latest_formula
+    is_same = then is not None and settings.get("formula") == then.shared["formula"]
+    return placement.get("start", then.shared["start"] if then and is_same else ())
 
 
 def _settings_after(experiment: "Experiment", changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -78,15 +86,19 @@ def _settings_after(experiment: "Experiment", changes: Mapping[str, Any]) -> dic
 
 
 def _set_start_and_window(experiment: "Experiment", given: Mapping[str, Any], last: Objective, is_new: bool) -> None:
-    objective = experiment.objective
+    objective, plane = experiment.objective, experiment.loaded.plane
+    given = {name: value for name, value in given.items() if name != "start" or len(value) == objective.dimension}
     if is_new:
-        experiment.start, experiment.window = objective.start, objective.scale.window
-    elif experiment.surface == TYPED and not objective.is_defined_at(experiment.start):
+        experiment.window = plane.window
+    elif objective.dimension == 1 and objective.function != last.function:  # another curve has other heights
+        experiment.window = plane.window_on(plane.box_in(experiment.window))
+    if is_new or (experiment.surface == TYPED and not objective.is_defined_at(experiment.start)):
         experiment.start = objective.start
     if "window" in given and experiment.start == objective.start:  # nobody chose it, so it may move into view
-        experiment.start = given["window"].same_spot(experiment.start, objective.scale.window)
+        experiment.start = plane.box_in(given["window"]).same_spot(experiment.start, objective.scale)
     experiment.param.update(**given)
-    home = given.get("home") or given.get("window") or ((objective if is_new else last).home or objective.scale).window
+    chosen = given.get("home") or given.get("window")
+    home = plane.box_in(chosen) if chosen else (objective if is_new else last).home or objective.scale
     if (at_home := with_home(objective, home, experiment.start)) is not objective:
         experiment.loaded = replace(experiment.loaded, objective=at_home)
 

@@ -6,10 +6,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.settings.parameter_types import Coordinates
 from descentlab.mathematics.arrays import Array, Point
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.plane import Plane
 from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Outcome, Run
+from descentlab.numerals import rounded
+from descentlab.pictures.charts.axes import finite_range
 from descentlab.pictures.landscape import visible
 from descentlab.pictures.scene import Scene
 
@@ -21,7 +25,9 @@ _MARGIN = 0.15  # of the extent, on each side
 def is_out_of_view(scene: Scene) -> bool:
     """The start is outside the picture, or the end of a run that has settled."""
     points = [scene.experiment.start, *(run.path[-1] for run in scene.runs if run.outcome in _SETTLED)]
-    return not visible(scene.plane, scene.experiment.window, scene.aspect).contains(np.transpose(points)).all()
+    places = scene.plane.places_of(np.transpose(points))
+    shown = visible(scene.plane, scene.experiment.window, scene.aspect).contains(places)
+    return not (shown | np.isnan(places[1])).all()
 
 
 def round_runs(plane: Plane, start: Point, runs: Sequence[Run]) -> Window:
@@ -32,9 +38,9 @@ def round_runs(plane: Plane, start: Point, runs: Sequence[Run]) -> Window:
 def round_start(plane: Plane, start: Point, aspect: float) -> Window:
     """The surface's own window, grown if the start is outside it."""
     own = plane.window
-    if visible(plane, own, aspect).contains(np.array(start)):
+    if visible(plane, own, aspect).contains(plane.places_of(np.array(start))):
         return own
-    return _round(plane, np.array([start, (own.left, own.bottom), (own.right, own.top)]))
+    return _round(plane, np.array([start, *plane.box_in(own)]))
 
 
 def frame_start(experiment: Experiment, aspect: float, last_start: Point | None = None) -> None:
@@ -48,6 +54,8 @@ def _round(plane: Plane, points: Array) -> Window:
     """No smaller than the surface's own window, and with edges of few digits, which keep the link short."""
     edges: list[float] = []
     finite = points[np.isfinite(points).all(axis=1)]
+    if finite.shape[1] == 1:
+        return _round_curve(plane, finite[:, 0])
     for values, least in zip(finite.T, (plane.window.width, plane.window.height), strict=True):
         low, high = float(values.min()), float(values.max())
         middle = (low + high) / 2
@@ -55,3 +63,16 @@ def _round(plane: Plane, points: Array) -> Window:
         digits = 1 - math.floor(math.log10(half))
         edges += round(middle - half, digits), round(middle + half, digits)
     return Window(*edges)
+
+
+def _round_curve(plane: Plane, x: Array) -> Window:
+    """As wide on the far side of the middle as on the near, since that is where a long step lands."""
+    own = plane.window
+    if not ((own.left <= x) & (x <= own.right)).all():
+        middle = own.centre[0]
+        half = rounded(float(min(1.5 * abs(x - middle).max(), Coordinates.farthest)), 2)
+        own = plane.window_on(Box((middle - half,), (middle + half,)))
+    loss = plane.places_of(x[None])[1]
+    low, high = finite_range([loss[abs(loss) < Coordinates.farthest / 2], [own.bottom, own.top]]) or (0.0, 1.0)
+    room = _MARGIN * (high - low)
+    return own._replace(bottom=low - room * (low < own.bottom), top=high + room * (high > own.top))

@@ -3,29 +3,33 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Point
+from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.judging.minima_search import find_minima
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.plane import Plane
 from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Breakdown, Run
-from descentlab.numerals import numeral
+from descentlab.numerals import coordinates
 from descentlab.pictures.charts.axes import linear_axis
 from descentlab.pictures.charts.chart import Chart, Dots, Line, Mark, Track
 from descentlab.pictures.charts.palette import DASHES, run_color
 from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.contours import contours, zero_curve
+from descentlab.pictures.curve import curve, tangent
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import Task
 from descentlab.tasks.shared_cache import SharedCache
 
+_POINTS_COMPARED = 30
 _MARGIN = 1.3  # contours reach past the picture, so that a short pan uncovers nothing blank
 _ASPECT_RATIO_STEP = 1.3  # as wide as the browser's tolerance, so that learning the exact shape moves no contour
 _minima: SharedCache[tuple[Point, ...]] = SharedCache(64)
-_minimum_marks: SharedCache[list[Mark]] = SharedCache(64)
+_still_marks: SharedCache[list[Mark]] = SharedCache(64)
 
 
 def visible(plane: Plane, window: Window, aspect: float) -> Window:
@@ -35,11 +39,11 @@ def visible(plane: Plane, window: Window, aspect: float) -> Window:
     return window.resized(max(window.width, window.height * aspect), max(window.height, window.width / aspect))
 
 
-def found_minima(objective: Objective, window: Window) -> Task[tuple[Point, ...]]:
+def found_minima(objective: Objective, box: Box) -> Task[tuple[Point, ...]]:
     """Local minima by numerical search, where nothing is proved."""
     if objective.minima or objective.minima_curve or objective.quadratic or objective.rows:
         return ()
-    return (yield from _minima.get(objective, window, lambda: find_minima(objective.function, window)))
+    return (yield from _minima.get(objective, box, lambda: find_minima(objective.function, box)))
 
 
 def landscape(scene: Scene) -> Task[Chart]:
@@ -48,51 +52,85 @@ def landscape(scene: Scene) -> Task[Chart]:
     steps = round(math.log(scene.aspect / Scene.aspect, _ASPECT_RATIO_STEP))
     shown = visible(scene.plane, window, Scene.aspect * _ASPECT_RATIO_STEP**steps)
     covers = shown.resized(_MARGIN * shown.width, _MARGIN * shown.height)
-    background = yield from contours(objective, scene.plane, shown, covers)
-    marks = [*(yield from _minimum_marks.get(objective, covers, lambda: _mark_minima(objective, shown, covers)))]
+    is_curve = objective.dimension == 1
+    background = None if is_curve else (yield from contours(objective, scene.plane, shown, covers))
+    marks = [
+        *(yield from _still_marks.get(objective, covers, lambda: _mark_loss(objective, scene.plane, shown, covers)))
+    ]
+    marks += [tangent(scene.run, window)] if is_curve else []
+    bows = _bows(scene.runs, window)
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
-        marks += _mark_run(scene, index)
-    x, y = map(numeral, scene.experiment.start)
-    across, up = scene.axis_names
+        marks += _mark_run(scene, index, bows[index])
+    (across, up), start = scene.axis_names, coordinates(scene.experiment.start)
     return Chart(
         linear_axis(across, window.left, window.right, snug=True),
         linear_axis(up, window.bottom, window.top, snug=True),
         marks,
-        f"Contours of {objective.title}, with runs from ({x}, {y}).",
+        f"{'The curve' if is_curve else 'Contours'} of {objective.title}, with runs from {start}.",
         background,
         scene.plane.equal_scales,
         aspect=scene.aspect,
     )
 
 
-def _mark_minima(objective: Objective, shown: Window, covers: Window) -> Task[list[Mark]]:
-    marks: list[Mark] = []
+def _mark_loss(objective: Objective, plane: Plane, shown: Window, covers: Window) -> Task[list[Mark]]:
+    """The minima, and for one variable the curve itself."""
+    marks: list[Mark] = (yield from curve(objective.function, shown)) if objective.dimension == 1 else []
+    color = "muted" if marks else "white"
     if objective.minima_curve:
         x, y = zero_curve(objective.minima_curve, covers)
-        marks.append(Line(x, y, "white", "minima", width=2.5))
+        marks.append(Line(x, y, color, "minima", width=2.5))
     if objective.minima:
-        x, y = np.transpose(objective.minima)
-        marks.append(Dots(x, y, "white", "minimum", radius=8, shape="ring"))
-    if found := (yield from found_minima(objective, shown)):
-        x, y = np.transpose(found)
-        marks.append(Dots(x, y, "white", "minimum (found, not proved)", radius=8, shape="dashed-ring"))
+        x, y = plane.places_of(np.transpose(objective.minima))
+        marks.append(Dots(x, y, color, "minimum", radius=8, shape="ring"))
+    if found := (yield from found_minima(objective, plane.box_in(shown))):
+        x, y = plane.places_of(np.transpose(found))
+        marks.append(Dots(x, y, color, "minimum (found, not proved)", radius=8, shape="dashed-ring"))
     return marks
 
 
-def _mark_run(scene: Scene, index: int) -> Sequence[Mark]:
+def _bows(runs: Sequence[Run], window: Window) -> list[float]:
+    """On a curve every run hops. On a surface only those do that a straight line would hide under one another."""
+    if runs[0].objective.dimension == 1:
+        return [0.22 + 0.09 * (index % 4) for index in range(len(runs))]
+    bows = [0.0] * len(runs)
+    early = [run.path[:_POINTS_COMPARED] / [window.width, window.height] for run in runs]
+    with np.errstate(all="ignore"):
+        for first, second in combinations(range(len(runs)), 2):
+            if _lies_along(early[first], early[second]) or _lies_along(early[second], early[first]):
+                for index in (first, second):
+                    bows[index] = (-1) ** index * (0.2 + 0.08 * (index // 2))
+    return bows
+
+
+def _lies_along(points: Array, path: Array) -> bool:
+    """Nearly all of the way that `points` go is within a line's width of `path`."""
+    if min(len(points), len(path)) < 2:
+        return False
+    hops, offsets = np.diff(path, axis=0), points[1:, None] - path[:-1]
+    shares = np.clip(np.nan_to_num((offsets * hops).sum(axis=-1) / (hops * hops).sum(axis=-1)), 0, 1)
+    near = np.linalg.norm(offsets - shares[..., None] * hops, axis=-1).min(axis=1) < 0.004
+    lengths = np.linalg.norm(np.diff(points, axis=0), axis=-1)
+    return bool(lengths @ near > 0.85 * lengths.sum())
+
+
+def _mark_run(scene: Scene, index: int, bow: float) -> Sequence[Mark]:
     run, color = scene.runs[index], run_color(index)
     steps = thinned(*run.path.T)
-    x, y = run.path[steps].T
+    x, y = scene.plane.places_of(run.path[steps].T)
     name = scene.names[index] if len(scene.runs) > 1 else ""
-    track = Track(x, y, color, name, steps=steps, dash=DASHES[index], dotted=True)
+    track = Track(
+        x, y, color, name, steps=steps, dash=DASHES[index], dotted=True, bow=bow, hops=run.objective.dimension == 1
+    )
     if index == scene.selected:
-        track = replace(track, selected=True, exit_words="out of view", whole=run.path)
-    return [*_mark_breakdown(run, color), track]
+        track = replace(track, selected=True, exit_words="out of view", whole=scene.plane.places_of(run.path.T).T)
+    return [*_mark_breakdown(run, scene.plane, color), track]
 
 
-def _mark_breakdown(run: Run, color: str) -> list[Mark]:
+def _mark_breakdown(run: Run, plane: Plane, color: str) -> list[Mark]:
     """The step that could not be taken, where it has a place on the plane."""
     if run.beyond is None or run.stopped_by != Breakdown.DOMAIN:
         return []
-    x, y = np.array([run.path[-1], run.beyond]).T
+    x, y = plane.places_of(np.array([run.path[-1], run.beyond]).T)
+    y = np.where(np.isnan(y), y[0], y)  # on a curve, level with where it left
     return [Line(x, y, color, dash=(2, 4)), Dots(x[1:], y[1:], color, "undefined here", radius=5, shape="cross")]

@@ -33,6 +33,11 @@ class Scene:
         return self.experiment.loaded.plane
 
     @property
+    def is_3d(self) -> bool:
+        """A curve has no 3D view."""
+        return bool(self.viewing.relief) and self.objective.dimension > 1
+
+    @property
     def selected(self) -> int:
         return self.viewing.selected_among(len(self.runs))
 

@@ -147,8 +147,8 @@ def _mesh(objective: Objective, plane: Plane, window: Window) -> Task[Mesh]:
 def _on_mesh(mark: Mark, window: Window) -> Mark:
     if mark.color == "white":  # the mesh is pale
         mark = replace(mark, color="ink")
-    if isinstance(mark, Track) and mark.exit_words:  # it is still in view, in the air
-        return replace(mark, exit_words="off the edge")
+    if isinstance(mark, Track):  # one that has left is still in view, in the air
+        return replace(mark, bow=0.0, exit_words=mark.exit_words and "off the edge")
     if isinstance(mark, Line):  # a curve of minima reaches past the window, and here would hang in the air
         points = np.array([mark.x, mark.y], dtype=float)
         x, y = np.where(window.contains(points), points, np.nan)

@@ -1,6 +1,10 @@
+import pickle
+from math import isnan, sqrt
+
+import numpy as np
 import pytest
 
-from descentlab.mathematics.formula import evaluate, names_used
+from descentlab.mathematics.formula import evaluate, in_step, names_used, uses_step
 from descentlab.problems import BadInput
 
 CONSTANTS = {"L": 9.0, "mu": 1.0, "kappa": 9.0}
@@ -50,3 +54,34 @@ def test_names_used():
     assert names_used("0.5", CONSTANTS, "eta") == frozenset()
     with pytest.raises(BadInput, match="beta, column 2"):
         names_used("1/", CONSTANTS, "beta")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("1/(k+1)", lambda k: 1 / (k + 1)),
+        ("0.5/(L sqrt(k+1))", lambda k: 0.5 / (9 * sqrt(k + 1))),
+        ("η_k = 0.9^k/κ", lambda k: 0.9**k / 9),
+        (r"\frac{2}{\mu(k+2)}", lambda k: 2 / (k + 2)),
+        ("min(1, k/10)/kappa", lambda k: min(1, k / 10) / 9),
+    ],
+)
+def test_an_expression_in_the_step(text, expected):
+    eta = in_step(text, CONSTANTS, "eta")
+    assert uses_step(text, CONSTANTS, "eta")
+    assert [eta(k) for k in range(30)] == pytest.approx([expected(k) for k in range(30)], rel=1e-14)
+    assert [eta(k) for k in range(30)] == eta.over(np.arange(30)).tolist()
+
+
+def test_an_expression_in_the_step_is_a_value():
+    eta = in_step("1/(L + k)", CONSTANTS, "eta")
+    copy = pickle.loads(pickle.dumps(eta))
+    assert (copy, hash(copy), copy(1)) == (eta, hash(eta), 0.1)
+    assert eta == in_step("1/(L + k)", {"L": 9}, "eta") != in_step("1/(L + k)", {"L": 8}, "eta")
+
+
+def test_faults_in_an_expression_in_the_step():
+    assert not uses_step("1/kappa + κ", CONSTANTS, "eta")
+    assert isnan(in_step("1/k", {}, "eta")(0))
+    with pytest.raises(BadInput, match="eta, column 3: This divides by zero"):
+        in_step("k/(L-9)", CONSTANTS, "eta")

@@ -1,5 +1,6 @@
 import dataclasses
 import pickle
+from functools import partial
 from math import inf, log, nan
 
 import numpy as np
@@ -10,6 +11,8 @@ from hypothesis import strategies as st
 
 from descentlab.mathematics.formula import Formula
 from descentlab.problems import BadInput
+
+in_x_and_y = partial(Formula, variables=("x", "y"))
 
 ELLIPSE = {
     "mu": "L/kappa",
@@ -49,7 +52,7 @@ AWKWARD = [0.0, -0.0, 1.0, -1.0, 2.0, 0.5, 1e-200, 1e200, -800.0, inf, nan]
 
 def built(text):
     try:
-        return Formula(text)
+        return in_x_and_y(text)
     except BadInput:
         assume(False)
 
@@ -66,7 +69,7 @@ def assert_agrees_with_sympy(text, formula, point):
 @pytest.mark.parametrize("template", SMOOTH)
 def test_each_rule_agrees_with_sympy(template):
     text = template.format("(x*y+x/2)", "(x+3*y*y)")
-    assert_agrees_with_sympy(text, Formula(text), np.array([0.83, 0.41]))
+    assert_agrees_with_sympy(text, in_x_and_y(text), np.array([0.83, 0.41]))
 
 
 @settings(max_examples=100)
@@ -96,13 +99,13 @@ def test_a_point_gets_the_same_bits_alone_as_in_a_batch(text):
 def test_the_typeset_formula_reads_back_as_the_same_function(text):
     formula, points = built(text), np.random.default_rng(0).normal(size=(2, 8))
     assume("e200" not in text and "e-200" not in text)
-    np.testing.assert_allclose(Formula(formula.tex).value(points), formula.value(points), rtol=1e-9, atol=1e-12)
+    np.testing.assert_allclose(in_x_and_y(formula.tex).value(points), formula.value(points), rtol=1e-9, atol=1e-12)
 
 
 @pytest.mark.parametrize("text", ["3", "x", "y", "x - 2y", "xy", "sqrt(x)", "0 ln x"])
 @pytest.mark.parametrize("batch", [(), (1,), (0,), (2,), (3, 4)])
 def test_outputs_have_their_full_shape_and_their_own_memory(text, batch):
-    formula, points = Formula(text), np.ones((2, *batch))
+    formula, points = in_x_and_y(text), np.ones((2, *batch))
     outputs = formula.value(points), formula.grad(points), formula.hess(points)
     assert [np.shape(output) for output in outputs] == [batch, (2, *batch), (2, 2, *batch)]
     assert all(output.dtype == float and not np.shares_memory(output, points) for output in outputs)
@@ -131,7 +134,7 @@ def test_outputs_have_their_full_shape_and_their_own_memory(text, batch):
     ],
 )
 def test_awkward_points(text, point, value, grad):
-    formula, point = Formula(text), np.array(point, float)
+    formula, point = in_x_and_y(text), np.array(point, float)
     assert [formula.value(point), *formula.grad(point)] == pytest.approx([value, *grad])
 
 
@@ -144,7 +147,7 @@ def test_awkward_points(text, point, value, grad):
     ],
 )
 def test_where_the_value_is_undefined_so_are_the_derivatives(text, x):
-    formula = Formula(text)
+    formula = in_x_and_y(text)
     for point in np.array([x, 1.0]), np.array([[x], [1.0]]):
         assert all(np.isnan(method(point)).all() for method in (formula.value, formula.grad, formula.hess))
 
@@ -167,7 +170,7 @@ def test_a_formula_defined_everywhere_pays_for_no_checks():
     ],
 )
 def test_quadratics_and_kinks(text, is_quadratic, has_kinks):
-    formula = Formula(text)
+    formula = in_x_and_y(text)
     assert (formula.is_quadratic, formula.has_kinks) == (is_quadratic, has_kinks)
 
 

@@ -1,4 +1,5 @@
 import math
+from functools import partial
 
 import numpy as np
 import pytest
@@ -8,6 +9,8 @@ from hypothesis import strategies as st
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.formula.ranges import lower_bound
 from descentlab.problems import BadInput
+
+in_x_and_y = partial(Formula, variables=("x", "y"))
 
 
 @pytest.mark.parametrize(
@@ -27,7 +30,7 @@ from descentlab.problems import BadInput
     ],
 )
 def test_known_bounds(text, value, is_limit):
-    assert lower_bound(Formula(text)) == (value, is_limit)
+    assert lower_bound(in_x_and_y(text)) == (value, is_limit)
 
 
 _ONE = ("-({})", "({})^2", "({})^3", "({})^-1", "({})^-2", "({})^0.5", "({})^-1.5", "2^({})", "0.5^({})")
@@ -48,7 +51,7 @@ POINTS = np.random.default_rng(0).standard_normal((2, 3000)) * np.repeat([0.1, 1
 @given(formulas)
 def test_no_value_is_below_the_bound(text):
     try:
-        formula = Formula(text)
+        formula = in_x_and_y(text)
     except BadInput:
         return
     bound = lower_bound(formula).value

@@ -1,4 +1,5 @@
 import re
+from functools import partial
 from math import (
     acos,
     asin,
@@ -29,6 +30,8 @@ from hypothesis import strategies as st
 from descentlab.mathematics.formula import DEEPEST_NESTING, LONGEST_TEXT, MOST_OPERATIONS, Formula
 from descentlab.mathematics.formula.tree import is_same
 from descentlab.problems import BadInput
+
+in_x_and_y = partial(Formula, variables=("x", "y"))
 
 x, y = 0.3, 1.7
 
@@ -92,14 +95,14 @@ SPELLINGS.append(((x - 1) ** 2 + (y - 3) ** 2, PASTED))
 
 def refusal(text):
     with pytest.raises(BadInput) as caught:
-        Formula(text)
+        in_x_and_y(text)
     assert caught.value.setting == "formula"
     return caught.value
 
 
 @pytest.mark.parametrize(("text", "expected"), [(text, value) for value, texts in SPELLINGS for text in texts])
 def test_reads_what_people_type(text, expected):
-    assert Formula(text).value(np.array([x, y])) == pytest.approx(expected, rel=1e-13)
+    assert in_x_and_y(text).value(np.array([x, y])) == pytest.approx(expected, rel=1e-13)
 
 
 @pytest.mark.parametrize(
@@ -139,7 +142,7 @@ def test_reads_what_people_type(text, expected):
 )
 def test_an_ambiguity_offers_two_spellings_that_work(text, one, other):
     offered = re.findall("“(.*?)”", refusal(text).reason)[-2:]
-    assert [Formula(spelling).value(np.array([x, y])) for spelling in offered] == pytest.approx([one, other])
+    assert [in_x_and_y(spelling).value(np.array([x, y])) for spelling in offered] == pytest.approx([one, other])
 
 
 @pytest.mark.parametrize(
@@ -191,8 +194,8 @@ def test_an_ambiguity_offers_two_spellings_that_work(text, one, other):
         ("1 000x", 3, "two numbers"),
         ("sin^-1 x", 5, "arcsin"),
         (r"\sqrt[3]{x}", 2, "x^(1/3)"),
-        (r"\frac12", 1, r"\frac{a}{b}"),
-        ("y = x^2", 3, "equation"),
+        (r"\frac{1}", 8, r"\frac{a}{b}"),
+        ("y = x^2 + y", 3, "equation"),
         ("xy = 1", 4, "equation"),
         ("sin(x) = y", 8, "equation"),
         ("x!", 2, "“!”"),
@@ -219,20 +222,20 @@ def test_a_fault_is_named_at_its_column(text, column, words):
 @pytest.mark.parametrize(
     ("text", "understood"),
     [
-        ("(x(1)-1)^2+(x(2)-3)^2", "(x_1 - 1)^2 + (x_2 - 3)^2"),
+        ("(x(1)-1)^2+(x(2)-3)^2", "(x - 1)^2 + (y - 3)^2"),
         ("1/2 x^2y - sin 2x", "(1/2)*x^2*y - sin(2*x)"),
         ("e^-x^2/2", "(e^(-x^2))/2"),
         ("|x|log y + .5x^2e-1", "abs(x)*ln(y) + 0.5*x^(2e-1)"),
     ],
 )
 def test_what_was_understood_has_every_product_and_bracket(text, understood):
-    assert Formula(text).understood == understood
+    assert in_x_and_y(text).understood == understood
 
 
 @pytest.mark.parametrize("text", [text for _, texts in SPELLINGS for text in texts])
 def test_what_was_understood_can_be_typed_back(text):
-    formula = Formula(text)
-    assert is_same(Formula(formula.understood).tree, formula.tree)
+    formula = in_x_and_y(text)
+    assert is_same(in_x_and_y(formula.understood).tree, formula.tree)
 
 
 @pytest.mark.parametrize(
@@ -241,17 +244,17 @@ def test_what_was_understood_can_be_typed_back(text):
 )
 def test_a_missing_function_is_offered_in_other_terms(name, value):
     offered = re.search("Write (.*) for", refusal(f"{name}(x)").reason)[1]
-    assert Formula(offered).value(np.array([x, y])) == pytest.approx(value)
+    assert in_x_and_y(offered).value(np.array([x, y])) == pytest.approx(value)
 
 
 def test_the_limit_on_length():
     longest = "x" + "+x" * (LONGEST_TEXT // 2 - 1) + " "
-    assert Formula(longest).grad(np.zeros(2))[0] == LONGEST_TEXT // 2
+    assert in_x_and_y(longest).grad(np.zeros(2))[0] == LONGEST_TEXT // 2
     assert str(LONGEST_TEXT) in refusal(longest + " ").reason
 
 
 def test_the_limit_on_depth():
-    assert Formula("sin(" * DEEPEST_NESTING + "x" + ")" * DEEPEST_NESTING).grad(np.zeros(2))[0] == 1
+    assert in_x_and_y("sin(" * DEEPEST_NESTING + "x" + ")" * DEEPEST_NESTING).grad(np.zeros(2))[0] == 1
     assert str(DEEPEST_NESTING) in refusal("sin " * (DEEPEST_NESTING + 1) + "x").reason
     assert str(DEEPEST_NESTING) in refusal("-" * 400 + "x").reason
     assert Formula("(" * 240 + "x" + ")" * 240).tex == "x"
@@ -273,7 +276,7 @@ PIECES = [
 def test_any_text_gives_a_formula_or_a_message(text):
     try:
         with np.errstate(all="ignore"):
-            formula = Formula(text)
+            formula = in_x_and_y(text)
             is_sound = formula.tex and formula.understood and formula.hess(np.array([x, y])).shape == (2, 2)
     except BadInput as problem:
         is_sound = problem.reason and 1 <= (problem.column or 1) <= max(len(text), 1)
@@ -283,4 +286,4 @@ def test_any_text_gives_a_formula_or_a_message(text):
 @pytest.mark.parametrize("text", ["x^2 + y^2 (2.3)", "3 x 10^-2 x^2 + y^2", "exp -x^2-y^2", "x^2⏎y^2"])
 def test_what_was_probably_meant_otherwise_is_refused(text):
     with pytest.raises(BadInput, match=r"two ways|equation's number|new line"):
-        Formula(text)
+        in_x_and_y(text)

@@ -37,4 +37,4 @@ def test_a_typed_formula_is_shown_back_unsimplified(text, tex, characters):
 def test_every_function_becomes_mathml(name):
     characters = shown(Formula(f"{name}(x/2, y)" if name in TAKE_SEVERAL else f"{name}(x/2)").tex)
     assert "\\" not in characters
-    assert name in characters or name in ("sqrt", "abs", "pow")
+    assert name in characters or name in ("sqrt", "abs", "pow", "square")

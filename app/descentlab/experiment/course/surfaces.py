@@ -71,16 +71,17 @@ def _build(file: SurfaceFile, dial_items: tuple[tuple[str, float], ...]) -> Obje
     def numbers(table: Mapping[str, Any]) -> dict[str, Any]:
         return {key: _worked_out(value, dials, key) for key, value in table.items()}
 
-    function = Formula(file.formula, dials, file.let)
+    function = Formula(file.formula, dials, file.let, variables := VARIABLES[: len(file.start)])
     objective = Objective(
         name=file.name,
         title=file.title,
         function=function,
         tex=file.tex or function.tex,
-        scale=Box.of(file.window),
+        scale=Box.of(file.window) if len(variables) == 2 else Box(file.window[:1], file.window[1:2]),
+        variables=variables,
         start=file.start,
         minima=tuple(file.minima),
-        minima_curve=Formula(file.floor, dials, file.let) if file.floor else None,
+        minima_curve=Formula(file.floor, dials, file.let, variables) if file.floor else None,
         suggestions={method: numbers(table) for method, table in file.suggest.items()},
     )
     objective = with_exact_facts(objective)
@@ -96,7 +97,7 @@ def checked_surface(table: Mapping[str, Any], path: Path) -> SurfaceFile:
     file = SurfaceFile.at(path, surface_from_format_1(table) if format_of(table) == 1 else table)
     raise_any(_key_faults(file))
     earlier: dict[str, str] = {}
-    formula = partial(Formula, constants=file.dials, definitions=earlier)
+    formula = partial(Formula, constants=file.dials, definitions=earlier, variables=VARIABLES[: len(file.start)])
     for name, piece in file.let.items():
         read_each([(f"let, {name}", formula, piece)])
         earlier[name] = piece
@@ -116,6 +117,10 @@ def _key_faults(file: SurfaceFile) -> Iterator[BadInput]:
     for key, entries in (("let", file.let), ("minima", file.minima)):
         if len(entries) > MOST_ENTRIES:
             yield BadInput(key, f"It has {len(entries):,} entries. Keep at most {MOST_ENTRIES}.")
+    if any(len(minimum) != len(file.start) for minimum in file.minima):
+        yield BadInput("minima", "Each needs as many numbers as the start has.")
+    if file.floor and len(file.start) == 1:
+        yield BadInput("floor", "A curve of minima needs two variables. List the points under minima.")
     for name in file.let:
         if not (name.isascii() and name.isalpha()) or name in (*VARIABLES, *file.dials):
             yield BadInput(f"let, {name[:40]}", "Use a name made of letters, other than x, y and those under [dials].")

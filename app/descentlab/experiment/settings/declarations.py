@@ -14,10 +14,10 @@ from descentlab.experiment.data.reading import DECIMAL_MARKS, ENCODINGS, NO_HEAD
 from descentlab.experiment.settings.parameter_types import (
     Choice,
     Coordinates,
-    Expression,
     Real,
     Rectangle,
     Setting,
+    StepSize,
     Switch,
     Whole,
 )
@@ -164,17 +164,22 @@ class Shared(SurfaceSettings):
     seed = Whole(0, "Seed", "Picks the random draws; all runs get the same ones.", (0, 2**32 - 1))
     steps = Whole(500, "Steps", "The most steps a run may take.", (1, MOST_STEPS))
     stop = Choice("gradient", "Stop on", "The rule that ends a run early.", STOPPING_RULES.keys)
-    tol = Real(1e-6, "Tolerance", "The stopping rule's threshold.", (0, 1e6))
+    tol = Real(1e-6, "Tolerance", "The stopping rule's threshold.", (-1e12, 1e12))
 
 
 class RunSettings(Holder):
     """The settings that each run has for itself."""
 
     method = MethodChoice("gd", "Method", "The update rule.", METHODS.keys)
-    eta = Expression(
-        0.1, "Learning rate η", "The step size: a number, or an expression such as 1/L.", (1e-120, 1e120), None, True
+    eta = StepSize(
+        0.1,
+        "Learning rate η",
+        "The step size: a number, or an expression such as 1/L or 1/(k+1).",
+        (1e-120, 1e120),
+        None,
+        True,
     )
-    beta = Expression(0.9, "Momentum β", "The share of the last step that is kept.", (0, 0.999999), (0, 0.99))
+    beta = StepSize(0.9, "Momentum β", "The share of the last step that is kept.", (0, 0.999999), (0, 0.99))
     beta2 = Real(0.999, "Averaging β₂", "How slowly old squared gradients are forgotten.", (0, 0.999999))
     c = Real(0.5, "Decrease c", "The share of the slope's predicted decrease that a step must achieve.", (1e-12, 0.99))
     shrink = Real(0.5, "Shrink", "What backtracking multiplies a rejected step by.", (0.01, 0.95))

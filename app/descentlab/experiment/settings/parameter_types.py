@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
 from numbers import Real as AnyNumber
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import param
 
-from descentlab.mathematics.formula import evaluate, names_used
+from descentlab.mathematics.formula import evaluate, in_step, names_used, uses_step
 from descentlab.mathematics.losses.window import Window
 from descentlab.numerals import numeral
 from descentlab.problems import BadInput, quoted, suggestion
@@ -108,20 +110,48 @@ class Whole(Real, param.Integer):  # type: ignore[type-arg]
 class Expression(Real):
     """A number, or an expression in L, mu and kappa that stays one, so that it follows the surface."""
 
+    letters: tuple[str, ...] = CONSTANTS
+
     def read(self, given: Any) -> Any:
-        if isinstance(given, str) and _plain_number(given) is None and names_used(given, CONSTANTS, self.name):
+        if isinstance(given, str) and _plain_number(given) is None and names_used(given, self.letters, self.name):
             return given.strip()
         return super().read(given)
 
     def value_of(self, value: float | str, constants: Mapping[str, float]) -> float:
         if not isinstance(value, str):
             return value
-        if unknown := sorted(names_used(value, CONSTANTS, self.name) - set(constants)):
+        if unknown := sorted(names_used(value, self.letters, self.name) - set(constants)):
             raise self.refuse(
                 f"{quoted(value)} needs {unknown[0]}, which is not known for this surface. Give a number."
             )
         number = evaluate(value, constants, self.name)
         return self.check(number, f"{value} = {numeral(number)}")
+
+
+class StepSize(Expression):
+    """Its expression may also use the step k."""
+
+    letters = (*CONSTANTS, "k")
+
+    def value_of(self, value: float | str, constants: Mapping[str, float]) -> float:
+        """At the first step."""
+        if not (isinstance(value, str) and uses_step(value, CONSTANTS, self.name)):
+            return super().value_of(value, constants)
+        if names_used(value, self.letters, self.name) - {"k", *constants}:
+            return super().value_of(value, {**constants, "k": 0})  # which names what is not known
+        return _first_step_size(self, value, tuple(constants.items()))
+
+
+@lru_cache(maxsize=64)
+def _first_step_size(setting: StepSize, text: str, constants: tuple[tuple[str, float], ...]) -> float:
+    """Later ones may fall to 0, but must not turn negative or lose their value, however long the run."""
+    steps = np.append(np.arange(1e4), np.geomspace(1e4, 1e6, 500).round())
+    etas = in_step(text, dict(constants), setting.name).over(steps)
+    if (bad := ~((etas >= 0) & (etas < np.inf))).any():
+        k = int(steps[bad.argmax()])
+        mend = "Steps count from k = 0, so try k + 1." if k == 0 else "Put max(0, …) round it, or use another formula."
+        raise setting.refuse(f"{quoted(text)} is {numeral(etas[bad.argmax()])} at step {k:,}. {mend}")
+    return setting.check(float(etas[0]), f"{text} = {numeral(etas[0])} at step 0")
 
 
 class Choice(Setting, param.Selector):  # type: ignore[type-arg]
@@ -162,20 +192,23 @@ class Switch(Setting, param.Boolean):  # type: ignore[type-arg]
 
 
 class Coordinates(Setting):
-    parts: tuple[str, ...] = ("x", "y")
+    sizes: tuple[int, ...] = (1, 2)
+    accepts = "a number for each variable, written x,y"
     farthest = 1e60
 
     def read(self, given: Any) -> tuple[float, ...]:
+        if isinstance(given, list) and len(given) == 1 and re.fullmatch(r"[^,;]*,\d*", str(given[0])):
+            given = [str(given[0]).replace(",", ".")]  # a decimal comma, in the page's only box
         if isinstance(given, list) and given and re.fullmatch(r"\s*[(\[].*[,;].*|.*[,;] .*", str(given[0])):
             given = given[0]  # the whole point, pasted into the first of the page's boxes
         if isinstance(given, str):
             text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", given.strip())
             pieces: list[Any] = text.split(next((mark for mark in (";", ", ", ",") if mark in text), None))
-            if len(pieces) != len(self.parts):
+            if len(pieces) not in self.sizes:
                 pieces = text.split(",")
         else:
             pieces = list(given) if isinstance(given, Collection) else [given]
-        if len(pieces) != len(self.parts):
+        if len(pieces) not in self.sizes:
             raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
         values = tuple(read_number(piece, self.name) for piece in pieces)
         if max(map(abs, values)) > self.farthest:
@@ -185,13 +218,10 @@ class Coordinates(Setting):
     def write(self, value: Any) -> str:
         return ",".join(map(write_number, value))
 
-    @property
-    def accepts(self) -> str:
-        return f"{len(self.parts)} numbers, written {','.join(self.parts)}"
-
 
 class Rectangle(Coordinates):
-    parts = Window._fields
+    sizes = (4,)
+    accepts = "4 numbers, written left,right,bottom,top"
 
     def needs_no_reading(self, value: Any) -> bool:
         return value is None or isinstance(value, Window)

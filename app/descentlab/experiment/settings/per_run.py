@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from descentlab.experiment.settings.declarations import PER_RUN, RunSettings
-from descentlab.experiment.settings.parameter_types import Expression
+from descentlab.experiment.settings.parameter_types import CONSTANTS, Expression
+from descentlab.mathematics.formula import StepExpression, in_step, uses_step
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.method import Method
@@ -121,6 +122,8 @@ def _check(run: RunSettings, name: str, value: Any, objective: Objective) -> Non
         default = _default_values(objective)[name]
         if value < default if name == "batch" else value != default:
             raise BadInput(name, f"{method.label} {_NOT_WITH_A_SEARCH[name]}. Leave it out, or use another method.")
+    if method.searches and name == "eta" and isinstance(value, str) and uses_step(value, CONSTANTS, name):
+        raise BadInput(name, f"{method.label} {_OWN_STEP}. Give a number, or use another method.")
     if name == "schedule" and value == "grow-batch" and not (run.sigma or run.batch < (objective.rows or 0)):
         raise BadInput(name, "A growing batch only lowers noise, and this run has none. Set sigma, or use SGD.")
 
@@ -133,3 +136,8 @@ def numbers_of(run: RunSettings, objective: Objective) -> dict[str, Any]:
         else getattr(run, name)
         for name in settings_in_use(run, objective)
     }
+
+
+def eta_of_k(run: RunSettings, objective: Objective) -> StepExpression | None:
+    is_varying = run.method.has_eta and isinstance(run.eta, str) and uses_step(run.eta, CONSTANTS, "eta")
+    return in_step(run.eta, objective.facts.constants, "eta") if is_varying else None

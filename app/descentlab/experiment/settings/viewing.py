@@ -48,11 +48,19 @@ def _one_of(*names: str, label: str, doc: str) -> Choice:
 
 class Viewing(Holder):
     view = _one_of("loss", "step", "maps", "noise", "scaling", "holds", "table", label="View", doc="The open tab.")
+    theory = Switch(True, "Theory", "Show bounds, properties, the certificate and the theory tabs.")
     run = Whole(1, "Run", "The selected run, counting from 1.", (1, MOST_RUNS))
     at = Whole(0, "Step", "The step at which the playhead opens.", (0, MOST_STEPS))
     axis = _one_of("steps", "evaluations", label="Across", doc="What the loss chart counts on its horizontal axis.")
     quantity = _one_of("gap", "distance", "gradient", label="Show", doc="What the loss chart measures.")
-    scale = _one_of("semi-log", "log-log", label="Axes", doc="The loss chart's axes.")
+    scale = _one_of(
+        "auto",
+        "linear",
+        "semi-log",
+        "log-log",
+        label="Axes",
+        doc="The loss chart's axes; auto is linear without theory.",
+    )
     map = _one_of("settings", "starts", label="Map of", doc="What varies across a map.")
     seeds = Whole(200, "Seeds", "How many noisy runs the Noise view makes.", (2, 1000))
     wide = Switch(False, "Enlarge", "Enlarge the open tab, and shrink the landscape.")
@@ -67,6 +75,10 @@ class Viewing(Holder):
     def selected_among(self, runs: int) -> int:
         """The selected run's index. A link may name a run past the last."""
         return int(min(self.run, runs)) - 1
+
+    @property
+    def chart_scale(self) -> str:
+        return str(self.scale) if self.scale != "auto" else "semi-log" if self.theory else "linear"
 
     def shows(self, part: str) -> bool:
         return part not in self.hide.split()

@@ -4,6 +4,8 @@ Since format 1:
 - logistic has no penalty unless asked for, where it had λ = 0.01, and is then given 2,000 steps, not 1,000;
 - a column of row numbers is not fitted unless asked for, where it was like any other;
 - a formula is read as other systems write it, so `x(2)` is the second variable, where it was 2x;
+- a formula has the variables that it names, where it always had x and y;
+- theory is off until it is asked for, where it was always on;
 - a typed formula's opening η follows the window and the start that come with it, where it followed neither.
 """
 
@@ -15,10 +17,7 @@ from typing import Any
 from descentlab.experiment.data import Kind, Table, choose, from_link, is_carried
 from descentlab.experiment.data.cells import mostly_numeric
 from descentlab.experiment.settings.declarations import SETTINGS
-from descentlab.mathematics.formula.grammar import read, read_plainly
-from descentlab.mathematics.formula.plain_text import text_of
-from descentlab.mathematics.formula.tree import Node, is_same
-from descentlab.mathematics.formula.vocabulary import VARIABLES
+from descentlab.mathematics.formula import file_formula_from_format_1, typed_formula_from_format_1
 from descentlab.mathematics.losses.from_formula import typed_surface
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.suggestions import suggested
@@ -35,7 +34,7 @@ def from_format_1(given: Mapping[str, Any]) -> dict[str, Any]:
         with suppress(BadInput):  # it is reported when the settings are applied
             settings |= _first_columns(from_link(rows.strip()), "logistic" if is_logistic else "line-fit")
     if "formula" in stated:
-        formula = _formula(stated["formula"])
+        formula = typed_formula_from_format_1(str(stated["formula"]))
         settings |= {key: formula for key in given if str(key).lower() == "formula"}
         if stated.keys() & {"start", "window"}:
             with suppress(BadInput):
@@ -90,23 +89,4 @@ def _with_etas_stated(settings: dict[str, Any], surface: Objective) -> dict[str,
 
 
 def _formula(text: Any, names: Collection[str] = ()) -> Any:
-    """Each term as it was typed if that still means the same, and otherwise with its products written out."""
-    if not isinstance(text, str):
-        return text
-    known = (*VARIABLES, *names)
-
-    def means(spelling: str, tree: Node) -> bool:
-        with suppress(BadInput):
-            return is_same(read(spelling, known), tree)
-        return False
-
-    try:
-        meant = read_plainly(typed := text.strip(), known)
-    except BadInput:  # it never gave a run
-        return text
-    if means(typed, meant):
-        return text
-    for term in reversed(meant.parts if meant.kind == "sum" else ()):
-        if not means(typed[term.start : term.end], term):
-            typed = typed[: term.start] + text_of(term) + typed[term.end :]
-    return typed if means(typed, meant) else text_of(meant)
+    return file_formula_from_format_1(text, names) if isinstance(text, str) else text

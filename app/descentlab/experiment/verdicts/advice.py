@@ -100,9 +100,9 @@ def _changes(run: Run) -> Iterator[_Change]:
         for eta in etas + [usual] * (not min(etas) <= usual <= max(*etas, recipe.eta)):
             if 1e-120 <= eta <= 1e120:
                 yield _Change(f"With η = {numeral(eta)}", {"eta": eta})
-    if recipe.decays:
+    if recipe.schedule not in ("constant", "grow-batch"):
         yield _Change("Without the schedule", {"schedule": "constant"})
-    elif recipe.schedule == "constant" and not method.searches and run.outcome not in _FAILURES:
+    elif not recipe.is_scheduled and not method.searches and run.outcome not in _FAILURES:
         yield _Change("With η decaying on the cosine schedule", {"schedule": "cosine"})
     if recipe.clip is not None:
         yield _Change("Without clipping", {"clip": "off"})
@@ -110,6 +110,7 @@ def _changes(run: Run) -> Iterator[_Change]:
 
 def _rerun(run: Run, settings: Mapping[str, Any]) -> Task[Run | None]:
     changed: dict[str, Any] = {name: None if value == "off" else value for name, value in settings.items()}
+    changed |= {"eta_of_k": None} if "eta" in changed else {}
     start, recipe = changed.pop("start", tuple(run.path[0])), replace(run.recipe, **changed)
     steps = min(recipe.steps, _affordable_steps(run))
     if steps < recipe.steps and (recipe.schedule == "cosine" or run.outcome not in _FAILURES):

@@ -75,7 +75,9 @@ def against_edge(run: Run, relation: str) -> str:
 def too_long_at_first(run: Run) -> str:
     """A schedule that begins past the edge of a quadratic."""
     recipe, linear = run.recipe, run.recipe.method.linear
-    if not (linear and recipe.decays and not recipe.warmup and (above := against_edge(run, "above"))):
+    if not (
+        linear and recipe.decays and not (recipe.warmup or recipe.eta_of_k) and (above := against_edge(run, "above"))
+    ):
         return ""
     limit = linear.limit(recipe.beta) / _curvatures_met(run).max()
     steps = next((k for k in range(run.steps) if recipe.eta_at(k) <= limit), run.steps)

@@ -10,6 +10,7 @@ _SAW = {
     "change": "the loss changed by at most {} × max(1, |f|)",
     "step": "the step was at most {}",
     "gap": "f − f* fell to {} of its first value",
+    "loss": "the loss fell below {}",
     "certificate": "|∇f|²/2μ ≤ {}",
 }
 _PROVED = {  # these rules cannot mislead about the loss
@@ -46,6 +47,8 @@ def _caveat(run: Run) -> str:
         return "With noise on, one lucky draw can fire it, and the run need not stay there."
     if run.stopped_by in _PROVED:
         return _PROVED[run.stopped_by]
+    if run.stopped_by == "loss":  # which is all that was asked for
+        return ""
     if run.outcome is Outcome.UNFINISHED:
         return "That does not show that it has arrived."
     return "The rule misled: the run has not reached the bottom."

@@ -6,11 +6,11 @@ from descentlab.mathematics.formula.rows import ONE, ZERO, Rows, Term
 
 
 class Derivative:
-    """∂/∂x for `axis` 0 and ∂/∂y for 1. It remembers its rows, so the Hessian reuses the gradient's work."""
+    """By the variable in row `axis`. It remembers its rows, so the Hessian reuses the gradient's work."""
 
     def __init__(self, rows: Rows, axis: int) -> None:
         self._rows = rows
-        self._known = {axis: ONE, 1 - axis: ZERO}
+        self._known = dict.fromkeys(range(rows.variables), ZERO) | {axis: ONE}
 
     def __call__(self, term: Term) -> Term:
         if term.row is None:

@@ -11,7 +11,8 @@ from descentlab.mathematics.formula import ambiguities
 from descentlab.mathematics.formula.brackets import paired
 from descentlab.mathematics.formula.limits import LONGEST_TEXT, refusal
 from descentlab.mathematics.formula.lost_layout import doubts
-from descentlab.mathematics.formula.tokens import Token, tokens_of
+from descentlab.mathematics.formula.naming import with_any_letters, with_given_names
+from descentlab.mathematics.formula.tokens import Token
 from descentlab.mathematics.formula.tree import Node, joined
 from descentlab.mathematics.formula.vocabulary import TAKE_SEVERAL
 from descentlab.problems import BadInput, quoted
@@ -50,27 +51,42 @@ def _parser() -> lark.Lark:
 
 @lru_cache(maxsize=256)
 def read(text: str, names: tuple[str, ...]) -> Node:
-    """`names` are those that may occur besides π, e and the functions."""
-    if "x" not in names:
-        return read_plainly(text, names)
-    text = text.replace("⏎", "\n")  # as the page's box shows a pasted line break
-    tree = _parsed(text, names, is_plain=False)
+    """A formula in which `names` may occur besides π, e and the functions."""
+    text = _checked(text).replace("⏎", "\n")  # as the page's box shows a pasted line break
+    return _without_doubts(text, with_given_names(text, names, is_plain=False))
+
+
+@lru_cache(maxsize=256)
+def read_freely(text: str, constants: tuple[str, ...]) -> tuple[Node, tuple[str, ...]]:
+    """A formula in any letters, and its variables in their order."""
+    text = _checked(text).replace("⏎", "\n")
+    tokens, variables = with_any_letters(text, constants)
+    return _without_doubts(text, tokens), variables
+
+
+@lru_cache(maxsize=256)
+def read_plainly(text: str, names: tuple[str, ...]) -> Node:
+    """With no thought for where the text came from: x(2) is a product, and so is x 2."""
+    return _parsed(text, with_given_names(_checked(text), names, is_plain=True), is_formula="x" in names)
+
+
+def _checked(text: str) -> str:
+    if len(text) > LONGEST_TEXT:
+        raise refusal(f"This has {len(text):,} characters, and the limit is {LONGEST_TEXT}. Shorten it.", LONGEST_TEXT)
+    return text
+
+
+def _without_doubts(text: str, tokens: list[Token]) -> Node:
+    tree = _parsed(text, tokens, is_formula=True)
     for doubt in doubts(text, tree):
         raise doubt
     return tree
 
 
-def read_plainly(text: str, names: tuple[str, ...]) -> Node:
-    """With no thought for where the text came from: x(2) is a product, and so is x 2."""
-    return _parsed(text, names, is_plain=True)
-
-
-def _parsed(text: str, names: tuple[str, ...], *, is_plain: bool) -> Node:
-    if len(text) > LONGEST_TEXT:
-        raise refusal(f"This has {len(text):,} characters, and the limit is {LONGEST_TEXT}. Shorten it.", LONGEST_TEXT)
-    tokens = paired(tokens_of(text, names, is_plain=is_plain))
+def _parsed(text: str, tokens: list[Token], *, is_formula: bool) -> Node:
+    tokens = paired(tokens)
     if not tokens:
-        raise refusal(f"There is nothing to work out. Type something like {'x^2 + y^2' if 'x' in names else '0.1'}.", 0)
+        raise refusal(f"There is nothing to work out. Type something like {'x^2 + y^2' if is_formula else '0.1'}.", 0)
     parser = _parser().parse_interactive("")
     previous = None
     for token in tokens:
@@ -80,7 +96,7 @@ def _parsed(text: str, names: tuple[str, ...], *, is_plain: bool) -> Node:
             raise _gap(text, previous, token) from None
         previous = token
     try:
-        return _TreeBuilder(text, is_formula="x" in names).transform(parser.feed_token(lark.Token("$END", "")))
+        return _TreeBuilder(text, is_formula=is_formula).transform(parser.feed_token(lark.Token("$END", "")))
     except lark.UnexpectedToken:
         raise _gap(text, previous, None) from None
     except lark.exceptions.VisitError as wrapped:
@@ -184,5 +200,9 @@ def _applied(head: _Head, inputs: tuple[Node, ...], end: int, *, enclosed: bool)
     name, start = function.text, function.start
     if name in TAKE_SEVERAL and (len(inputs) < 2 or (name == "pow" and len(inputs) > 2)):
         raise refusal(f"{name} needs two inputs, with a comma between them: {name}(a, b).", start)
+    if name == "square":
+        if not enclosed:
+            raise refusal("square needs its input in brackets: square(…).", start)
+        name, inputs = "pow", (*inputs, Node("number", (), "2", end, end))
     node = Node("power" if name == "pow" else "call", inputs, name, start, end, enclosed)
     return Node("power", (node, exponent), "", start, end, enclosed) if exponent else node

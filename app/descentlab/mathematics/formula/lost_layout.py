@@ -18,7 +18,7 @@ _IN_BRACES_ALONE = re.compile(r"\\(?!sqrt)[a-z]+\s*\{(?!\s*(?:\\left|[(\[|]))[^,
 
 
 def doubts(text: str, tree: Node) -> Iterator[BadInput]:
-    checks, pending = _Doubts(text, tree), [tree]
+    checks, pending = _Doubts(text), [tree]
     while pending:
         node = pending.pop()
         pending += reversed(node.parts)
@@ -26,8 +26,8 @@ def doubts(text: str, tree: Node) -> Iterator[BadInput]:
 
 
 class _Doubts:
-    def __init__(self, text: str, tree: Node) -> None:
-        self.text, self.tree = text, tree
+    def __init__(self, text: str) -> None:
+        self.text = text
 
     def about(self, node: Node) -> Iterator[BadInput]:
         match node.kind, node.parts:
@@ -43,9 +43,6 @@ class _Doubts:
                     yield from self._terms(_last_factor(left), right)
             case "call", (inside,):
                 yield from self._call(node, inside)
-            case "name", _ if self._of(node).lower() == "x2" and "x1" not in self.tree.names:
-                if not re.match(r"\s*\.?(?:\^|\*\*|[²³⁴])", self.text[node.end :]):
-                    yield ambiguity(self._of(node), "x^2", "x_2", node.start)
 
     def _factors(self, left: Node, right: Node) -> Iterator[BadInput]:
         both, first, second = self._of(left, right), self._of(left), self._of(right)
@@ -61,7 +58,7 @@ class _Doubts:
             yield ambiguity(both, f"*{second}", f"{first}*{second}", left.start)
         elif is_bare(following, "number"):
             yield ambiguity(both, f"{first}^{second}", f"{first}*{second}", right.start)
-        elif is_bare(left, "number") and re.fullmatch(r"\\[dt]?frac\{[0-9]+\}\{[0-9]+\}", second):
+        elif is_bare(left, "number") and re.fullmatch(r"\\[dt]?frac ?(\{[0-9]+\}|[0-9]){2}", second):
             yield ambiguity(both, f"({first} + {second})", f"{first}*{second}", right.start)
         elif is_bare(left, "name") and left.text == "e" and not gap and second.startswith("("):
             yield ambiguity(both, f"e^{second}", f"e*{second}", left.start)

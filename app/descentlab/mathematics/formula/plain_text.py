@@ -1,7 +1,6 @@
 """A tree as text with every product and bracket written out. It reads back as the same tree."""
 
 from descentlab.mathematics.formula.tree import Node
-from descentlab.mathematics.formula.vocabulary import NUMBERED_VARIABLES
 
 _WHOLE = ("number", "name", "call")  # these never need brackets
 
@@ -11,7 +10,7 @@ def text_of(node: Node) -> str:
         case "number", _:
             return "0" * node.text.startswith(".") + node.text.removesuffix(".")
         case "name", _:
-            return "_".join(node.text) if node.text in NUMBERED_VARIABLES else node.text
+            return node.text
         case "negative", (only,):
             return "-" + _term(only)
         case "sum", (first, *rest):

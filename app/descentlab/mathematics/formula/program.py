@@ -11,14 +11,16 @@ from descentlab.mathematics.formula.rows import Rows, Term
 
 
 class Program:
-    """Values live in numbered slots: x, y, the outputs, then numbers and temporaries, which are reused once spent."""
+    """Values live in numbered slots: variables, outputs, then numbers and temporaries, which are reused once spent."""
 
     def __init__(self, rows: Rows, outputs: Sequence[Term]) -> None:
         places = [rows.place(output) for output in outputs]
         needed = [(place, rows.rows[place]) for place in rows.needed_for(places)]
         last_use = {used: place for place, row in needed for used in (row.a, row.b)}
-        slot_of = {0: 0, 1: 1}
-        self._first_spare = 2 + len(places)
+        slot_of = {place: place for place in range(rows.variables)}
+        self._inputs = rows.variables
+        self._first_spare = self._inputs + len(places)
+        first_output = {place: out for out, place in reversed([*enumerate(places, self._inputs)])}
         self._blank: list[Any] = [None] * self._first_spare
         temporaries: set[int] = set()
         spent: list[int] = []
@@ -28,37 +30,40 @@ class Program:
                 slot_of[place] = self._new_slot(row.number)
                 continue
             spent += [slot_of[used] for used in temporaries & {row.a, row.b} if last_use[used] == place]
-            if place in places:
-                slot_of[place] = 2 + places.index(place)
+            if place in first_output:
+                slot_of[place] = first_output[place]
             else:
                 slot_of[place] = spent.pop() if spent else self._new_slot(None)
                 temporaries.add(place)
             steps.append((OPERATIONS[row.operation], slot_of[row.a], slot_of[row.b], slot_of[place]))
         self._on_floats = [(operation.on_floats, a, b, out) for operation, a, b, out in steps]
         self._on_arrays = [(operation.on_arrays, a, b, out) for operation, a, b, out in steps]
-        # Outputs that no step writes: a constant, x or y itself, or the Hessian's repeated entry.
-        self._copies = [(out, slot_of[place]) for out, place in enumerate(places, 2) if slot_of[place] != out]
+        # Outputs that no step writes: a constant, a variable itself, or the Hessian's repeated entries.
+        slots = (slot_of[place] for place in places)
+        self._copies = [(out, slot) for out, slot in enumerate(slots, self._inputs) if slot != out]
+        del self._blank[: self._inputs]  # each run puts the point in front
 
     def __len__(self) -> int:
         return len(self._on_floats) + len(self._copies)
 
     def run(self, x: Array) -> Array:
         """Shape `(outputs, *batch)`."""
-        slots = self._blank.copy()
+        if len(x) != self._inputs:
+            raise ValueError(f"A point has {self._inputs} coordinates here, not {len(x)}.")
         if x.ndim > 1:
-            return self._run_batch(x, slots)
-        slots[0], slots[1] = x.tolist()
+            return self._run_batch(x)
+        slots = x.tolist() + self._blank
         for operation, a, b, out in self._on_floats:
             slots[out] = operation(slots[a], slots[b])
         for out, source in self._copies:
             slots[out] = slots[source]
-        return np.array(slots[2 : self._first_spare], float)
+        return np.array(slots[self._inputs : self._first_spare], float)
 
-    def _run_batch(self, x: Array, slots: list[Any]) -> Array:
-        result = np.empty((self._first_spare - 2, *x.shape[1:]))
+    def _run_batch(self, x: Array) -> Array:
+        result = np.empty((self._first_spare - self._inputs, *x.shape[1:]))
         # NumPy may take another routine, with other rounding, for an array that runs backwards.
-        slots[0], slots[1] = np.ascontiguousarray(x, dtype=float)
-        slots[2 : self._first_spare] = result
+        slots = [*np.ascontiguousarray(x, dtype=float), *self._blank]
+        slots[self._inputs : self._first_spare] = result
         for operation, a, b, out in self._on_arrays:
             slots[out] = operation(slots[a], slots[b], slots[out])
         for out, source in self._copies:

@@ -1,16 +1,18 @@
 """A range that holds every value of a formula, by interval arithmetic. It may be wider than the true range."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import reduce
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.formula.formula import Formula
 from descentlab.mathematics.formula.translation import number_of
 from descentlab.mathematics.formula.tree import Node
-from descentlab.mathematics.formula.vocabulary import NUMBERED_VARIABLES, NUMBERS, VARIABLES
+from descentlab.mathematics.formula.vocabulary import NUMBERS
+
+if TYPE_CHECKING:
+    from descentlab.mathematics.formula.formula import Formula
 
 
 class Range(NamedTuple):
@@ -36,26 +38,31 @@ _RISING: dict[str, tuple[Callable[[float], float], Range]] = {  # each with its 
 _FLATTENING: dict[str, Callable[[float], float]] = {"exp": np.exp, "tanh": np.tanh, "arctan": np.arctan}
 
 
-def lower_bound(formula: Formula) -> LowerBound:
+def lower_bound(formula: "Formula") -> LowerBound:
     """A bound that is reached does not change when the variables, and the tails that flatten out, are cut short."""
     with np.errstate(all="ignore"):
-        whole, near = (_Ranges(formula, *limits).of(formula.tree).low for limits in ((math.inf, math.inf), (1e4, 8.0)))
+        whole = range_of(formula.tree, formula.constants).low
+        near = _Ranges(formula.constants, 1e4, 8.0).of(formula.tree).low
     return LowerBound(float(whole), bool(near != whole or whole == -math.inf))
 
 
-def axes_used(formula: Formula) -> list[int]:
-    names = {NUMBERED_VARIABLES.get(name, name) for name in formula.tree.names}
-    return [axis for axis, name in enumerate(VARIABLES) if name in names]
+def axes_used(formula: "Formula") -> list[int]:
+    return [axis for axis, name in enumerate(formula.variables) if name in formula.tree.names]
+
+
+def range_of(node: Node, constants: Mapping[str, float]) -> Range:
+    with np.errstate(all="ignore"):
+        return _Ranges(constants, math.inf, math.inf).of(node)
 
 
 class _Ranges(NamedTuple):
-    formula: Formula
+    constants: Mapping[str, float]
     farthest: float  # of each variable
     longest_tail: float  # of the input to a function that flattens out
 
     def of(self, node: Node) -> Range:
-        if node.names <= {*NUMBERS, *self.formula.constants}:
-            return Range(*[number_of(node, self.formula.constants)] * 2)
+        if node.names <= {*NUMBERS, *self.constants}:
+            return Range(*[number_of(node, self.constants)] * 2)
         found = self._combined(node, [self.of(part) for part in node.parts])
         return _EVERYTHING if math.isnan(found.low) or math.isnan(found.high) else found
 

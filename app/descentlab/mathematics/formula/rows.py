@@ -32,7 +32,6 @@ class Term(NamedTuple):
 
 
 ZERO, ONE = Term(0.0), Term(1.0)
-X, Y = Term(1.0, 0), Term(1.0, 1)
 
 
 class Undefined(ArithmeticError):
@@ -48,9 +47,12 @@ def constant(number: float) -> Term:
 
 
 class Rows:
-    def __init__(self) -> None:
-        self.rows = [Row("x"), Row("y")]
-        self._least = [-math.inf, -math.inf]
+    """The first rows are the variables, of which there is at least one."""
+
+    def __init__(self, variables: int) -> None:
+        self.variables = variables
+        self.rows = [Row("variable")] * variables
+        self._least = [-math.inf] * variables
         self._places: dict[Row, int] = {}
 
     def add(self, a: Term, b: Term) -> Term:
@@ -140,12 +142,12 @@ class Rows:
             return term.factor
         return _least_product(term.factor, self._least[term.row]) if term.factor > 0 else -math.inf
 
-    def needed_for(self, places: Iterable[int], known: Container[int] = (0, 1)) -> list[int]:
-        """The rows that these depend on, themselves included, in order."""
+    def needed_for(self, places: Iterable[int], known: Container[int] = ()) -> list[int]:
+        """The rows that these depend on, themselves included, in order. Variables need no work."""
         needed, waiting = set(), list(places)
         while waiting:
             place = waiting.pop()
-            if place not in needed and place not in known:
+            if place >= self.variables and place not in needed and place not in known:
                 needed.add(place)
                 waiting += self.rows[place].a, self.rows[place].b
         return sorted(needed)

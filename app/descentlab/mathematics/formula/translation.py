@@ -1,15 +1,12 @@
 """From the tree to rows, noting where the formula may be undefined."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import reduce
 
 from descentlab.mathematics.formula.limits import refusal
-from descentlab.mathematics.formula.rows import ZERO, Rows, Term, Undefined, X, Y, constant
+from descentlab.mathematics.formula.rows import ZERO, Rows, Term, Undefined, constant
 from descentlab.mathematics.formula.tree import Node
-from descentlab.mathematics.formula.vocabulary import NUMBERED_VARIABLES, NUMBERS
-
-_VARIABLES = {"x": X, "y": Y}
-_VARIABLES |= {name: _VARIABLES[variable] for name, variable in NUMBERED_VARIABLES.items()}
+from descentlab.mathematics.formula.vocabulary import NUMBERS
 
 TOO_LARGE = "This gives a number too large to compute with (above 10^308). Use smaller numbers."
 
@@ -20,8 +17,9 @@ def number_of(node: Node, constants: Mapping[str, float]) -> float:
 
 
 class Translation:
-    def __init__(self, constants: Mapping[str, float]) -> None:
-        self.rows = Rows()
+    def __init__(self, constants: Mapping[str, float], variables: Sequence[str] = ()) -> None:
+        self.rows = Rows(len(variables) or 1)
+        self._variables = {name: Term(1.0, row) for row, name in enumerate(variables)}
         self.hazards: list[Term] = []  # the formula is undefined wherever one of these is NaN
         self._constants = {**NUMBERS, **constants}
 
@@ -38,6 +36,10 @@ class Translation:
             what = "({})^{}".format(*numbers) if node.kind == "power" else f"{node.text}({', '.join(numbers)})"
             raise refusal(f"{what if parts else node.text} is not a real number. Change it.", node.start) from None
 
+    def guarded(self, term: Term) -> Term:
+        """Simplifying forgets the domain: 0·ln x is 0."""
+        return reduce(lambda kept, hazard: self.rows.apply("guard", kept, hazard), self.hazards, term)
+
     def _combined(self, node: Node, parts: list[Term]) -> Term:
         match node.kind:
             case "number":
@@ -45,7 +47,7 @@ class Translation:
             case "name" if node.text in self._constants:
                 return constant(float(self._constants[node.text]))
             case "name":
-                return _VARIABLES[node.text]
+                return self._variables[node.text]
             case "negative":
                 return self.rows.scale(-1.0, parts[0])
             case "sum":

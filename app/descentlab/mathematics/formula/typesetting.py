@@ -3,9 +3,9 @@
 import re
 
 from descentlab.mathematics.formula.tree import Node
-from descentlab.mathematics.formula.vocabulary import NUMBERED_VARIABLES
+from descentlab.mathematics.formula.variables import GREEK_LETTERS, tex_of_name
 
-_NAMES = {"pi": r"\pi "} | {name: f"{name[0]}_{{{name[1]}}}" for name in NUMBERED_VARIABLES}
+_FUNCTION_NAME = re.compile(rf"\\(?!left|pi|sqrt|{'|'.join(GREEK_LETTERS)})")
 _FUNCTIONS = {"log2": r"\log_{2}", "log10": r"\log_{10}"}
 
 
@@ -18,7 +18,8 @@ def _tex(node: Node) -> str:
         case "number":
             return _number(node.text)
         case "name":
-            return _NAMES.get(node.text, node.text)
+            name = r"\pi" if node.text == "pi" else tex_of_name(node.text)
+            return f"{name} " if re.fullmatch(r"\\\w+", name) else name  # a command ends at a space
         case "negative":
             return "-" + _bracketed_if(node.parts[0], "sum", "negative")
         case "sum":
@@ -55,7 +56,7 @@ def _product(factors: tuple[Node, ...]) -> str:
         # Side by side, 2·3 would read as 23, and 2·½ as two and a half.
         if text and re.match(r"[0-9]|\\t?frac", piece):
             text += r" \cdot "
-        elif text and re.match(r"\\(?!left|pi|sqrt)", piece):  # a function's name
+        elif text and _FUNCTION_NAME.match(piece):
             text += r"\,"
         text += piece
     return text

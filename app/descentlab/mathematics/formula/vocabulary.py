@@ -2,13 +2,13 @@
 
 import math
 
-VARIABLES = ("x", "y")
-NUMBERED_VARIABLES = {"x1": "x", "x2": "y", "w1": "x", "w2": "y"}
+VARIABLES = ("x", "y")  # those of a surface file, and the two that may always run together
+NUMBERED_VARIABLES = {"x₁": "x", "x₂": "y", "w₁": "x", "w₂": "y"}  # which may stand in for x and y
 NUMBERS = {"pi": math.pi, "e": math.e}
 
 FUNCTIONS = (
     *("sin", "cos", "tan", "exp", "ln", "sqrt", "abs", "min", "max", "log10", "log2"),
-    *("sinh", "cosh", "tanh", "arcsin", "arccos", "arctan", "pow"),
+    *("sinh", "cosh", "tanh", "arcsin", "arccos", "arctan", "pow", "square"),
 )
 TAKE_SEVERAL = ("min", "max", "pow")
 
@@ -45,7 +45,7 @@ WRITTEN_OUT = {
         "exp10": "Write 10^x for exp10(x)",
         "expm1": "Write exp(x) - 1 for expm1(x)",
         "log1p": "Write ln(1 + x) for log1p(x)",
-        "square abs2": "Write x^2 for the square of x",
+        "abs2": "Write x^2 for the square of x",
         "cbrt nthroot": "Write x^(1/3) for the cube root of x",
         "sign sgn": "Write x/abs(x) for the sign of x",
         "relu": "Write max(x, 0) for relu(x)",

@@ -99,7 +99,7 @@ def at_noise_floor(seen: Evidence, among: Mask) -> Task[Mask]:
         int(seen.ends.steps.max()),
     )
     cells: Mask = among & seen.noisy & (seen.ends.steps == steps) & np.isfinite(seen.ends.glimpses[0, -1])
-    is_steady = recipe.schedule == "constant" and not recipe.method.ages
+    is_steady = not recipe.is_scheduled and not recipe.method.ages
     if not (cells.any() and is_steady and steps >= max(_SHORTEST_NOISY_RUN, 2 * recipe.warmup)):
         return seen.none
     recipe, ends = for_runs(recipe, cells), seen.ends[cells]
@@ -143,7 +143,7 @@ def _second_half(objective: Objective, recipe: Recipe, starts: Array) -> Task[Ar
 def _bottom_beside(objective: Objective, x: Array, loss: Array) -> PerPoint:
     """A cautious estimate of the lowest loss in the hollow that `x` lies in."""
     lowest = objective.lower_bound.value
-    if objective.facts.convex:
+    if objective.facts.convex and objective.facts.f_star is not None:
         return lowest
     g, (lower, upper) = objective.function.grad(x), extreme_curvatures(objective.function, x)
     return np.fmax(

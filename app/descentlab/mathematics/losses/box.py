@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Point
+from descentlab.mathematics.arrays import Array, Mask, Point
 from descentlab.mathematics.losses.window import Window
 
 
@@ -33,8 +33,17 @@ class Box(NamedTuple):
     def centre(self) -> Array:
         return np.asarray(np.add(self.low, self.high) / 2)
 
+    def contains(self, x: Array) -> Mask:
+        return np.asarray(np.all((self.low <= x.T) & (self.high >= x.T), axis=-1).T)
+
     def grown_to(self, point: Point) -> "Box":
         return Box(tuple(map(min, self.low, point)), tuple(map(max, self.high, point)))
+
+    def same_spot(self, point: Point, other: "Box") -> Point:
+        """`point` if it is in this box; else the point that sits here as it does in `other`."""
+        if self.contains(np.array(point)):
+            return point
+        return tuple((self.low + np.subtract(point, other.low) / other.sides * self.sides).tolist())
 
     def sample(self, side: int) -> Array:
         """A grid with `side` points along each of one or two variables; in more, side² random points."""

@@ -55,6 +55,12 @@ class Objective:
     def dimension(self) -> int:
         return len(self.variables)
 
+    @property
+    def head(self) -> str:
+        """The left-hand side, as LaTeX. Variables are named unless they are the usual ones."""
+        names = self.function.variables_tex if isinstance(self.function, Formula) else ()
+        return f"f({', '.join(names)})" if names and self.variables != ("x", "y") else "f"
+
     @cached_property
     def quadratic(self) -> Quadratic | None:
         return Quadratic.of(self.function, self.dimension) if self.function.is_quadratic else None

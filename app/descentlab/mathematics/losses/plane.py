@@ -1,10 +1,12 @@
-"""The plane that a loss is seen on."""
+"""The plane that a loss is seen on: a cut through its variables or, for one variable, its graph."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint, Point
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import hessian_times
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.losses.objective import Objective
@@ -26,6 +28,8 @@ class Plane:
     @classmethod
     def of(cls, objective: Objective, equal_scales: bool = True) -> "Plane":
         """Along the first two variables, with any others held at their start."""
+        if objective.dimension == 1:
+            return Graph.through(objective)
         (first, second, *_), (across, up, *_) = objective.variables, map(tuple, np.eye(objective.dimension).tolist())
         origin = 0.0, 0.0, *objective.start[2:]
         return cls(origin, (across, up), (first, second), objective.scale.window, equal_scales)
@@ -44,9 +48,49 @@ class Plane:
             points if self.is_whole_space else np.asarray(((points.T - self.origin) @ np.transpose(self.directions)).T)
         )
 
+    def box_in(self, window: Window) -> Box:
+        """The range of the variables that `window` shows."""
+        return Box.of(window)
+
+    def window_on(self, box: Box) -> Window:
+        return box.window
+
     def restrict(self, function: Function) -> Function:
         """`function` over the plane's places, which is what contours and the 3D surface draw."""
         return function if self.is_whole_space else _Restricted(function, self)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Graph(Plane):
+    """The variable across, and the loss up."""
+
+    function: Function
+
+    @classmethod
+    def through(cls, objective: Objective) -> "Graph":
+        names = objective.variables[0], "loss f"
+        graph = cls((0.0,), ((1.0,), (0.0,)), names, Window(0, 1, 0, 1), False, function=objective.function)
+        return replace(graph, window=graph.window_on(objective.scale))
+
+    def points_at(self, places: Array) -> Array:
+        return places[:1]
+
+    def places_of(self, points: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.array([points[0], self.function.value(points)])
+
+    def box_in(self, window: Window) -> Box:
+        return Box((window.left,), (window.right,))
+
+    def window_on(self, box: Box) -> Window:
+        """High enough for the curve, apart from a pole or a wall that would flatten all the rest."""
+        loss = self.places_of(box.sample(241))[1]
+        loss = loss[abs(loss) < 1e100]
+        least, low, high, most = np.quantile(loss, [0, 0.15, 0.85, 1]).tolist() if loss.size else (0, 0, 0, 0)
+        least, most = max(least, low - 2 * (high - low)), min(most, high + 2 * (high - low))
+        span = most - least or max(abs(most), 1.0)
+        digits = 2 - math.floor(math.log10(span))
+        return Window(box.low[0], box.high[0], round(least - 0.14 * span, digits), round(most + 0.12 * span, digits))
 
 
 class _Restricted:

@@ -33,13 +33,6 @@ class Window(NamedTuple):
         inside: Mask = (self.left <= x[0]) & (x[0] <= self.right) & (self.bottom <= x[1]) & (x[1] <= self.top)
         return inside
 
-    def same_spot(self, point: Point, other: "Window") -> Point:
-        """`point` if it is in this window; else the point that sits here as it does in `other`."""
-        if self.contains(np.array(point)):
-            return point
-        across, up = (point[0] - other.left) / other.width, (point[1] - other.bottom) / other.height
-        return self.left + across * self.width, self.bottom + up * self.height
-
     def grid(self, columns: int, rows: int) -> Array:
         """Evenly spaced points, edges included, of shape `(2, rows, columns)`."""
         xs, ys = np.linspace(self.left, self.right, columns), np.linspace(self.bottom, self.top, rows)

@@ -52,7 +52,9 @@ class Explanation:
 
 def as_tex(value: PerPoint, figures: int = 3) -> str:
     """A number, a column or a matrix."""
-    if np.ndim(value):
+    if np.size(value) == 1:
+        value = np.asarray(value).item()
+    else:
         rows = [" & ".join(as_tex(each, figures) for each in np.ravel(row)[:_MOST_ENTRIES]) for row in value]
         shown = rows if len(rows) <= _MOST_ENTRIES else [*rows[: _MOST_ENTRIES - 1], r"\vdots"]
         return r"\begin{bmatrix} " + r" \\ ".join(shown) + r" \end{bmatrix}"

@@ -1,6 +1,6 @@
 """Everything that decides a run, apart from the surface and the start."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import repeat
 
@@ -34,10 +34,16 @@ class Recipe:
     period: int = 1
     warmup: int = 0
     clip: float | None = None
+    eta_of_k: Callable[[int], float] | None = None  # where η was given as an expression in k; `eta` is then its first
 
     @property
     def decays(self) -> bool:
-        return self.schedule not in ("constant", "grow-batch")
+        """Or changes otherwise, by a rule that the user wrote."""
+        return self.eta_of_k is not None or self.schedule not in ("constant", "grow-batch")
+
+    @property
+    def is_scheduled(self) -> bool:
+        return self.eta_of_k is not None or self.schedule != "constant"
 
     def draws_rows(self, rows: int | None, k: int = 0) -> bool:
         return rows is not None and self.batch is not None and self.batch_at(k) < rows
@@ -47,7 +53,9 @@ class Recipe:
 
     def eta_at(self, k: int) -> PerPoint:
         warmth = min(1.0, (k + 1) / self.warmup) if self.warmup else 1.0
-        return self.eta * (SCHEDULES[self.schedule].factor(k, self.period, self.steps) * warmth)
+        return (self.eta_of_k(k) if self.eta_of_k else self.eta) * (
+            SCHEDULES[self.schedule].factor(k, self.period, self.steps) * warmth
+        )
 
     def batch_at(self, k: int) -> int:
         doublings = min(k // self.period, _MOST_DOUBLINGS) if self.schedule == "grow-batch" else 0

@@ -71,5 +71,18 @@ STOPPING_RULES = {
     "change": StoppingRule("Small change in loss", _change, looks_back=True),
     "step": StoppingRule("Small step", _step, looks_back=True),
     "gap": StoppingRule("Small gap f − f*", lambda now, before, start, tol: now.gap <= tol * start.gap, "f_star"),
+    "loss": StoppingRule("Loss below a value", lambda now, before, start, tol: now.loss < tol),
     "certificate": StoppingRule("Certificate |∇f|²/2μ", _certificate, "mu"),
 }
+
+
+def first_firings(objective: Objective, path: Array, tol: float, noisy: bool) -> dict[str, int]:
+    """The step at which each rule that can be judged here would have ended a run along `path`, if it would."""
+    now, before, start = (Reading(objective, x) for x in (path.T, np.vstack([path[:1], path[:-1]]).T, path[0]))
+    firings: dict[str, int] = {}
+    for name, rule in STOPPING_RULES.items():
+        if not rule.needs or getattr(objective.facts, rule.needs) is not None:
+            with np.errstate(all="ignore"):
+                fires = rule.fires(now, before, start, tol) & (np.arange(len(path)) >= (not rule.judges_start(noisy)))
+            firings |= {name: int(fires.argmax())} if fires.any() else {}
+    return firings

@@ -38,6 +38,7 @@ def tune(objective: Objective, recipe: Recipe, start: Point) -> Task[dict[str, f
     method = recipe.method
     if not method.has_eta:
         return {}
+    recipe = replace(recipe, eta_of_k=None)
     if STOPPING_RULES[recipe.stop].looks_back:  # these reward standing still
         recipe = replace(recipe, stop="gradient")
     usual = np.log10(suggested(objective, method)["eta"])

@@ -90,6 +90,12 @@ def _described(value: object) -> dict[str, Any]:
             view = {"tall": TALL, "spin": SPIN, "tilt": TILT, "tilts": TILTS, "undersideAlpha": UNDERSIDE_ALPHA}
             return grid | view | {"ticks": value.scale.ticks, "caption": value.caption}
         case Run():
-            x, y = value.path.T
-            return {"x": x, "y": y, "loss": value.loss, "gradientNorm": value.gradient_norm}
+            x, y = [*value.path.T, value.loss][:2]  # on a curve, the height is the loss
+            return {
+                "x": x,
+                "y": y,
+                "variables": value.path.shape[1],
+                "loss": value.loss,
+                "gradientNorm": value.gradient_norm,
+            }
     raise TypeError(f"{type(value).__name__} cannot be sent to the browser")

@@ -49,5 +49,5 @@ class Shape:
     brushes: Sequence[Brush]  # painted in turn, so a halo comes first
     labels: Sequence[Label] = ()
     obstacle: Literal["line", "points", "none"] = "none"  # what labels keep clear of; with rows, in the last one
-    steps: Integers | None = None  # of each point, or of each row if `y` has rows for the playhead to choose from
+    steps: Integers | None = None  # of each point (a fraction inside a hop), or of each row if `y` has rows
     whole: Array | None = None  # the selected run before thinning, so that its head is at the very iterate

@@ -1,5 +1,8 @@
 """How a run is drawn: where it leaves the picture, how much of a runaway shows, and whether it is a tangle."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers
@@ -12,12 +15,13 @@ _TANGLED_SEGMENTS, _TANGLED_WIDTHS = 50, 14
 _RUNAWAY = 2  # its last steps are this many times as long as the one by which it left
 _DOTS_APART = 4.5
 _DOTS_AHEAD = 60
+_SHORTEST_ARC, _ARC_PIECES, _MOST_ARCS = 6, 12, 80
 _ALONG = (0.3, 0.4, 0.2, 0.5, 0.15, 0.25, 0.35, 0.6, 0.1, 0.75, 0.9)
 
 
 def trail(track: Track, x: Array, y: Array, frame: Frame) -> Shape:
     """`x` and `y` are the track's positions along the axes."""
-    steps = np.arange(len(x)) if track.steps is None else track.steps
+    steps: Any = np.arange(len(x)) if track.steps is None else track.steps
     points = frame.at(x, y)
     leaving = _leaving(points, frame)
     if leaving is not None and _runs_away(points, leaving[0]):
@@ -31,8 +35,34 @@ def trail(track: Track, x: Array, y: Array, frame: Frame) -> Shape:
         before, after = steps[leaving]
         when = "from" if after == before + 1 else "by"  # thinning may have dropped the very step that left
         labels.append(Label(f"{track.exit_words} {when} step {after:,}", track.color, 26, (1, 0.95, 0.85), leaving))
-    brushes = _brushes(track, _is_tangled(points, frame), _spaced(points) if track.dotted else None, leaving)
-    return Shape(x, y, brushes, labels, "line", steps, track.whole)
+    tangled, dots = _is_tangled(points, frame), _spaced(points) if track.dotted else None
+    if track.bow and not tangled and len(x) > 1:
+        x, y, steps, places = _with_arcs(track, x, y, steps, frame)
+        dots = None if dots is None else places[dots]
+        if leaving is not None:
+            leaving = places[leaving]
+            labels[-1:] = [replace(label, only=leaving) if label.only is not None else label for label in labels[-1:]]
+    return Shape(x, y, _brushes(track, tangled, dots, leaving), labels, "line", steps, track.whole)
+
+
+def _with_arcs(track: Track, x: Array, y: Array, steps: Array, frame: Frame) -> tuple[Array, Array, Array, Integers]:
+    """Points along each hop that stays in view, at fractions of its step. Last, where the iterates now are among them.
+
+    The iterates themselves stay exactly where they are.
+    """
+    points, units = frame.at(x, y), np.array([frame.box.width / frame.width, frame.box.height / frame.height])
+    moves = np.diff([x, y]).T / units
+    inside = frame.holds(points)
+    arcs = inside[1:] & inside[:-1] & (np.diff(steps) == 1) & (np.hypot(*moves.T) > _SHORTEST_ARC)
+    arcs &= arcs.cumsum() <= _MOST_ARCS
+    sideways = track.bow * moves[:, ::-1] * [-1, 1] * (np.sign(moves[:, :1]) if track.hops else 1)
+    places = np.append(0, np.cumsum(np.where(arcs, _ARC_PIECES, 1)))
+    along = np.interp(np.arange(places[-1] + 1), places, np.arange(len(x)))
+    hop, share = np.minimum(along.astype(int), len(x) - 2), along[:, None] % 1
+    arced = np.transpose([x, y])[along.astype(int)]
+    between = share[:, 0] > 0
+    arced[between] += ((share * moves[hop] + 4 * share * (1 - share) * sideways[hop]) * units)[between]
+    return arced[:, 0], arced[:, 1], np.interp(along, np.arange(len(x)), steps), places
 
 
 def _leaving(points: Array, frame: Frame) -> Integers | None:
@@ -74,7 +104,14 @@ def _brushes(track: Track, tangled: bool, dots: Integers | None, leaving: Intege
         brushes += [Brush("line", color, "under", faint, 1), Brush("line", color, "played", 1, width, track.dash)]
     if dots is not None:
         brushes += [
-            Brush("dot", color, "under", faint, size=2, only=dots[dots <= _DOTS_AHEAD]),
+            Brush(
+                "dot",
+                color,
+                "under",
+                faint,
+                size=2,
+                only=dots[: _DOTS_AHEAD + 1] if track.bow else dots[dots <= _DOTS_AHEAD],
+            ),
             Brush("dot", color, "played", size=1.7 if tangled else 3, only=dots),
         ]
     if leaving is not None:

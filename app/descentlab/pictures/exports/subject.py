@@ -140,7 +140,7 @@ class Subject:
     @cached_property
     def relief(self) -> Surface3D | None:
         """It takes the landscape's place."""
-        return finish(relief(self.scene)) if self.viewing.relief and self.landscape else None
+        return finish(relief(self.scene)) if self.scene.is_3d and self.landscape else None
 
     @cached_property
     def charts(self) -> list[Chart]:
@@ -188,7 +188,11 @@ class Subject:
         if self._of_other_surfaces:
             return "Steps against κ"
         if "formula" in (shaping := shaping_settings(experiment.surface)):
-            return f"f(x, y) = {experiment.formula}"
+            return (
+                experiment.formula
+                if "=" in experiment.formula
+                else f"f({', '.join(experiment.objective.variables)}) = {experiment.formula}"
+            )
         sample = experiment.loaded.sample
         columns = f" of {sample.names[1]} on {sample.names[0]}" if sample else ""
         details = ["standardized"] * bool(experiment.loaded.units)

@@ -6,6 +6,7 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.losses.curvature import eigenvalues
+from descentlab.mathematics.losses.plane import Plane
 from descentlab.mathematics.theory.properties.estimates import ROUNDS, backtracking, power_method
 from descentlab.mathematics.theory.properties.properties import Properties, properties
 from descentlab.numerals import numeral
@@ -20,7 +21,7 @@ class Holdings:
     properties: Properties
     power: Array  # the power method's estimate after each round, at the start
     backtracked: Array  # 1/t for each accepted step from the start
-    curvatures: Array  # the Hessian's two eigenvalues at the start
+    curvatures: Array  # the Hessian's eigenvalues at the start
 
     @property
     def caption(self) -> list[str]:
@@ -51,7 +52,7 @@ def _largest(estimates: Array) -> float | None:
 
 def draw(scene: Scene) -> DrawingTask:
     objective, start = scene.objective, scene.experiment.start
-    holds = yield from properties(objective, scene.experiment.window)
+    holds = yield from properties(objective, scene.plane.box_in(scene.experiment.window))
 
     def estimate() -> Task[tuple[Array, Array]]:
         return (yield from power_method(objective, start)), (yield from backtracking(objective, start))
@@ -59,7 +60,7 @@ def draw(scene: Scene) -> DrawingTask:
     power, backtracked = yield from scene.cache.result("estimates of L", (objective, start), estimate)
     with np.errstate(all="ignore"):
         findings = Holdings(holds, power, backtracked, eigenvalues(objective.function.hess(np.array(start))))
-    return DrawnView(_charts(findings, objective.facts.L), findings, _witnesses(holds))
+    return DrawnView(_charts(findings, objective.facts.L), findings, _witnesses(holds, scene.plane))
 
 
 def _charts(findings: Holdings, L: float | None) -> list[Chart]:
@@ -77,13 +78,15 @@ def _charts(findings: Holdings, L: float | None) -> list[Chart]:
     return [Chart(across, axis, marks, "Estimates of L by the power method and by backtracking, round by round.")]
 
 
-def _witnesses(holds: Properties) -> list[Mark]:
+def _witnesses(holds: Properties, plane: Plane) -> list[Mark]:
     marks: list[Mark] = []
     names: dict[Point, list[str]] = {}
     for each in holds.values():
         if each.witness:
-            names.setdefault(each.witness.point, []).append(f"not {each.label}")
+            names.setdefault(tuple(plane.places_of(np.array(each.witness.point)).tolist()), []).append(
+                f"not {each.label}"
+            )
             if each.witness.line:
-                x, y = np.transpose(each.witness.line)
+                x, y = plane.places_of(np.transpose(each.witness.line))
                 marks.append(Line(x, y, "bad", width=2.5))
     return marks + [Dots([x], [y], "bad", ", ".join(said), radius=5, shape="cross") for (x, y), said in names.items()]

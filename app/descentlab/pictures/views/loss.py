@@ -141,7 +141,7 @@ def _charted(scene: Scene) -> Task[tuple[Quantity, str, list[Array] | None]]:
     for quantity in (scene.viewing.quantity, "gap"):
         if series := [each for run in scene.runs if (each := measured(run, quantity)) is not None]:
             return quantity, _LABELS[quantity], series
-    if minima := (yield from found_minima(scene.objective, scene.plane.window)):
+    if minima := (yield from found_minima(scene.objective, scene.objective.scale)):
         with np.errstate(all="ignore"):
             lowest = float(scene.objective.function.value(np.array(minima[0])))
         gaps = [run.loss - lowest for run in scene.runs]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers
+from descentlab.mathematics.losses.plane import Plane
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.bounds import Bound, Geometric, Remedy, examine
 from descentlab.mathematics.theory.guarantees.noise_floor import exact_floor, never_settles, unsettled, why_no_floor
@@ -123,7 +124,9 @@ def draw(scene: Scene) -> DrawingTask:
     )
     if not studies:
         return DrawnView(findings=findings)
-    return DrawnView([_chart(scene, studies)], findings, [_cloud(study, len(studies)) for study in studies])
+    return DrawnView(
+        [_chart(scene, studies)], findings, [_cloud(study, scene.plane, len(studies)) for study in studies]
+    )
 
 
 def _study(index: int, run: Run, seeds: int, budget: float) -> Task[Study]:
@@ -140,11 +143,11 @@ def _study(index: int, run: Run, seeds: int, budget: float) -> Task[Study]:
     )
 
 
-def _cloud(study: Study, clouds: int) -> Flipbook:
+def _cloud(study: Study, plane: Plane, clouds: int) -> Flipbook:
     found = study.ensemble
     dots = min(found.members, _MOST_DOTS // clouds)
     rows = frames(len(found.steps) - 1, _MOST_CLOUD_POINTS // (dots * clouds))
-    x, y = found.points[rows, :, :dots].swapaxes(0, 1)
+    x, y = plane.places_of(found.points[rows, :, :dots].swapaxes(0, 1))
     color = run_color(study.index) if clouds > 1 else "ink"  # apart from the run's own path, unless clouds must differ
     return Flipbook(x, y, color, alpha=0.8, steps=found.steps[rows], radius=2)
 

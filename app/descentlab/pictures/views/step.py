@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descentlab.mathematics.losses.window import Window
+from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.bounds import NO_L
 from descentlab.mathematics.theory.properties.properties import obstacle, properties
@@ -84,25 +85,25 @@ def draw(scene: Scene) -> DrawingTask:
         charts = [_no_slice("The run ends at its start."), curvature_chart]
         return DrawnView(charts, Findings(along_run, _edge_name(run)))
 
-    cut, times = slice_along(step), magnification(step, scene.experiment.window)
+    cut, times = slice_along(step), magnification(step, scene.plane.box_in(scene.experiment.window))
     why_no_lemma = "" if run.objective.facts.L else obstacle((yield from properties(run.objective)), "smooth", NO_L)
     why_not = "This step is too extreme to draw." if step.vector.any() else "This step has no length."
     return DrawnView(
         [_slice_chart(cut, color) if cut else _no_slice(why_not), curvature_chart],
         Findings(along_run, _edge_name(run), step, cut, tuple(step.worked_rule), times, why_no_lemma),
-        _arrows(step, times, color),
+        _arrows(step, times, color, scene.experiment.window.height / 22),
         follows_playhead=True,
     )
 
 
-def magnification(step: Step, window: Window) -> float:
+def magnification(step: Step, box: Box) -> float:
     """1, or the least of 2, 5, 10, 20, … that makes the arrows easy to see."""
     if not step.pieces:
         return 1.0
-    tips = np.cumsum([np.zeros(2), *(piece.vector for piece in step.pieces)], axis=0)
+    tips = np.cumsum([0 * step.start, *(piece.vector for piece in step.pieces)], axis=0)
     if len(step.explanation.trials):  # rejected trials are drawn to the same scale
         tips = np.vstack([tips, step.explanation.trials - step.start])
-    span = max(float(np.ptp(tips[:, 0])) / window.width, float(np.ptp(tips[:, 1])) / window.height)
+    span = float((np.ptp(tips, axis=0) / box.sides).max())
     if not 1e-300 < span < _LEGIBLE:
         return 1.0
     wanted = 1.5 * _LEGIBLE / span
@@ -110,22 +111,27 @@ def magnification(step: Step, window: Window) -> float:
     return next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor >= wanted)
 
 
-def _arrows(step: Step, times: float, color: str) -> list[Mark]:
+def _arrows(step: Step, times: float, color: str, gap: float) -> list[Mark]:
+    def places(points: Array | list[Array], row: int = 0) -> Array:
+        """On a curve the arrows lie level with the ball, each in a row of its own."""
+        across = np.transpose(points)
+        return across if len(across) == 2 else np.array([across[0], 0 * across[0] + step.run.loss[step.k] + row * gap])
+
     marks: list[Mark] = []
     if len(step.explanation.trials) > 1:
         with np.errstate(all="ignore"):
-            x, y = (step.start + times * (step.explanation.trials[:-1][-_MOST_CROSSES:] - step.start)).T
+            x, y = places(step.start + times * (step.explanation.trials[:-1][-_MOST_CROSSES:] - step.start))
         marks.append(Dots(x[::-1], y[::-1], "bad", "rejected", radius=4, shape="cross"))
     pieces = [piece for piece in step.pieces if piece.vector.any()]
     scale = f" (drawn ×{numeral(times)})" if times > 1 else ""
     tail = step.start
-    for piece in pieces:
+    for row, piece in enumerate(pieces, len(pieces) > 1):
         tip = tail + times * piece.vector
-        x, y = np.transpose([tail, tip])
+        x, y = places([tail, tip], row)
         marks.append(Arrow(x, y, _PIECE_COLORS[piece.kind], piece.name + scale * (len(pieces) == 1), width=2.5))
         tail = tip
     if len(pieces) > 1:
-        x, y = np.transpose([step.start, tail])
+        x, y = places([step.start, tail])
         marks.insert(0, Arrow(x, y, color, "step" + scale))
     return marks
 

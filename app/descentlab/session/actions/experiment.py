@@ -4,6 +4,8 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from descentlab.pictures.framing import frame_start, round_runs
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
@@ -30,6 +32,12 @@ def change(session: Session, values: Mapping[str, Any], typed: bool = False) -> 
     session.change(values, typed)
     if typed and "start" in values:  # under a dragged one the landscape must hold still
         frame_start(session.experiment, session.aspect, last_start)
+
+
+@action
+def place_start(session: Session, x: float, y: float) -> None:
+    """A click or a drag on the landscape."""
+    session.change({"start": tuple(session.experiment.loaded.plane.points_at(np.array([x, y])).tolist())})
 
 
 @action

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
 from descentlab.experiment.catalogue import catalogue, shaping_settings
 from descentlab.experiment.run_names import full_name
 from descentlab.experiment.settings.declarations import MOST_RUNS, PER_RUN, SHARED
@@ -69,7 +71,7 @@ def control_parts(session: Session) -> Parts:
         "stepInLink": session.step_in_link,
         "history": {"undo": bool(session.history.done), "redo": bool(session.history.undone)},
         "looks": looks | {"accent": f"run{session.selected}"},
-        "start": experiment.start,
+        "start": np.nan_to_num(experiment.loaded.plane.places_of(np.array(experiment.start))).tolist(),
     }
 
 

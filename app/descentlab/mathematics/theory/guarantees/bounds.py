@@ -159,8 +159,11 @@ ADDITIVE = Hypothesis(
     _added_noise,
 )
 UNCLIPPED = _switched_off("no clipping", lambda s: s.recipe.clip is None, "the gradient is clipped", clip="off")
-UNSCHEDULED = _switched_off(
-    "no schedule", lambda s: s.recipe.schedule == "constant", "a schedule is on", schedule="constant"
+UNSCHEDULED = Hypothesis(
+    "no schedule",
+    lambda s: not s.recipe.is_scheduled,
+    lambda s: "η changes with k" if s.recipe.eta_of_k else "a schedule is on",
+    lambda s: Remedy("no schedule", {"schedule": "constant"} | ({"eta": s.eta} if s.recipe.eta_of_k else {})),
 )
 UNALTERED = (
     UNCLIPPED,

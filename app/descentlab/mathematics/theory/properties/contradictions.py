@@ -5,14 +5,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, dot
+from descentlab.mathematics.arrays import Array, dot, norm
 from descentlab.mathematics.judging.level_spots import kind_of, level_spot_near, reach_in
 from descentlab.mathematics.judging.minima_search import find_minima
-from descentlab.mathematics.losses.curvature import eigenvalues
+from descentlab.mathematics.losses.box import Box
+from descentlab.mathematics.losses.curvature import extreme_curvatures
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.losses.objective import Facts, Objective, with_exact_facts
 from descentlab.mathematics.theory.properties.properties import properties
-from descentlab.numerals import numeral, told_apart
+from descentlab.numerals import coordinates, numeral, told_apart
 from descentlab.problems import BadInput
 from descentlab.tasks.pausable import finish
 
@@ -30,8 +31,8 @@ _SLACK = 1e-6  # relative
 def contradictions(objective: Objective) -> list[BadInput]:
     """Each is named by the key that states it, such as `facts, L`."""
     with np.errstate(all="ignore"):
-        found = finish(find_minima(objective.function, objective.scale.window))
-        x = _sample(objective, np.reshape([*objective.minima, *found], (-1, 2)).T)
+        found = finish(find_minima(objective.function, objective.scale))
+        x = _sample(objective, np.reshape([*objective.minima, *found], (-1, objective.dimension)).T)
         pairs = [*_refuted(objective), *_against_constants(objective, x)]
         pairs = [(f"facts, {key}", reason) for key, reason in pairs] + [*_against_minima(objective, x, bool(found))]
     first = dict(reversed(pairs))
@@ -39,15 +40,15 @@ def contradictions(objective: Objective) -> list[BadInput]:
 
 
 def _sample(objective: Objective, minima: Array) -> Array:
-    window, f = objective.scale.window, objective.function
-    offsets = np.random.default_rng(0).uniform(-0.5, 0.5, (2, 400)) * [[window.width], [window.height]]
-    centres = [np.array(window.centre), *minima.T[:4]]
+    box, f = objective.scale, objective.function
+    offsets = np.random.default_rng(0).uniform(-0.5, 0.5, (objective.dimension, 400)) * box.sides[:, None]
+    centres = [box.centre, *minima.T[:4]]
     x = np.hstack([minima, *(centre[:, None] + zoom * offsets for centre in centres for zoom in _ZOOMS)])
     return x[:, np.isfinite(np.vstack([f.value(x), f.grad(x), *f.hess(x)])).all(axis=0)]
 
 
 def _at(x: Array) -> str:
-    return "({}, {})".format(*(numeral(each if abs(each) > 1e-9 else 0) for each in x))
+    return coordinates(np.where(abs(x) > 1e-9, x, 0))
 
 
 def _refuted(objective: Objective) -> Iterator[tuple[str, str]]:
@@ -64,8 +65,8 @@ def _against_constants(objective: Objective, x: Array) -> Iterator[tuple[str, st
     f, facts = objective.function, objective.facts
     if not x.size:
         return
-    loss, g, (lower, upper) = f.value(x), f.grad(x), eigenvalues(f.hess(x))
-    size, slope = np.maximum(-lower, upper), np.hypot(*g)
+    loss, g, (lower, upper) = f.value(x), f.grad(x), extreme_curvatures(f, x)
+    size, slope = np.maximum(-lower, upper), norm(g)
     blur = 1e-9 * (size + np.quantile(size, 0.9))  # rounding can outweigh a flat spot's own curvature
     if facts.L and size[i := size.argmax()] > facts.L * (1 + _SLACK):
         yield "L", "At {} the curvature's size is {}, above L = {}.".format(_at(x[:, i]), *told_apart(size[i], facts.L))
@@ -79,8 +80,7 @@ def _against_constants(objective: Objective, x: Array) -> Iterator[tuple[str, st
             yield "mu", f"At {_at(x[:, i])} |∇f|² is below 2μ(f − f*), so PL fails with this μ and f*."
     if facts.f_star is not None and loss[i := loss.argmin()] < facts.f_star - _level_with(objective):
         yield "f_star", "At {} f = {}, below f* = {}.".format(_at(x[:, i]), *told_apart(loss[i], facts.f_star))
-    window = objective.scale.window
-    is_far = ~window.resized(60 * window.width, 60 * window.height).contains(x)
+    is_far = ~Box.around(objective.scale.centre, 60 * objective.scale.sides).contains(x)
     if facts.bounded_gradient and slope[i := slope.argmax()] > 3 * slope[~is_far].max(initial=0):
         yield "bounded_gradient", f"The slope goes on growing: at {_at(x[:, i])} it is {numeral(slope[i])}."
 
@@ -110,7 +110,7 @@ def _against_minima(objective: Objective, x: Array, found_any: bool) -> Iterator
             spot = level_spot_near(f, point, reach)
             near = spot is not None and kind_of(f, spot, reach) == "minimum" and f.value(spot) <= lowest + level
             if spot is not None and near:
-                yield key, "The minimum beside {} is at [{:.15g}, {:.15g}].".format(_at(point), *spot)
+                yield key, f"The minimum beside {_at(point)} is at [{', '.join(f'{each:.15g}' for each in spot)}]."
             else:
                 yield key, "f = {1} at {0}, but {2} at {3}.".format(_at(point), *told_apart(height, lowest), _at(best))
     # Otherwise f* may be reached far away, or only in the limit.
@@ -121,8 +121,8 @@ def _against_minima(objective: Objective, x: Array, found_any: bool) -> Iterator
 
 def _points_on(curve: Function, objective: Objective) -> Array:
     """Points of the window where `curve` is zero, by Newton's method from a grid."""
-    x = objective.scale.window.grid(7, 7).reshape(2, -1)
+    x = objective.scale.sample(7)
     for _ in range(40):
         g = curve.grad(x)
         x = x - (step := curve.value(x) * g / dot(g, g))
-    return x[:, objective.scale.window.contains(x) & (np.hypot(*step) <= 1e-12 * objective.scale.window.width)]
+    return x[:, objective.scale.contains(x) & (norm(step) <= 1e-12 * objective.scale.sides[0])]

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Point
+from descentlab.mathematics.arrays import Array, Point, norm
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.rules import armijo
@@ -20,13 +20,13 @@ def power_method(objective: Objective, point: Point) -> Task[Array]:
 
     Each product Hv is a difference of two gradients.
     """
-    grad, x, v = objective.function.grad, np.array(point), np.array(_FIRST_DIRECTION)
-    h = 1e-6 * (min(objective.scale.window.width, objective.scale.window.height) + 1e-3 * abs(x).max())
+    grad, x, v = objective.function.grad, np.array(point), np.array(_FIRST_DIRECTION if len(point) == 2 else [1.0])
+    h = 1e-6 * (objective.scale.sides.min() + 1e-3 * abs(x).max())
     sizes = np.full(ROUNDS, np.nan)
     for k in range(ROUNDS):
         with np.errstate(all="ignore"):
             product = (grad(x + h * v) - grad(x - h * v)) / (2 * h)
-            size = np.hypot(*product)
+            size = norm(product)
         if not np.isfinite(size):
             break
         sizes[k] = size
@@ -43,10 +43,10 @@ def backtracking(objective: Objective, point: Point) -> Task[Array]:
     """
     estimates = np.full(ROUNDS, np.nan)
     with np.errstate(all="ignore"):
-        slope = float(np.hypot(*objective.function.grad(np.array(point))))
+        slope = float(norm(objective.function.grad(np.array(point))))
     if not 1e-100 < slope < 1e100:
         return estimates
-    first = 2.0 ** math.ceil(math.log2(4 * max(objective.scale.window.width, *map(abs, point)) / slope))
+    first = 2.0 ** math.ceil(math.log2(4 * max(objective.scale.sides[0], *map(abs, point)) / slope))
     recipe = Recipe(armijo, ROUNDS, "gradient", 1e-5 * slope, eta=first, c=0.5, shrink=0.5)
     run = yield from descend(objective, recipe, point)
     halvings = np.diff(run.work[:, 2]) - 1

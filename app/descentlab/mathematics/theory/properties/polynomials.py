@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.formula.tree import Node
-from descentlab.mathematics.formula.vocabulary import NUMBERED_VARIABLES, NUMBERS
+from descentlab.mathematics.formula.vocabulary import NUMBERS
 from descentlab.tasks.pausable import Task
 
 Coefficients = list[Fraction]  # of 1, t, t², …, without trailing zeros
@@ -17,11 +17,11 @@ class _OutOfReachError(Exception):
     """Not a polynomial, or one too large to expand."""
 
 
-def along_line(formula: Formula, direction: tuple[int, int]) -> Task[Coefficients | None]:
+def along_line(formula: Formula, direction: tuple[int, ...]) -> Task[Coefficients | None]:
     """f(t·direction) as a polynomial in t, if it is written as one."""
     names = {name: _constant(value) for name, value in {**NUMBERS, **formula.constants}.items()}
-    names |= {name: _trimmed([Fraction(0), Fraction(slope)]) for name, slope in zip("xy", direction, strict=True)}
-    names |= {name: names[variable] for name, variable in NUMBERED_VARIABLES.items()}
+    slopes = zip(formula.variables, direction, strict=True)
+    names |= {name: _trimmed([Fraction(0), Fraction(slope)]) for name, slope in slopes}
     try:
         return (yield from _expanded(formula.tree, names))
     except _OutOfReachError:

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import eigenvalues
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.theory.properties import refutations
 from descentlab.mathematics.theory.properties.refutations import Witness, first_proof
 from descentlab.mathematics.theory.properties.survey import Survey, survey
@@ -60,15 +60,13 @@ def obstacle(holds: Properties, hypothesis: str, unknown: str) -> str:
     return "f is a plane, with L = 0" if judged and judged.value == 0 and judged.symbol == "L" else unknown
 
 
-def properties(objective: Objective, window: Window | None = None) -> Task[Properties]:
-    """Estimates are for `window`, by default the surface's own. A proof found in the surface's own always stands."""
-    found = yield from _properties.get(
-        objective, objective.scale.window, lambda: _judged(objective, objective.scale.window, {})
-    )
-    if window is None or window == objective.scale.window:
+def properties(objective: Objective, box: Box | None = None) -> Task[Properties]:
+    """Estimates are for `box`, by default the surface's own. A proof found in the surface's own always stands."""
+    found = yield from _properties.get(objective, objective.scale, lambda: _judged(objective, objective.scale, {}))
+    if box is None or box == objective.scale:
         return found
     proofs = {name: each.witness for name, each in found.items() if each.witness}
-    return (yield from _properties.get(objective, window, lambda: _judged(objective, window, proofs)))
+    return (yield from _properties.get(objective, box, lambda: _judged(objective, box, proofs)))
 
 
 def _known(objective: Objective) -> dict[str, float | None]:
@@ -84,12 +82,12 @@ def _known(objective: Objective) -> dict[str, float | None]:
     return {name: value for name, (is_known, value) in holds.items() if is_known}
 
 
-def _judged(objective: Objective, window: Window, earlier: dict[str, Witness]) -> Task[Properties]:
+def _judged(objective: Objective, box: Box, earlier: dict[str, Witness]) -> Task[Properties]:
     known, function = _known(objective), objective.function
     if objective.quadratic:
-        proofs = refutations.from_hessian(objective.quadratic, function, window)
+        proofs = refutations.from_hessian(objective.quadratic, function, box)
     else:
-        proofs = refutations.from_bounded_gradient(objective) | (yield from refutations.from_degree(function, window))
+        proofs = refutations.from_bounded_gradient(objective) | (yield from refutations.from_degree(function, box))
     proofs |= earlier
 
     def verdicts() -> Properties:
@@ -101,12 +99,12 @@ def _judged(objective: Objective, window: Window, earlier: dict[str, Witness]) -
 
     estimates: dict[str, float | None] = {}
     if len(verdicts()) < len(SYMBOLS):
-        grid = yield from survey(function, window)
+        grid = yield from survey(function, box)
         searches = {
             "smooth": (refutations.undefined_points(grid), refutations.creases(grid)),
             "convex": (refutations.chords_below(grid),),
             "PL": (refutations.high_level_spots(grid, objective.facts.f_star),),
-            "strongly convex": (refutations.straight_spots(grid),),
+            "strongly convex": (refutations.straight_spots(grid, objective.variables),),
         }
         for name, search in searches.items():
             if name not in verdicts() and (witness := (yield from first_proof(*search))):
@@ -122,7 +120,7 @@ def _estimates(grid: Survey, f_star: float | None) -> dict[str, float | None]:
     with np.errstate(all="ignore"):
         curvatures = grid.curvatures[:, grid.sound]
         if grid.has_kinks:  # round points often lie on one, where the computed Hessian is neither side's
-            nudge = np.array([[1e-12 * grid.window.width], [0.7e-12 * grid.window.height]])
+            nudge = (grid.box.sides * [1e-12, 0.7e-12][: len(grid.points)])[:, None]
             curvatures = eigenvalues(grid.function.hess(grid.points[:, grid.sound] + nudge))
         constants = {
             "smooth": abs(curvatures).max(),

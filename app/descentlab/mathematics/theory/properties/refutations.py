@@ -8,18 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Mask, Point, dot
+from descentlab.mathematics.arrays import Array, Mask, Point, dot, norm
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.judging.level_spots import level_spot_near, reach_in
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.quadratic import Quadratic
-from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.theory.guarantees.rounding import value_error
 from descentlab.mathematics.theory.properties.polynomials import along_line
 from descentlab.mathematics.theory.properties.survey import Survey
-from descentlab.numerals import numeral, told_apart
+from descentlab.numerals import coordinates, numeral, told_apart
 from descentlab.tasks.pausable import Task
 
 _DIRECTIONS = ((1, 0), (0, 1), (1, 1), (1, -1), (3, 2))
@@ -35,20 +34,20 @@ class Witness(NamedTuple):
 
 def _witness(reason: str, x: Array, reach: Array | None = None) -> Witness:
     """`reason` has {} where the point goes. The line runs from x − reach to x + reach."""
-    point, *ends = ((float(a), float(b)) for a, b in ([x] if reach is None else [x, x - reach, x + reach]))
-    shown = "({}, {})".format(*(numeral(each if abs(each) > 1e-9 * abs(x).max() + 1e-14 else 0) for each in point))
+    point, *ends = (tuple(each.tolist()) for each in ([x] if reach is None else [x, x - reach, x + reach]))
+    shown = coordinates(np.where(abs(x) > 1e-9 * abs(x).max() + 1e-14, x, 0))
     return Witness(reason.format(shown), point, (ends[0], ends[1]) if ends else None)
 
 
-def _reach(window: Window, direction: Array) -> Array:
+def _reach(box: Box, direction: Array) -> Array:
     direction = direction / abs(direction).max()
-    return np.asarray(direction / (6 * abs(direction / [window.width, window.height]).max()))
+    return np.asarray(direction / (6 * abs(direction / box.sides).max()))
 
 
-def from_hessian(quadratic: Quadratic, function: Function, window: Window) -> dict[str, Witness]:
+def from_hessian(quadratic: Quadratic, function: Function, box: Box) -> dict[str, Witness]:
     """A quadratic's eigenvalues settle everything."""
-    lowest, reach = quadratic.eigenvalues[0], _reach(window, quadratic.directions[0])
-    x = np.array(window.centre) if quadratic.centre is None else quadratic.centre
+    lowest, reach = quadratic.eigenvalues[0], _reach(box, quadratic.directions[0])
+    x = np.array(box.centre) if quadratic.centre is None else quadratic.centre
     if lowest < 0:
         bends = f"Along the line through {{}} the curvature is {numeral(lowest)}"
         return {
@@ -59,20 +58,20 @@ def from_hessian(quadratic: Quadratic, function: Function, window: Window) -> di
         return {}
     found = {"strongly convex": _witness("Along the line through {} the curvature is 0.", x, reach)}
     if quadratic.centre is None:
-        reach = reach if quadratic.eigenvalues[1] else _reach(window, function.grad(x))
+        reach = reach if quadratic.eigenvalues[-1] else _reach(box, function.grad(x))
         found["bounded below"] = _witness("Along the line through {} f is a straight slope with no bottom.", x, reach)
     return found
 
 
-def from_degree(function: Function, window: Window) -> Task[dict[str, Witness]]:
+def from_degree(function: Function, box: Box) -> Task[dict[str, Witness]]:
     found: dict[str, Witness] = {}
     if not isinstance(function, Formula):
         return found
-    for direction in _DIRECTIONS:
+    for direction in _DIRECTIONS if len(box.low) == 2 else [(1,)]:
         polynomial = yield from along_line(function, direction)
         if not polynomial or not (degree := len(polynomial) - 1):
             continue
-        reach = _reach(window, np.array(direction, float))
+        reach = _reach(box, np.array(direction, float))
         words = f"On the line from 0 through {{}} f is a polynomial of degree {degree}"
         if degree > 2 and "smooth" not in found:
             found["smooth"] = _witness(f"{words}, so its curvature outgrows any L.", reach, reach)
@@ -89,7 +88,7 @@ def from_bounded_gradient(objective: Objective) -> dict[str, Witness]:
         return {}
     if not (slope := objective.function.grad(x)).any():
         return {}
-    reach = _reach(objective.scale.window, slope) / 2
+    reach = _reach(objective.scale, slope) / 2
     return {"PL": _witness("Uphill from {} f grows without limit but its slope does not, so no μ fits.", x, reach)}
 
 
@@ -105,7 +104,7 @@ def undefined_points(grid: Survey) -> Search:
         except FloatingPointError:
             yield None
         else:
-            yield _witness("f is undefined at {}, so no L covers the whole plane.", x)
+            yield _witness("f is undefined at {}, so no L covers every point.", x)
 
 
 def creases(grid: Survey) -> Search:
@@ -113,7 +112,7 @@ def creases(grid: Survey) -> Search:
     function = grid.function
     if not grid.has_kinks:
         return
-    for axis, stride in enumerate((1, grid.side)):
+    for axis, stride in enumerate(grid.strides[:2]):
         step = np.roll(grid.points, -stride, axis=1) - grid.points
         change = np.roll(grid.gradients, -stride, axis=1) - grid.gradients - grid.hessians[:, axis] * step[axis]
         for index in grid.best(np.where(step[axis] > 0, -dot(change, change), np.inf), 3):
@@ -121,7 +120,7 @@ def creases(grid: Survey) -> Search:
             for _ in range(10):
                 x = np.linspace(a, b, 17, axis=1)
                 g = function.grad(x)
-                sizes = np.hypot(*np.diff(g))
+                sizes = norm(np.diff(g))
                 widest = int(sizes.argmax())
                 a, b = x[:, widest], x[:, widest + 1]
                 jumps.append(sizes[widest])
@@ -133,14 +132,14 @@ def creases(grid: Survey) -> Search:
 
 def chords_below(grid: Survey) -> Search:
     """f above one of its chords. The Hessian only suggests where to look, since it can mislead at a kink."""
-    window, function, lower = grid.window, grid.function, grid.curvatures[0]
+    box, function, lower = grid.box, grid.function, grid.curvatures[0]
     candidates = [
-        (index, _reach(window, np.linalg.eigh(grid.hessians[..., index])[1][:, 0]) / 2**halvings)
+        (index, _reach(box, np.linalg.eigh(grid.hessians[..., index])[1][:, 0]) / 2**halvings)
         for margin in (grid.side // 4, 0)  # a chord near the centre shows best
         for index in grid.best(np.where(_inside(grid, margin) & (lower < 0), lower, np.inf), 2)
         for halvings in (1, 3, 6)
     ]
-    for stride in (1, grid.side, grid.side + 1, grid.side - 1):
+    for stride in grid.strides:
         bend = np.roll(grid.values, stride) + np.roll(grid.values, -stride) - 2 * grid.values
         for index in grid.best(np.where((bend < 0) & _inside(grid, 1), bend, np.inf), 1):
             candidates.append((index, grid.points[:, index + stride] - grid.points[:, index]))
@@ -154,18 +153,18 @@ def chords_below(grid: Survey) -> Search:
 
 
 def _inside(grid: Survey, margin: int) -> Mask:
-    return np.pad(np.ones((grid.side - 2 * margin,) * 2, bool), margin).ravel()
+    return np.pad(np.ones((grid.side - 2 * margin,) * len(grid.points), bool), margin).ravel()
 
 
-def straight_spots(grid: Survey) -> Search:
+def straight_spots(grid: Survey, names: tuple[str, ...]) -> Search:
     """Zero curvature along an axis. It must also tend to zero nearby: |x|² has a computed Hessian of 0 at x = 0."""
-    nudge = reach_in(Box.of(grid.window)) * [1, 0.7]
+    nudge = reach_in(grid.box) * [1, 0.7][: len(grid.points)]
     words = (
         "Just beside {{}} the curvature along {} tends to 0."
         if grid.has_kinks
         else "At {{}} the curvature along {} is 0."
     )
-    for axis, name in enumerate("xy"):
+    for axis, name in enumerate(names):
         for index in grid.best(np.where(grid.hessians[axis, axis] == 0, 0.0, np.inf), 8):
             x = grid.points[:, index]
             near, far = (abs(grid.function.hess(x + share * nudge)[axis, axis]) for share in (1e-9, 1e-2))
@@ -174,13 +173,11 @@ def straight_spots(grid: Survey) -> Search:
 
 def high_level_spots(grid: Survey, f_star: float | None) -> Search:
     """Under PL, a zero gradient means a global minimum."""
-    function, window = grid.function, grid.window
+    function, box = grid.function, grid.box
     lowest = grid.lowest if f_star is None else f_star
     for index in grid.best(grid.pl_ratios(f_star), 12):
-        spot = level_spot_near(function, grid.points[:, index], 12 * reach_in(Box.of(window)))
-        if spot is not None and np.hypot(*function.grad(spot)) <= 1e-9 * np.hypot(
-            *function.grad(spot + reach_in(Box.of(window)))
-        ):
+        spot = level_spot_near(function, grid.points[:, index], 12 * reach_in(box))
+        if spot is not None and norm(function.grad(spot)) <= 1e-9 * norm(function.grad(spot + reach_in(box))):
             height = function.value(spot)
             if height - lowest > _SAFETY * value_error(function, spot) + 1e-9 * np.ptp(grid.values[grid.sound]):
                 here, lower = told_apart(height, lowest)

@@ -1,4 +1,4 @@
-"""f, its gradient and its curvature on a grid over a window."""
+"""f, its gradient and its curvature on a grid over one or two variables."""
 
 import math
 from dataclasses import dataclass
@@ -8,12 +8,12 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, dot
 from descentlab.mathematics.formula import Formula
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import eigenvalues
 from descentlab.mathematics.losses.function import Function
-from descentlab.mathematics.losses.window import Window
 from descentlab.tasks.pausable import Task
 
-_SIDE = 25
+_SIDE, _LINE = 25, 241
 _OPERATIONS = 20_000_000  # a costly loss gets a coarser grid
 _OPERATIONS_PER_PAUSE = 300_000
 
@@ -23,7 +23,7 @@ class Survey:
     """The last axis of each array runs over the points, row after row."""
 
     function: Function
-    window: Window
+    box: Box
     side: int
     points: Array
     values: Array
@@ -34,6 +34,11 @@ class Survey:
     @cached_property
     def sound(self) -> Mask:
         return np.asarray(np.isfinite(np.vstack([self.values, self.gradients, self.curvatures])).all(axis=0))
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """From a point to its neighbours: along each axis, then along the diagonals."""
+        return (1, self.side, self.side + 1, self.side - 1) if len(self.points) == 2 else (1,)
 
     @property
     def has_kinks(self) -> bool:
@@ -50,20 +55,20 @@ class Survey:
 
     def best(self, scores: Array, count: int) -> list[int]:
         """The sound points with the lowest finite scores. Of equals, those nearest the centre, which show best."""
-        offsets = self.points - np.array(self.window.centre)[:, None]
+        offsets = self.points - self.box.centre[:, None]
         order = np.lexsort((dot(offsets, offsets), scores))
         return [int(index) for index in order[(self.sound & np.isfinite(scores))[order]][:count]]
 
 
-def survey(function: Function, window: Window) -> Task[Survey]:
+def survey(function: Function, box: Box) -> Task[Survey]:
     cost = function.cost + 10
-    side = min(_SIDE, max(3, math.isqrt(_OPERATIONS // cost) | 1))
-    points = window.grid(side, side).reshape(2, -1)
+    side = min(_SIDE, max(3, math.isqrt(_OPERATIONS // cost) | 1)) if len(box.low) == 2 else _LINE
+    points = box.sample(side)
     size, parts = max(1, _OPERATIONS_PER_PAUSE // cost), []
-    for first in range(0, side * side, size):
+    for first in range(0, points.shape[1], size):
         x = points[:, first : first + size]
         with np.errstate(all="ignore"):
             hessians = function.hess(x)
-            parts.append((function.value(x), function.grad(x), hessians, eigenvalues(hessians)))
-        yield first / (side * side)
-    return Survey(function, window, side, points, *(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
+            parts.append((function.value(x), function.grad(x), hessians, eigenvalues(hessians)[[0, -1]]))
+        yield first / points.shape[1]
+    return Survey(function, box, side, points, *(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))

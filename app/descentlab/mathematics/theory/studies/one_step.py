@@ -106,6 +106,8 @@ class Step:
         )
 
     def _along_and_across(self) -> list[Piece]:
+        if len(self.vector) == 1:  # there is no way to turn
+            return [Piece("gradient", "step", self.vector)]
         along = multiple_of(self.gradient, self.vector) * self.gradient
         turn = self.explanation.turn + " and noise" * bool(self.parts and self.is_noisy)
         return [Piece("gradient", "along the gradient’s line", along), Piece("turn", turn, self.vector - along)]
