@@ -94,7 +94,7 @@ def _worked_out(given: Any, dials: Mapping[str, float], key: str) -> Any:
 
 def checked_surface(table: Mapping[str, Any], path: Path) -> SurfaceFile:
     """Raises `Faults` for anything that would break the page, or license a guarantee that is false."""
-    file = SurfaceFile.at(path, surface_from_format_1(table) if format_of(table) == 1 else table)
+    file = SurfaceFile.at(path, surface_from_format_1(table, MOST_ENTRIES) if format_of(table) == 1 else table)
     raise_any(_key_faults(file))
     earlier: dict[str, str] = {}
     formula = partial(Formula, constants=file.dials, definitions=earlier, variables=VARIABLES[: len(file.start)])

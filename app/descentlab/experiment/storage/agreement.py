@@ -22,7 +22,7 @@ from descentlab.tasks.pausable import finish
 TOLERANCE = 1e-6
 # Of the start, relatively: far more than rounding, and far less than the tolerance.
 _NUDGES = np.array([[1, 1], [-1, 1], [1, -1], [-1, -1]]) * np.array([[1e-13], [1e-12], [1e-11], [1e-10]])
-_COLUMNS = ("path", "path", "loss", "gradient_norm")
+_COLUMNS = ("path", "loss", "gradient_norm")  # the path takes one for each variable
 
 Standing = Literal["agrees", "sensitive", "differs"]
 
@@ -47,10 +47,10 @@ class _Record(NamedTuple):
     fit: Array | None  # w and b in the data's units
 
     @classmethod
-    def of(cls, record: Mapping[str, Any]) -> "_Record":
-        numbers = np.column_stack([np.array(record[name], dtype=float) for name in dict.fromkeys(_COLUMNS)])
+    def of(cls, record: Mapping[str, Any], variables: int) -> "_Record":
+        numbers = np.column_stack([np.array(record[name], dtype=float) for name in _COLUMNS])
         fit = np.array([record["fit"]["w"], record["fit"]["b"]], dtype=float).reshape(2) if "fit" in record else None
-        return cls(numbers.reshape(len(numbers), len(_COLUMNS)), record["steps"], fit)
+        return cls(numbers.reshape(len(numbers), variables + 2), record["steps"], fit)
 
 
 def agreement(comparison: Comparison, content: bytes) -> Agreement:
@@ -58,7 +58,9 @@ def agreement(comparison: Comparison, content: bytes) -> Agreement:
     saved = json.loads(content)
     try:
         records = saved.get("runs", [saved])
-        pairs = [(run, _Record.of(record)) for run, record in zip(comparison, records, strict=True)]
+        pairs = [
+            (run, _Record.of(record, run.objective.dimension)) for run, record in zip(comparison, records, strict=True)
+        ]
     except (KeyError, TypeError, ValueError, OverflowError):
         raise BadInput("file", "It does not hold a path and losses for each of its runs. Export it again.") from None
     standings, sentences = zip(*(_judge(*pair) for pair in pairs), strict=True)
@@ -84,7 +86,8 @@ def _judge(run: Result, record: _Record) -> tuple[Standing, str]:
         return "differs", f"{run.name} differs: it takes {counted(run.steps, 'step')}, and the file has {steps:,}."
     column = int(_apart(made, recorded)[step].argmax())
     here, there = (numeral(each[step, column], 8) for each in (made, recorded))
-    return "differs", f"{run.name} differs at step {step:,}: {_COLUMNS[column]} is {here}, and the file has {there}."
+    name = _COLUMNS[max(0, column - run.objective.dimension + 1)]
+    return "differs", f"{run.name} differs at step {step:,}: {name} is {here}, and the file has {there}."
 
 
 def _numbers(run: Run) -> Array:
@@ -100,11 +103,11 @@ def _apart(made: Array, other: Array) -> Array:
     """For the steps that both have, which numbers are further apart than the tolerance.
 
     It is relative to the number or, if that is larger, to its value at the start, since a quantity that has fallen to
-    nothing keeps the rounding of its early steps. Both coordinates share the size of the point.
+    nothing keeps the rounding of its early steps. The coordinates share the size of the point.
     """
     made, other = made[: len(other)], other[: len(made)]
     size = np.nan_to_num(abs(made))
-    size[:, :2] = size[:, :2].max(axis=1, keepdims=True)
+    size[:, :-2] = size[:, :-2].max(axis=1, keepdims=True)
     with np.errstate(over="ignore"):
         close = abs(made - other) <= TOLERANCE * np.maximum(size, size[0])
     return np.asarray(~(close | (np.isnan(made) & np.isnan(other))))
@@ -118,5 +121,5 @@ def _first_difference(made: Array, other: Array) -> int | None:
 def _differences_when_nudged(run: Run, made: Array) -> Iterator[int | None]:
     start = run.path[0]
     for nudge in _NUDGES:
-        x, y = start + nudge * (start if start.any() else run.objective.scale.window.width)
-        yield _first_difference(made, _numbers(finish(descend(run.objective, run.recipe, (x, y)))))
+        nudged = start + np.resize(nudge, len(start)) * (start if start.any() else run.objective.scale.sides[0])
+        yield _first_difference(made, _numbers(finish(descend(run.objective, run.recipe, tuple(nudged)))))

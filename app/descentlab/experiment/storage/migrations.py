@@ -42,11 +42,11 @@ def from_format_1(given: Mapping[str, Any]) -> dict[str, Any]:
     return settings
 
 
-def surface_from_format_1(table: Mapping[str, Any]) -> dict[str, Any]:
+def surface_from_format_1(table: Mapping[str, Any], most_lets: int) -> dict[str, Any]:
     """The file is not yet checked, so whatever has the wrong shape is left for the check to name."""
     migrated, dials, let = dict(table), table.get("dials"), table.get("let")
     names = [*dials] if isinstance(dials, Mapping) else []
-    if isinstance(let, Mapping):
+    if isinstance(let, Mapping) and len(let) <= most_lets:
         migrated["let"] = {}
         for name, text in let.items():
             migrated["let"][name] = _formula(text, names)

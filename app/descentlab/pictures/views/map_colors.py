@@ -91,7 +91,7 @@ def _hues_of(cells: Map) -> Task[list[int]]:
     points, hues = np.array([points[0] for points in cells.minima]), list[int]()
     for index, point in enumerate(points):
         nearest = np.full(len(_HUES), np.inf)
-        np.minimum.at(nearest, hues, np.hypot(*(points[:index] - point).T))
+        np.minimum.at(nearest, hues, np.linalg.norm(points[:index] - point, axis=1))
         hues.append(int(nearest.argmax()))
         yield 1.0
     return hues

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Point
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import Outcome
 from descentlab.mathematics.theory.guarantees.stability import Stability, misses_the_steepest, stability
@@ -16,9 +16,10 @@ from descentlab.mathematics.theory.studies.maps import SIDE, Map, Span, settings
 from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
 from descentlab.pictures.charts.chart import Chart, Dots, Line, Mark, Raster
 from descentlab.pictures.charts.palette import run_color
+from descentlab.pictures.curve import curve
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.views.map_colors import Key, paint
-from descentlab.tasks.pausable import share
+from descentlab.tasks.pausable import finish, share
 
 _LABELS = {"eta": "learning rate η", "beta": "momentum β"}
 _MOST_RINGS = 8
@@ -53,9 +54,10 @@ def draw(scene: Scene) -> DrawingTask:
     objective, recipe, theme = scene.objective, scene.run.recipe, scene.viewing.theme
     # What the map varies is left out of its inputs, so that changing it costs nothing.
     if scene.viewing.map == "starts" or not recipe.method.has_eta:
-        name, inputs = "start map", (objective, recipe, scene.experiment.window)
+        name, inputs = "start map", (objective, recipe, scene.plane.box_in(scene.experiment.window))
     else:
-        name, inputs = "settings map", (objective, replace(recipe, eta=1.0, beta=0.0), scene.experiment.start)
+        unset = replace(recipe, eta=1.0, beta=0.0, eta_of_k=None)
+        name, inputs = "settings map", (objective, unset, tuple(scene.run.path[0].tolist()))
     for item in scene.cache.drafts(name, (*inputs, theme), lambda: _findings(*inputs, theme)):
         if not isinstance(item, Findings):
             yield item
@@ -66,12 +68,12 @@ def draw(scene: Scene) -> DrawingTask:
     raise AssertionError("A survey ends with its final map.")
 
 
-def _findings(objective: Objective, recipe: Recipe, where: Window | Point, theme: str) -> Iterator[float | Findings]:
-    if isinstance(where, Window):
+def _findings(objective: Objective, recipe: Recipe, where: Box | Point, theme: str) -> Iterator[float | Findings]:
+    if isinstance(where, Box):
         exact, maps = None, survey(objective, recipe, objective.start, start_spans(where))
     else:
         exact, maps = stability(objective, recipe), survey(objective, recipe, where, settings_spans(objective, recipe))
-    spared = not isinstance(where, Window) and misses_the_steepest(objective, recipe, where)
+    spared = not isinstance(where, Box) and misses_the_steepest(objective, recipe, where)
     progress = 0.0
     for item in maps:
         if isinstance(item, Map):
@@ -82,7 +84,8 @@ def _findings(objective: Objective, recipe: Recipe, where: Window | Point, theme
 
 
 def _view(scene: Scene, findings: Findings) -> DrawnView:
-    draw = _starts_chart if findings.of_starts else _plane_chart if findings.map.spans[1:] else _eta_chart
+    along_one, over_two = (_curve_chart, _starts_chart) if findings.of_starts else (_eta_chart, _plane_chart)
+    draw = over_two if findings.map.spans[1:] else along_one
     return DrawnView([draw(scene, findings)], findings)
 
 
@@ -102,6 +105,12 @@ def _here(scene: Scene, x: float, y: float, label: str) -> list[Mark]:
     ]
 
 
+def _this_run(scene: Scene, up: float) -> list[Mark]:
+    """An η that is an expression in k has no place among the map's."""
+    recipe = scene.run.recipe
+    return [] if recipe.eta_of_k else _here(scene, recipe.eta, up, "this run")
+
+
 def _starts_chart(scene: Scene, findings: Findings) -> Chart:
     cells = findings.map
     marks: list[Mark] = []
@@ -109,11 +118,28 @@ def _starts_chart(scene: Scene, findings: Findings) -> Chart:
         x, y = np.transpose(points)
         few, dark = len(points) <= _MOST_RINGS, "ink" if scene.viewing.theme == "light" else "paper"
         marks.append(Dots(x, y, dark, radius=5, shape="ring") if few else Dots(x, y, dark, radius=1.5))
-    across, up = scene.experiment.start
+    across, up = scene.run.path[0]
     marks += _here(scene, across, up, "start")
     x_axis, y_axis = map(_axis, cells.spans, scene.plane.names)
     description = "A map over start points of which minimum is reached, and in how many steps."
     return Chart(x_axis, y_axis, marks, description, findings.raster, scene.plane.equal_scales, cells.settings_at)
+
+
+def _curve_chart(scene: Scene, findings: Findings) -> Chart:
+    """The loss of one variable. A strip below shows how the run from each start ends."""
+    cells, window, run = findings.map, scene.experiment.window, scene.run
+    y_axis, strip = _above_strip(linear_axis(scene.plane.names[1], window.bottom, window.top, snug=True), findings)
+    marks = finish(curve(scene.objective.function, window)) + _here(scene, run.path[0, 0], run.loss[0], "start")
+    description = "The loss, over a strip that shows which minimum each start reaches, and in how many steps."
+    return Chart(_axis(cells.spans[0], scene.plane.names[0]), y_axis, marks, description, strip, pick=cells.settings_at)
+
+
+def _above_strip(y_axis: Axis, findings: Findings) -> tuple[Axis, Raster]:
+    """The axis with room at its foot, and the map's one row as a strip there."""
+    height = (y_axis.high - y_axis.low) / 9
+    y_axis = replace(y_axis, low=y_axis.low - 1.5 * height)
+    covers = findings.raster.covers._replace(bottom=y_axis.low, top=y_axis.low + height)
+    return y_axis, Raster(findings.raster.pixels[: SIDE // 12], covers)
 
 
 def _plane_chart(scene: Scene, findings: Findings) -> Chart:
@@ -128,7 +154,7 @@ def _plane_chart(scene: Scene, findings: Findings) -> Chart:
             marks.append(
                 Dots([best.settings["eta"]], [best.settings["beta"]], "ink", "best rate", radius=5, shape="ring")
             )
-    marks += _here(scene, recipe.eta, recipe.beta, "this run")
+    marks += _this_run(scene, recipe.beta)
     x_axis, y_axis = map(_axis, cells.spans)
     description = "A map over η and β of the steps needed to reach a minimum."
     return Chart(x_axis, y_axis, marks, description, findings.raster, pick=cells.settings_at)
@@ -146,8 +172,7 @@ def _eta_chart(scene: Scene, findings: Findings) -> Chart:
         shown = ~(cells.ended(Outcome.DIVERGED) | cells.ended(Outcome.UNBOUNDED) | cells.ended(Outcome.UNDEFINED))
         heights, own = np.where(shown, cells.loss - (f_star or 0), np.nan)[0], run.loss[-1] - (f_star or 0)
         y_axis, own_shows = _loss_axis(heights, f_star is not None), run.outcome is not Outcome.DIVERGED
-    strip = (y_axis.high - y_axis.low) / 9
-    y_axis = replace(y_axis, low=y_axis.low - 1.5 * strip)
+    y_axis, strip = _above_strip(y_axis, findings)
     upright = [y_axis.value_at(y_axis.low), y_axis.value_at(y_axis.high)]
 
     marks: list[Mark] = [Line(cells.axes["eta"], heights, "ink"), Dots(cells.axes["eta"], heights, "ink", radius=1)]
@@ -156,12 +181,10 @@ def _eta_chart(scene: Scene, findings: Findings) -> Chart:
         if best := exact.optimum:
             marks.append(Line([best.settings["eta"]] * 2, upright, "good", "best rate", dash=(4, 3)))
     height = float(y_axis.place(own))
-    if not (own_shows and y_axis.low + strip <= height <= y_axis.high):
-        height = y_axis.low + strip / 2
-    marks += _here(scene, run.recipe.eta, y_axis.value_at(height), "this run")
-    covers = findings.raster.covers._replace(bottom=y_axis.low, top=y_axis.low + strip)
-    background = Raster(findings.raster.pixels[: SIDE // 12], covers)
-    return Chart(_axis(cells.spans[0]), y_axis, marks, f"{y_axis.label} against η.", background, pick=cells.settings_at)
+    if not (own_shows and strip.covers.top <= height <= y_axis.high):
+        height = strip.covers.centre[1]
+    marks += _this_run(scene, y_axis.value_at(height))
+    return Chart(_axis(cells.spans[0]), y_axis, marks, f"{y_axis.label} against η.", strip, pick=cells.settings_at)
 
 
 def _loss_axis(heights: Array, are_gaps: bool) -> Axis:

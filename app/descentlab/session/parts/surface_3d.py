@@ -8,7 +8,7 @@ from descentlab.tasks.pausable import Task
 
 def surface_3d_parts(scene: Scene) -> Task[Parts]:
     """The mesh is a part of its own, so that it travels once however the runs change."""
-    if not scene.viewing.relief:
+    if not scene.is_3d:
         return {"relief": None}
     surface = yield from relief(scene)
     return {"reliefScript": surface_3d_script(), "reliefMesh": surface.mesh, "relief": surface}

@@ -12,9 +12,9 @@ from descentlab.mathematics.arrays import Array, Integers, Mask, Point
 from descentlab.mathematics.judging.arrivals import Spot
 from descentlab.mathematics.judging.judge import CODES, OUTCOMES, Judge
 from descentlab.mathematics.judging.level_spots import reach_in
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import eigenvalues
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.mathematics.running.batched import endings
@@ -30,6 +30,7 @@ _FIRST_CELLS, _FEWEST_CELLS = 1024, 16
 _SEARCH_COST = 20_000  # for one level spot, in evaluations on a batch
 # A coarse cell runs the fine cell at this offset in its block: near the middle, and again at every finer stride.
 _OFFSETS = 0b1010101
+_COORDINATES = "x", "y"  # the spans of a map of starts, whatever the variables are called
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,13 @@ def settings_spans(objective: Objective, recipe: Recipe) -> tuple[Span, ...]:
     return Span("eta", usual - 1.7, usual + 1.3, logarithmic=True), *beta
 
 
-def start_spans(window: Window) -> tuple[Span, ...]:
-    return Span.through_zero("x", window.left, window.right), Span.through_zero("y", window.bottom, window.top)
+def start_spans(box: Box) -> tuple[Span, ...]:
+    return tuple(map(Span.through_zero, _COORDINATES, box.low, box.high))
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    """Arrays have shape `(rows, columns)`, the bottom row first. A map of η alone has one row."""
+    """Arrays have shape `(rows, columns)`, the bottom row first. A map of one quantity has one row."""
 
     spans: tuple[Span, ...]  # across, then up
     stride: int  # how many of the finest cells each cell spans, each way
@@ -105,7 +106,7 @@ class Map:
     def settings(self, row: int, column: int) -> dict[str, Any]:
         """What to change in the experiment to get exactly this cell's run."""
         values = {name: float(axis[at]) for (name, axis), at in zip(self.axes.items(), (column, row), strict=False)}
-        return {"start": (values["x"], values["y"])} if "x" in values else values
+        return {"start": tuple(values.values())} if "x" in values else values
 
     def settings_at(self, across: float, up: float) -> Mapping[str, Any]:
         """Those of the cell that holds this point; none outside the map."""
@@ -147,7 +148,7 @@ def survey(objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span
         for cells, _ in chunks(objective, recipe, len(todo)):
             at = todo[cells]
             varied = {span.name: span.values[index] for span, index in zip(spans, divmod(at, SIDE)[::-1], strict=False)}
-            starts = np.array([varied.pop("x"), varied.pop("y")] if "x" in varied else start)
+            starts = np.array([varied.pop(name) for name in _COORDINATES if name in varied] or start)
             batch = replace(recipe, **varied)
             ends = yield from share(endings(objective, batch, starts), finished // len(at), cells_at(goal) // len(at))
             judged = yield from share(judge(batch, ends), finished + len(at) - 1, cells_at(goal))
@@ -173,19 +174,19 @@ def _basins(objective: Objective, spots: list[Spot]) -> Task[tuple[Integers, tup
     The last entry, which index −1 finds, is for no spot at all.
     """
     found = [index for index, spot in enumerate(spots) if spot.kind is Outcome.MINIMUM]
-    points = np.array([spots[index].point for index in found]).reshape(-1, 2)
+    points = np.array([spots[index].point for index in found]).reshape(-1, objective.dimension)
     groups, reach = np.zeros(len(found), dtype=np.int64), reach_in(objective.scale)
     if not objective.facts.convex and not objective.minima_curve:
         groups = np.arange(len(found))
         for index, point in enumerate(points):
             with np.errstate(all="ignore"):
-                lower, upper = eigenvalues(objective.function.hess(point))
+                lower, upper = eigenvalues(objective.function.hess(point))[[0, -1]]
             linked = (abs(points - point) <= reach * (2 if lower <= 1e-6 * upper else 1e-3)).all(axis=1)
             groups[np.isin(groups, groups[linked])] = groups[index]
             yield 0.0
     members: dict[int, list[Point]] = {}
-    for group, (x, y) in sorted(zip(groups.tolist(), points.tolist(), strict=True), key=lambda pair: pair[1]):
-        members.setdefault(group, []).append((x, y))
+    for group, at in sorted(zip(groups.tolist(), points.tolist(), strict=True), key=lambda pair: pair[1]):
+        members.setdefault(group, []).append(tuple(at))
     ranks = {group: rank for rank, group in enumerate(members)}
     basin_of = np.full(len(spots) + 1, -1)
     basin_of[found] = [ranks[group] for group in groups.tolist()]
