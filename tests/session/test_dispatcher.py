@@ -141,3 +141,22 @@ def test_opening_a_lesson_keeps_the_visitors_table():
     session.open("?lesson=saddle")
     session.change({"surface": "line-fit"})
     assert session.experiment.loaded.sample.u.tolist() == [1, 2, 4]
+
+
+def test_advice_is_sought_only_once_a_drag_rests(monkeypatch):
+    sought, advise = [], parts.advise
+    monkeypatch.setattr(parts, "advise", lambda run: sought.append(tuple(run.path[0])) or advise(run))
+
+    async def drag():
+        browser = Browser("surface=rosenbrock&steps=500&stop=budget")
+        monkeypatch.setattr("descentlab.session.dispatcher._REST_SECONDS", 60)
+        for x in (0.1, 0.2, 0.3):
+            browser.ask("change", values={"start": [x, 1.5]})
+            await browser.answer()
+            await asyncio.sleep(0.01)
+        monkeypatch.setattr("descentlab.session.dispatcher._REST_SECONDS", 0.01)
+        browser.ask("change", values={"start": [0.4, 1.5]})
+        await browser.finished()
+
+    in_event_loop(drag)()
+    assert sought == [(0.4, 1.5)]

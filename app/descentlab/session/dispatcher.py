@@ -10,7 +10,7 @@ from typing import Any, cast
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import MALFORMED, perform
 from descentlab.session.messages import Action, Parts, Request, conforms
-from descentlab.session.parts.page import SEND_NOW, control_parts, picture_parts
+from descentlab.session.parts.page import WAIT_FOR_REST, control_parts, picture_parts
 from descentlab.session.scheduler import AT_ONCE_SECONDS, SLICE_SECONDS, time_slice
 from descentlab.session.session import Session
 
@@ -20,6 +20,7 @@ _ANSWER_SECONDS = 0.25
 _GRACE_SECONDS = 0.008  # once there is a picture, how long the next may take and still travel with it
 _REPORT_SECONDS = 0.1
 _OPENING_SECONDS = 0.1
+_REST_SECONDS = 0.12  # longer than the time between two moves of a drag
 _log = logging.getLogger(__name__)
 
 
@@ -32,6 +33,7 @@ class Dispatcher:
         self._once: Parts = {}  # sent with the next message and not remembered
         self._due = 0.0  # when the next message must leave
         self._progress: float | None = None
+        self._pause = 0.0  # seconds to let pass before the work goes on
         self._task: asyncio.Task[None] | None = None
         self._waits: set[asyncio.Task[Any] | None] = set()  # actions that wait for a worker
         self._background: Iterator[float] | None = None  # an action's own long work, such as tuning
@@ -123,10 +125,10 @@ class Dispatcher:
 
     def _advance(self, work: Iterator[float | Parts], seconds: float) -> bool:
         deadline = perf_counter() + seconds
-        self._progress = self._progress or 0.0
+        self._progress, self._pause = self._progress or 0.0, 0.0
         for item in work:
-            if item is SEND_NOW:
-                self._due = 0.0
+            if item is WAIT_FOR_REST:
+                self._due, self._pause = 0.0, _REST_SECONDS
                 return False
             if isinstance(item, dict):
                 self._unsent |= item
@@ -142,6 +144,8 @@ class Dispatcher:
     async def _finish(self, work: Iterator[float | Parts]) -> None:
         finished = False
         while not finished:
+            if self._pause:
+                await asyncio.sleep(self._pause)
             async with time_slice():
                 finished = self._advance(work, SLICE_SECONDS)
                 if finished or perf_counter() > self._due:

@@ -26,7 +26,7 @@ from descentlab.session.parts.markup import render
 from descentlab.session.parts.surface_3d import surface_3d_parts
 from descentlab.session.session import Session
 
-SEND_NOW: Parts = {}
+WAIT_FOR_REST: Parts = {}  # what there is leaves at once, and the work goes on only if no request follows soon
 _STEADY_REGIONS = ("surface", "method", "sliders", "more", "runs", "tabs", "corner", "exports", "presenting", "keys")
 
 
@@ -100,7 +100,7 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
             break
         yield _view_parts(session, scene, background, drawn) if isinstance(drawn, DrawnView) else drawn
     if advice is None and needs_advice(scene.run):
-        yield SEND_NOW  # advice takes reruns, and a drag must not wait for them
+        yield WAIT_FOR_REST  # advice takes reruns, which would slow a drag
         advice = yield from session.cache.result("advice", scene.run, partial(advise, scene.run))
         yield _verdict_parts(session, scene, advice)
 
