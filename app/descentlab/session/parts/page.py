@@ -62,6 +62,9 @@ def control_parts(session: Session) -> Parts:
         session.drafts.all(),
     )
     looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view")}
+    if is_curve := experiment.objective.dimension == 1:
+        looks["relief"] = False
+    looks["curve"] = is_curve
     return {
         **session.cache.value("regions", all_but_the_start, partial(regions, *_STEADY_REGIONS)),
         **regions("start", "problems"),
