@@ -20,6 +20,8 @@ from descentlab.problems import BadInput, quoted, suggestion
 MOST_LESSON_STEPS = 20
 _PLACE = ("lesson", "part")
 _FORMAT_IN_LINK = re.compile(r"(?<![^?&;\s])v=([0-9])(?![^&#\s])")
+# What TOML makes of "$\beta$", "$\frac12$", "$\theta$", "$\rho$" and "$\nabla$" between double quotes.
+_SWALLOWED_COMMAND = re.compile(r"\$[^$]*?(?<![\n\t])([\b\f\t\r][a-z]|\nabla)[^$]*\$")
 
 
 class Step(Keys):
@@ -37,6 +39,11 @@ class Lesson(CourseFile):
     step = Key(None, list_of(Step.of))
     summary = Key("", text(160))
     settings = Key({}, partial(of_kind, dict))
+
+    @property
+    def has_mathematics(self) -> bool:
+        """In format 1 a dollar sign was only a dollar sign."""
+        return bool(self.format > 1)
 
     def settings_at(self, part: int) -> dict[str, Any]:
         """All that a step sets, as the text that a link would hold. Parts count from 1."""
@@ -107,6 +114,9 @@ def checked_lesson(table: Mapping[str, Any], path: Path, faulty_surfaces: Collec
 def _faults(lesson: Lesson, faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
     for part, step in enumerate(lesson.step, 1):
         here = f"step {part}, "
+        for key, words in (("ask", step.ask), ("notice", step.notice), ("try", step.try_)):
+            if lesson.has_mathematics and _SWALLOWED_COMMAND.search(words):
+                yield BadInput(here + key, "Double quotes swallow a formula's backslashes. Use 'single quotes'.")
         yield from (BadInput(f"{here}link", problem.reason) for problem in read_link(step.link)[1])
         if step.link and not read_link(step.link)[0].keys() - _PLACE:
             yield BadInput(f"{here}link", "It holds no settings. Press Copy link on the page, and paste that here.")

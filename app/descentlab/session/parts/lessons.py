@@ -1,24 +1,13 @@
 """The lessons' menu, and the open lesson's text."""
 
-from functools import cache, lru_cache
-
-from markdown_it import MarkdownIt
-from markupsafe import Markup
+from functools import lru_cache, partial
 
 from descentlab.experiment.course.lessons import Lesson, lessons
 from descentlab.session.actions.lessons import lesson_after
 from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.markup import render
+from descentlab.session.parts.prose import prose
 from descentlab.session.session import Session
-
-# "zero" turns every rule off, so HTML, links and images stay the text that they are.
-_MARKDOWN = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
-
-
-@cache
-def prose(text: str) -> Markup:
-    """One paragraph, in which `η = 0.2` never breaks across lines."""
-    return Markup(_MARKDOWN.renderInline(" ".join(text.split()).replace(" = ", "\u00a0=\u00a0")))
 
 
 def lesson_parts(session: Session) -> Parts:
@@ -38,4 +27,5 @@ def _menu(offered: tuple[Lesson, ...], current: Lesson | None) -> str:
 @lru_cache(maxsize=128)
 def _strip(lesson: Lesson, part: int, asking: bool, covered: bool, changed: bool) -> str:
     state = {"part": part, "asking": asking, "covered": covered, "changed": changed}
-    return render("regions/lesson", lesson=lesson, prose=prose, is_last=not lesson_after(lesson.name), **state)
+    written = partial(prose, has_mathematics=lesson.has_mathematics)
+    return render("regions/lesson", lesson=lesson, prose=written, is_last=not lesson_after(lesson.name), **state)

@@ -1,0 +1,67 @@
+"""A lesson's text as HTML: emphasis, code and `$…$` mathematics. Anything else stays the text that it is."""
+
+import re
+from functools import cache
+from html import unescape
+from typing import Any
+from xml.etree.ElementTree import Element, tostring
+
+from latex2mathml.converter import convert_to_element
+from markdown_it import MarkdownIt
+from markupsafe import Markup, escape
+from mdit_py_plugins.dollarmath import dollarmath_plugin
+
+_DEFINITION = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # these can expand without end
+_LAYOUT = {  # so no links, styles, classes or colours
+    *("xmlns", "display", "displaystyle", "scriptlevel", "mathvariant", "width", "linebreak", "linethickness"),
+    *("accent", "fence", "form", "largeop", "movablelimits", "separator", "stretchy", "symmetric"),
+    *("lspace", "rspace", "minsize", "maxsize", "columnalign", "columnspacing", "rowspacing"),
+}
+_ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2, "munder": 2, "munderover": 3}
+
+
+@cache
+def prose(text: str, has_mathematics: bool = True) -> Markup:
+    """One paragraph, in which `η = 0.2` never breaks across lines."""
+    return Markup(_markdown(has_mathematics).renderInline(" ".join(text.split()).replace(" = ", "\u00a0=\u00a0")))
+
+
+@cache
+def _markdown(has_mathematics: bool) -> MarkdownIt:
+    # "zero" turns every rule off, so HTML, links and images are not read.
+    markdown = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
+    if has_mathematics:
+        markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)  # spares prices
+        for rule in ("math_inline", "math_inline_double"):
+            markdown.add_render_rule(rule, _formula)
+    return markdown
+
+
+def _formula(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
+    token = tokens[index]
+    return _mathml(token.content) or str(escape(token.markup + token.content + token.markup))
+
+
+def _mathml(tex: str) -> str | None:
+    """None for TeX that is faulty, or that the converter would silently shorten, as it does at a `%`."""
+    bare = re.sub(r"\\.", "", tex)
+    if _DEFINITION.search(tex) or "%" in bare or bare.count("{") != bare.count("}"):
+        return None
+    try:
+        math = convert_to_element(tex)
+        return _written(math) if all(map(_is_sound, math.iter())) else None
+    except Exception:  # the converter's errors have no common base
+        return None
+
+
+def _written(math: Element) -> str:
+    r"""The converter's own writer unescapes everything, which would let `\text{<b>}` through as HTML."""
+    for element in math.iter():
+        element.text = unescape(element.text or "")
+    return tostring(math, encoding="unicode")
+
+
+def _is_sound(element: Element) -> bool:
+    is_unknown_command = "\\" in (element.text or "")
+    is_whole = len(element) == _ARGUMENTS.get(element.tag, len(element))
+    return is_whole and not is_unknown_command and element.attrib.keys() <= _LAYOUT
