@@ -12,7 +12,7 @@ def click(tab, key="PageDown"):
 
 def test_a_clicker_walks_a_lesson_from_the_menu(visit):
     tab = visit("?theme=dark").press("Lessons ▾")
-    tab.page.get_by_role("button", name="1 Step size").click()
+    tab.page.get_by_role("button", name="Step size and curvature").click()
     said, verdict, landscape = (tab.page.locator(name) for name in (".lesson .said", ".verdict", ".landscape"))
     expect(said).to_contain_text("What shape is the path")
     expect(tab.page.get_by_role("navigation", name="Lessons")).to_be_hidden()

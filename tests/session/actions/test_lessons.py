@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from descentlab.experiment.course.lessons import Lesson, lessons
 from descentlab.session.actions.lessons import close_lesson, lesson_back, lesson_forward, open_lesson, reveal
+from descentlab.session.parts.lessons import lesson_parts
 from descentlab.session.parts.page import picture_parts
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import finish
@@ -67,6 +70,16 @@ def test_forward_walks_every_question_and_answer_and_no_question_shows_its_runs(
         lesson_forward(session)
     steps = [(name, part + 1) for name, lesson in lessons().items() for part in range(len(lesson.step))]
     assert met == [(*step, asking) for step in steps for asking in (True, False)]
+
+
+def test_the_menu_is_grouped_by_level_and_next_lesson_follows_it(monkeypatch):
+    for name, level in {"plain": "", "joins": " intermediate", "weekly": "Week <3>"}.items():
+        monkeypatch.setitem(lessons(), name, Lesson(name=name, title=name, level=level, step=[{"notice": "So."}]))
+    shown = re.findall(r"<(?:h2|b)>(.*?)<", lesson_parts(Session())["html:lessons"])
+    assert shown[shown.index("Feature scaling") :][:3] == ["Feature scaling", "joins", "Advanced"]
+    assert shown[-4:] == ["More lessons", "plain", "Week &lt;3&gt;", "weekly"]
+    lesson_forward(session := opened("?lesson=joins"))
+    assert session.lesson.title == shown[shown.index("Advanced") + 1]
 
 
 def test_back_retraces_the_walk_and_stops_at_the_first_question():

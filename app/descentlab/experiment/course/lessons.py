@@ -18,6 +18,7 @@ from descentlab.locations import LESSONS
 from descentlab.problems import BadInput, quoted, suggestion
 
 MOST_LESSON_STEPS = 20
+_NO_LEVEL = "More lessons"
 _PLACE = ("lesson", "part")
 _FORMAT_IN_LINK = re.compile(r"(?<![^?&;\s])v=([0-9])(?![^&#\s])")
 # What TOML makes of "$\beta$", "$\frac12$", "$\theta$", "$\rho$" and "$\nabla$" between double quotes.
@@ -38,6 +39,7 @@ class Lesson(CourseFile):
     required = ("title", "step")
     step = Key(None, list_of(Step.of))
     summary = Key("", text(160))
+    level = Key("", text(40))
     settings = Key({}, partial(of_kind, dict))
 
     @property
@@ -58,8 +60,18 @@ class Lesson(CourseFile):
 
 @cache
 def lessons() -> dict[str, Lesson]:
-    """In the menu's order. A teacher's folder adds to this."""
+    """A teacher's folder adds to this."""
     return Lesson.all_in(LESSONS)
+
+
+def lessons_by_level() -> dict[str, list[Lesson]]:
+    """The menu. Levels come in the order of their first lessons, and are matched in any letter case."""
+    headings: dict[str, str] = {}
+    menu: dict[str, list[Lesson]] = {}
+    for lesson in lessons().values():
+        level = lesson.level.strip() or _NO_LEVEL
+        menu.setdefault(headings.setdefault(level.casefold(), level), []).append(lesson)
+    return menu
 
 
 def with_lesson(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput]]:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from descentlab.experiment.course.lessons import lessons
+from descentlab.experiment.course.lessons import lessons_by_level
 from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.session.actions.registry import action
 from descentlab.session.session import Session
@@ -58,7 +58,7 @@ def close_lesson(session: Session) -> None:
 
 
 def lesson_after(name: str) -> str | None:
-    names = [*lessons(), None]
+    names = [*(lesson.name for level in lessons_by_level().values() for lesson in level), None]
     return names[names.index(name) + 1]
 
 

@@ -2,7 +2,7 @@
 
 from functools import lru_cache, partial
 
-from descentlab.experiment.course.lessons import Lesson, lessons
+from descentlab.experiment.course.lessons import Lesson, lessons, lessons_by_level
 from descentlab.session.actions.lessons import lesson_after
 from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.markup import render
@@ -20,8 +20,9 @@ def lesson_parts(session: Session) -> Parts:
 
 # Both are asked for again at every move of a drag.
 @lru_cache(maxsize=32)
-def _menu(offered: tuple[Lesson, ...], current: Lesson | None) -> str:
-    return render("regions/lessons", lessons=offered, current=current)
+def _menu(_offered: tuple[Lesson, ...], current: Lesson | None) -> str:
+    """`_offered` keys the cache, since a folder may add lessons."""
+    return render("regions/lessons", levels=lessons_by_level(), current=current)
 
 
 @lru_cache(maxsize=128)
