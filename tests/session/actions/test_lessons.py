@@ -82,6 +82,25 @@ def test_the_menu_is_grouped_by_level_and_next_lesson_follows_it(monkeypatch):
     assert session.lesson.title == shown[shown.index("Advanced") + 1]
 
 
+@pytest.mark.parametrize("switch", ["relief", "wide"])
+def test_3d_and_enlarging_stay_on_until_a_part_says_otherwise(monkeypatch, switch):
+    steps = [{"notice": "So."}, {"ask": "Why?", "notice": "So."}, {"notice": "So.", "settings": {switch: False}}]
+    monkeypatch.setitem(lessons(), "own", Lesson(name="own", title="Own", step=steps))
+    session, met = opened("?lesson=own"), []
+    session.change({switch: True})
+    for move in (lesson_forward, lesson_back, lesson_forward, lesson_forward, lesson_forward):
+        move(session)
+        met.append((session.viewing.part, getattr(session.viewing, switch)))
+    assert met == [(2, True), (1, True), (2, True), (2, True), (3, False)]
+
+
+def test_a_pasted_link_does_not_bring_its_authors_theme_or_present_mode(monkeypatch):
+    step = {"notice": "So.", "link": "?v=2&surface=saddle&theme=dark&present=true&relief=true"}
+    monkeypatch.setitem(lessons(), "own", Lesson(name="own", title="Own", step=[step]))
+    viewing = opened("?lesson=own").viewing
+    assert (viewing.theme, viewing.present, viewing.relief) == ("light", False, True)
+
+
 def test_back_retraces_the_walk_and_stops_at_the_first_question():
     session, met = opened("?lesson=saddle&part=2"), []
     reveal(session)

@@ -20,6 +20,7 @@ from descentlab.problems import BadInput, quoted, suggestion
 MOST_LESSON_STEPS = 20
 _NO_LEVEL = "More lessons"
 _PLACE = ("lesson", "part")
+_AUTHORS_SCREEN = ("theme", "present")  # a copied link holds them by the way
 _FORMAT_IN_LINK = re.compile(r"(?<![^?&;\s])v=([0-9])(?![^&#\s])")
 # What TOML makes of "$\beta$", "$\frac12$", "$\theta$", "$\rho$" and "$\nabla$" between double quotes.
 _SWALLOWED_COMMAND = re.compile(r"\$[^$]*?(?<![\n\t])([\b\f\t\r][a-z]|\nabla)[^$]*\$")
@@ -52,7 +53,7 @@ class Lesson(CourseFile):
         step = self.step[part - 1]
         # The layers are migrated together, in the format of the one that names the surface, so the link is read bare.
         bare = read_link(_FORMAT_IN_LINK.sub("", step.link))[0]
-        linked = {name: value for name, value in bare.items() if name not in _PLACE}
+        linked = {name: value for name, value in bare.items() if name not in (*_PLACE, *_AUTHORS_SCREEN)}
         settings = _laid_over(_laid_over(_as_text(self.settings), linked), _as_text(step.settings))
         stated = _names_surface(linked) and not _names_surface(step.settings) and _FORMAT_IN_LINK.search(step.link)
         return from_format_1(settings) if (int(stated[1]) if stated else self.format) == 1 else settings

@@ -7,7 +7,7 @@ from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.session.actions.registry import action
 from descentlab.session.session import Session
 
-_DISPLAY = ("theme", "present", "hide")
+_DISPLAY = ("theme", "present", "hide", "relief", "wide")
 
 
 @action
