@@ -13,6 +13,7 @@ from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.scene import Scene
 
 _DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first value: how far one run may stretch the axis that others share
+_HEADROOM, _RUNAWAY = 2, 1e4  # the same on a linear axis: beside runs that settle, and where none does
 
 
 def effort(scene: Scene, run: Run) -> Integers:
@@ -23,13 +24,26 @@ def effort(scene: Scene, run: Run) -> Integers:
 def effort_axis(scene: Scene) -> Axis:
     label = "gradient and function evaluations" if scene.viewing.axis == "evaluations" else "step k"
     most = max(int(effort(scene, run)[-1]) for run in scene.runs)
-    if scene.viewing.scale == "log-log":
+    if scene.viewing.chart_scale == "log-log":
         return log_axis(label, 1, max(most, 10))
     return linear_axis(label, 0, max(most, 4), whole=True)
 
 
+def plain_axis(scene: Scene, label: str, series: Sequence[Array], *, up_to: float = 0.0) -> Axis:
+    """A linear axis, given one series for each run. One that diverges leaves it, rather than flatten the others."""
+    low, high = finite_range(series) or (0.0, 1.0)
+    calm = [each for each, run in zip(series, scene.runs, strict=True) if run.outcome is not Outcome.DIVERGED]
+    least, most = finite_range([*calm, *(each[: 1 if calm else 2] for each in series)]) or (low, high)
+    room = ((most - least) or abs(most)) * (_HEADROOM - 1 if calm else _RUNAWAY)
+    low, high = max(low, least - room), min(high, most + room)
+    high = max(high, min(up_to, _HEADROOM * high)) if up_to else high
+    return linear_axis(label, 0.0 if 0 < low < high / 4 else low, high)
+
+
 def decay_axis(scene: Scene, label: str, series: Sequence[Array], *, up_to: float = 0.0) -> Axis:
-    """A log axis for a quantity that should fall to zero, given one series for each run. It reaches `up_to`."""
+    """For a quantity that should fall to zero, given one series for each run. A log axis reaches `up_to`."""
+    if scene.viewing.chart_scale == "linear":
+        return plain_axis(scene, label, series, up_to=up_to)
     own = series[scene.selected]
     low, high = finite_range(series, positive=True) or (0.1, 1.0)
     first = own[0] if 0 < own[0] < np.inf else high
@@ -43,17 +57,22 @@ def decay_axis(scene: Scene, label: str, series: Sequence[Array], *, up_to: floa
     return log_axis(label, min(low, high / 100) if with_zero else low, high, with_zero=with_zero)
 
 
-def loss_axis(scene: Scene) -> tuple[Axis, list[Array]]:
-    """f − f* on a log axis where f* is known, and otherwise f itself."""
-    gaps = [run.gap for run in scene.runs if run.gap is not None]
-    if gaps:
-        return decay_axis(scene, "f − f*", gaps), gaps
-    losses = [run.loss for run in scene.runs]
-    calm = [run.loss for run in scene.runs if run.outcome is not Outcome.DIVERGED]
+def loss_axis(scene: Scene, label: str, losses: Sequence[Array]) -> Axis:
+    """For f itself, which may have either sign. Unless a log axis was asked for, it has one only where that helps."""
+    if scene.viewing.chart_scale == "linear":
+        return plain_axis(scene, label, losses)
+    calm = [each for each, run in zip(losses, scene.runs, strict=True) if run.outcome is not Outcome.DIVERGED]
     low, high = finite_range(calm or losses) or (0.0, 1.0)
-    if low > 0 and high > 1e3 * low:
-        return decay_axis(scene, "loss f", losses), losses
-    return signed_axis("loss f", low, high), losses
+    is_asked_for = scene.viewing.scale != "auto" and not any((each < 0).any() for each in losses)
+    if is_asked_for or (low > 0 and high > 1e3 * low):
+        return decay_axis(scene, label, losses)
+    return signed_axis(label, low, high)
+
+
+def run_track(scene: Scene, index: int, across: Array, values: Array, steps: Integers) -> Track:
+    """In the run's own colour and dashes, and under its name if it has rivals."""
+    name, selected = scene.names[index] if len(scene.runs) > 1 else "", index == scene.selected
+    return Track(across, values, run_color(index), name, steps=steps, dash=DASHES[index], selected=selected)
 
 
 def tracks(scene: Scene, series: Sequence[Array]) -> list[Track]:
@@ -62,8 +81,7 @@ def tracks(scene: Scene, series: Sequence[Array]) -> list[Track]:
     for index, (run, values) in enumerate(zip(scene.runs, series, strict=True)):
         steps = thinned(values)
         across = effort(scene, run)[steps].astype(float)
-        if scene.viewing.scale == "log-log":
+        if scene.viewing.chart_scale == "log-log":
             across[across == 0] = np.nan  # a log axis has no place for the start
-        selected = index == scene.selected
-        drawn.append(Track(across, values[steps], run_color(index), steps=steps, dash=DASHES[index], selected=selected))
+        drawn.append(run_track(scene, index, across, values[steps], steps))
     return sorted(drawn, key=lambda track: track.selected)

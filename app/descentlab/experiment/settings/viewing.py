@@ -61,6 +61,7 @@ class Viewing(Holder):
         label="Axes",
         doc="The loss chart's axes; auto is linear without theory.",
     )
+    bounds = _one_of("all", "sharpest", label="Bounds", doc="Which of the bounds that hold the loss chart draws.")
     map = _one_of("settings", "starts", label="Map of", doc="What varies across a map.")
     seeds = Whole(200, "Seeds", "How many noisy runs the Noise view makes.", (2, 1000))
     wide = Switch(False, "Enlarge", "Enlarge the open tab, and shrink the landscape.")

@@ -29,7 +29,7 @@ _DOTTED = (2, 4)
 @dataclass(frozen=True, eq=False)
 class Guarantees:
     quantity: Quantity  # what is charted: the gap, if the distance was asked for and is not known
-    promises: list[Promise]  # the bounds that are drawn, the strongest first
+    promises: list[Promise]  # the bounds on what is charted, the strongest first
     undrawn: list[Bound]  # they hold, but for another quantity or only on the mean
     unmet: list[Unmet]
     properties: Properties
@@ -84,6 +84,17 @@ class Guarantees:
 
 
 def draw(scene: Scene) -> DrawingTask:
+    if scene.viewing.theory:
+        return (yield from _under_guarantees(scene))
+    return DrawnView([_loss_itself(scene, "loss")])
+
+
+def _loss_itself(scene: Scene, label: str) -> Chart:
+    losses = [run.loss for run in scene.runs]
+    return Chart(effort_axis(scene), loss_axis(scene, label, losses), tracks(scene, losses), f"{label} along each run.")
+
+
+def _under_guarantees(scene: Scene) -> DrawingTask:
     run = scene.run
     holds = yield from properties(scene.objective)
     quantity, label, series = yield from _charted(scene)
@@ -91,21 +102,19 @@ def draw(scene: Scene) -> DrawingTask:
     drawn = [bound for bound in bounds if bound.quantity == quantity and not bound.on_the_mean]
     across = effort_axis(scene)
     if series is None:
-        axis, losses = loss_axis(scene)
-        chart = Chart(across, axis, tracks(scene, losses), f"{axis.label} along each run.")
-        return DrawnView([chart], Guarantees(quantity, [], bounds, unmet, holds, None))
+        return DrawnView([_loss_itself(scene, "loss f")], Guarantees(quantity, [], bounds, unmet, holds, None))
 
     yield 0.5
     own, level = series[scene.selected], rounding_level(run, quantity)
     kept = promises(run, drawn, own, level)
     steps, places = _stations(scene, across)
     with np.errstate(over="ignore"):
-        curves = [each.bound.rate.at(steps) for each in kept]
+        curves = [each.bound.rate.at(steps) for each in (kept if scene.viewing.bounds == "all" else kept[:1])]
     # The strongest bound shows from its start; the others must at least enter the picture.
     tops = [curve[-1] for curve in curves] + [top for curve in curves[:1] for top in curve[:2]]
     axis = decay_axis(scene, label, series, up_to=max((top for top in tops if top < 1e300), default=0.0))
 
-    rounded = level >= max(np.min(own, where=own > 0, initial=np.inf), axis.value_at(axis.low))
+    rounded = axis.scale == "log" and level >= max(np.min(own, where=own > 0, initial=np.inf), axis.value_at(axis.low))
     marks = _rounding_band(across, axis, level) if rounded else []
     exact = bool(kept) and run.steps > 1 and _lies_on(own, kept[0].bound.values, level)
     for rank, curve in enumerate(curves):

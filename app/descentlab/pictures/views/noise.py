@@ -17,9 +17,10 @@ from descentlab.mathematics.theory.properties.properties import obstacle, proper
 from descentlab.mathematics.theory.studies.ensemble import BUDGET, Ensemble, ensemble, frames
 from descentlab.numerals import at_most, counted, numeral, with_error
 from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
-from descentlab.pictures.charts.chart import Area, Chart, Dots, Flipbook, Line, Mark, Track
-from descentlab.pictures.charts.palette import DASHES, run_color
+from descentlab.pictures.charts.chart import Area, Chart, Dots, Flipbook, Line, Mark
+from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.charts.thinning import thinned
+from descentlab.pictures.progress import run_track
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.views.noise_setups import add_noise, setups
 from descentlab.tasks.pausable import Task, share
@@ -154,7 +155,7 @@ def _cloud(study: Study, plane: Plane, clouds: int) -> Flipbook:
 
 def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:
     last = max(*(int(study.ensemble.steps[-1]) for study in studies), *(run.steps for run in scene.runs))
-    logarithmic = scene.viewing.scale == "log-log"
+    logarithmic = scene.viewing.chart_scale == "log-log"
     across = (
         log_axis("step k", 1, max(last, 10), snug=True) if logarithmic else linear_axis("step k", 0, last, whole=True)
     )
@@ -171,8 +172,7 @@ def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:
     means = {study.index: (study.ensemble.steps, study.ensemble.mean) for study in studies}
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         steps, values = means.get(index) or _own_loss(scene.runs[index])
-        color, selected = run_color(index), index == scene.selected
-        marks.append(Track(along(steps), values, color, steps=steps, dash=DASHES[index], selected=selected))
+        marks.append(run_track(scene, index, along(steps), values, steps))
     return Chart(across, up, marks, f"The {up.label} over many seeds, with a band that holds the middle ones.")
 
 
@@ -186,8 +186,9 @@ def _loss_axis(scene: Scene, studies: Sequence[Study]) -> Axis:
     """It fits the noisy runs. One without noise soon leaves through the bottom."""
     series: list[Any] = [edge for study in studies for edge in (study.ensemble.low, study.ensemble.mean)]
     series += [study.ensemble.high for study in studies]
+    is_linear = scene.viewing.chart_scale == "linear"
     if scene.run.gap is None:
-        return signed_axis("mean loss f", *(finite_range(series) or (0.0, 1.0)))
+        return (linear_axis if is_linear else signed_axis)("mean loss f", *(finite_range(series) or (0.0, 1.0)))
     series += [[study.floor] for study in studies if study.floor]
     series += [study.bound.rate.at(study.ensemble.steps[[0, -1]]) for study in studies if study.bound]
     low, high = finite_range(series, positive=True) or (0.1, 1.0)
@@ -197,7 +198,7 @@ def _loss_axis(scene: Scene, studies: Sequence[Study]) -> Axis:
         floors = [study.ensemble.late[0] for study in studies if study.ensemble.trend == "level"]
         deepest = max(_DEEPEST * first, _BELOW_FLOOR * min([first, *floors]) if floors else 0)
         low, high = max(low, deepest), min(high, _HIGHEST * first)
-    return log_axis("mean of f − f*", low, high)
+    return linear_axis("mean of f − f*", 0, high) if is_linear else log_axis("mean of f − f*", low, high)
 
 
 def _theory_and_band(study: Study, k: Array, named: bool) -> list[Mark]:
