@@ -85,7 +85,7 @@ def test_the_3d_view_follows_the_playhead_and_turns(visit):
 
 def test_the_table_and_the_playhead_move_each_other(visit):
     tab = visit("?surface=bowl&eta=0.5&start=3,4&view=table").press("Step")
-    expect(tab.page.locator("tr[aria-current=step] > *")).to_have_text(["1", "1.5", "2", "3.125", "2.5"])
+    expect(tab.page.locator("tr[aria-current=step] > *")).to_have_text(["1", "1.5", "2", "3.125", "2.5", "0.5"])
     tab.press("7")
     expect(tab.readout).to_contain_text("step 7")
 

@@ -55,9 +55,9 @@ def test_the_csv_file_is_a_plain_table_with_its_link_in_one_cell(runs, tmp_path)
         header, *rows = csv.reader(file)
     converted = ["w_in_data_units", "b_in_data_units"] * runs.experiment.standardize
     at = header.index("step") + 1
-    assert header[at:] == [*runs[0].objective.variables, "loss", "gradient_norm", *converted, "link"]
+    assert header[at:] == [*runs[0].objective.variables, "loss", "gradient_norm", *converted, "link", "step_size"]
     assert {len(row) for row in rows} == {len(header)}
-    assert [row[-1] for row in rows] == [runs.link] + [""] * (len(rows) - 1)
+    assert [row[-2] for row in rows] == [runs.link] + [""] * (len(rows) - 1)
     assert np.array_equal([[*map(float, row[at : at + 2])] for row in rows], np.vstack([run.path for run in runs]))
 
 

@@ -45,7 +45,7 @@ def test_the_table_is_drawn_round_the_playhead(tmp_path):
     run = descentlab.run(surface="bowl", eta=0.5, start=(3, 4), steps=30, stop="budget")
     for panels in ("all", "charts"):
         shown = texts(run.save(tmp_path / "a.svg", view="table", at=7, panels=panels))
-        at = shown.index("|∇f|") + 1
+        at = shown.index("step size") + 1
         assert shown[at : at + 5] == ["2", "0.75", "1", "0.78125", "1.25"]
         assert "step k" not in shown
 

@@ -15,7 +15,9 @@ from descentlab.experiment.run_names import full_name
 from descentlab.experiment.storage.saved import write_saved
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.losses.from_formula import TYPED
+from descentlab.mathematics.running.step_sizes import step_sizes
 from descentlab.numerals import counted, numeral
+from descentlab.tasks.pausable import finish
 
 
 def as_text(comparison: Comparison) -> str:
@@ -48,7 +50,8 @@ def as_text(comparison: Comparison) -> str:
 def as_csv(comparison: Comparison, with_link: bool = False) -> str:
     """One row per iterate. A comparison adds a first column with the run's number.
 
-    The link goes in the first cell of a last column, since no reader of CSV knows of comments or metadata.
+    The link goes in the first cell of a column, since no reader of CSV knows of comments or metadata. The step size
+    comes after it, so that every other column is where a program that counts them expects it.
     """
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
@@ -56,12 +59,13 @@ def as_csv(comparison: Comparison, with_link: bool = False) -> str:
     header = ["run"] * numbered + ["step", *comparison[0].objective.variables, "loss", "gradient_norm"]
     loaded = comparison.experiment.loaded
     header += ["w_in_data_units", "b_in_data_units"] if loaded.units else []
-    writer.writerow(header + ["link"] * with_link)
+    writer.writerow(header + ["link"] * with_link + ["step_size"])
     links = [chain([comparison.link], repeat(""))] * with_link
     for number, result in enumerate(comparison, 1):
         converted = loaded.in_data_units(result.path.T) if loaded.units else ()
         numbers = map(_listed, (*result.path.T, result.loss, result.gradient_norm, *converted))
-        writer.writerows(zip(*[repeat(number)] * numbered, range(result.steps + 1), *numbers, *links, strict=False))
+        columns = range(result.steps + 1), *numbers, *links, _listed(finish(step_sizes(result)))
+        writer.writerows(zip(*[repeat(number)] * numbered, *columns, strict=False))
     return text.getvalue()
 
 
