@@ -51,3 +51,28 @@ def test_a_string_names_a_set_or_a_file(tmp_path):
 def test_other_things_are_refused(source):
     with pytest.raises(BadInput):
         read(source)
+
+
+MARKS = {"hours": [1.5, 2, 3, 5, 8, 6, 4, 7], "score": [52, 55, 61, 70, 88, 73, 64, 80], "age": [19, 22, 20, 21] * 2}
+
+
+@pytest.mark.parametrize("summary", ["sum", "mean"])
+def test_a_frame_with_a_summary_row_is_refused_and_its_columns_are_not(summary):
+    frame = pandas.DataFrame(MARKS)
+    frame = pandas.concat([frame, frame.agg([summary])])
+    with pytest.raises(BadInput, match="Row 9 holds the sums or means"):
+        choose(read(frame), "line-fit")
+    assert len(choose(read(frame.to_dict("list")), "line-fit").u) == 9
+
+
+def test_a_transposed_frame_is_questioned():
+    with pytest.raises(BadInput, match="row 1 may hold a variable"):
+        choose(read(pandas.DataFrame(MARKS).T), "line-fit")
+
+
+def test_a_frame_of_an_unknown_kind_is_not_read_as_rows():
+    class Columns(list):
+        columns = tuple(MARKS)
+
+    with pytest.raises(BadInput, match="Give a dict of its columns"):
+        read(Columns(MARKS.values()))

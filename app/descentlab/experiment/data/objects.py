@@ -1,6 +1,7 @@
 """A table from whatever a Python caller has at hand."""
 
 from collections.abc import Mapping, Sized
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -33,9 +34,10 @@ def check_unstated(reading: Reading) -> None:
 
 
 def _gathered(source: Any) -> Table:
+    is_frame = hasattr(source, "columns")
     if fields := getattr(getattr(source, "dtype", None), "names", None):
         source = {name: source[name] for name in fields}
-    elif hasattr(source, "columns"):
+    elif is_frame:
         source = _frame_columns(source)
     if isinstance(source, Mapping):
         check_size(0, len(source))
@@ -44,19 +46,22 @@ def _gathered(source: Any) -> Table:
         columns = _unnamed_columns(source)
         names = [""] * len(columns)
     check_size(max(map(len, columns), default=0), len(columns))
-    return make_table(names, [map(_cell, _values(column)) for column in columns])
+    return replace(make_table(names, [map(_cell, _values(column)) for column in columns]), is_frame=is_frame)
 
 
 def _frame_columns(source: Any) -> Any:
-    """The columns of a pandas, Polars or Arrow frame, by name. Anything else comes back as it is."""
+    """The columns of a pandas, Polars or Arrow frame, by name."""
     import narwhals  # which a run on a file need not wait for
 
     try:
+        if hasattr(source, "to_pydict"):  # `from_native` takes Arrow's tables, but not its record batches
+            source = narwhals.from_arrow(source, backend="pyarrow")
         frame = narwhals.from_native(source, eager_only=True, pass_through=True)
     except narwhals.exceptions.DuplicateError:
         raise BadInput("data", "Two columns have the same name. Give each its own.") from None
     if not isinstance(frame, narwhals.DataFrame):
-        return source
+        kind = quoted(type(source).__name__)
+        raise BadInput("data", f"{kind} is not a pandas, Polars or Arrow frame in memory. Give a dict of its columns.")
     check_size(*frame.shape)
     return frame.to_dict(as_series=False)
 

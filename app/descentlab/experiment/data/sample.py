@@ -89,7 +89,7 @@ def choose(table: Table, kind: Kind, columns: str | Sequence[str | int] | None =
     for name, values in zip(names, (u, v), strict=True):
         if 0 < (np.ptp(values) or abs(values[0])) < _LEAST_SPREAD:
             raise BadInput("data", f"The numbers in {quoted(name)} are too tiny to fit. Write them in a smaller unit.")
-    if table.lines:
+    if table.lines or table.is_frame:
         check_for_totals(table, rows, with_gaps, max(feature, target))
     first = {
         int(row): (spell(x), labels[bool(y > 0)] if labels else spell(y))
@@ -107,20 +107,20 @@ def _default(table: Table, kind: Kind) -> tuple[int, int]:
     if len(numeric) < needed:
         raise _too_few_numbers(table, contents)
     pair = (numeric[0], numeric[1]) if kind == "line-fit" else _feature_and_class(table, contents, numeric)
-    if table.lines and set(numeric) - set(pair):
+    if (table.lines or table.is_frame) and set(numeric) - set(pair):
         _check_default(table, numeric, pair)
     return pair
 
 
 def _check_default(table: Table, numeric: list[int], pair: tuple[int, int]) -> None:
-    """For a file with numbers to spare, whose first columns may not be the ones meant."""
+    """For a file or frame with numbers to spare, whose first columns may not be the ones meant."""
     feature = pair[0]
     if len(numeric) > table.rows and (table.rows <= 2 or has_no_real_name(table, feature)):
         raise BadInput(
             "columns",
-            f"There are {len(numeric)} columns of numbers but only {counted(table.rows, 'row')}, so line "
-            f"{table.lines[0]} may hold a variable and not an observation. Transpose the table, so that each variable "
-            f"is a column, or choose the two columns, such as {feature + 1},{pair[1] + 1}.",
+            f"There are {len(numeric)} columns of numbers but only {counted(table.rows, 'row')}, so "
+            f"{table.place(0).lower()} may hold a variable and not an observation. Transpose the table, so that each "
+            f"variable is a column, or choose the two columns, such as {feature + 1},{pair[1] + 1}.",
         )
     for depth in 1, 2:  # an index may have two levels
         others = numeric[depth:] + [pair[1]] * (pair[1] not in numeric)

@@ -25,6 +25,7 @@ class Table:
     around: tuple[int, ...] = field(default=(), repr=False, compare=False)  # those of titles, units and notes
     reading: Reading = UNSTATED
     decimal_mark: str = "."  # the mark that the table's form makes likely, or "" if it favours neither
+    is_frame: bool = field(default=False, compare=False)  # like a file, it may hold more than observations
     title: str = ""
     credit: str = ""
     suggested: tuple[tuple[str, tuple[str, str]], ...] = ()  # for a kind of fit, the columns to use

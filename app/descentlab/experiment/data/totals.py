@@ -18,7 +18,7 @@ from descentlab.experiment.data.reading import (
 )
 from descentlab.experiment.data.table import Table
 from descentlab.mathematics.arrays import Array, Integers
-from descentlab.problems import quoted
+from descentlab.problems import BadInput, quoted
 
 _WORDS = re.compile(
     r"\b((sub)?total[set]?|totaal|sum(me|ma|a)?|som(me|a)?|gesamt\w*|insgesamt|razem|итого|всего|overall"
@@ -41,14 +41,20 @@ _FEWEST_SUMMED = 3
 
 
 def check_for_totals(table: Table, rows: Integers, fitted: tuple[Array, Array], last_column: int) -> None:
-    """`rows` are those of a file that a fit would use. `fitted` is its two whole columns, with NaN for a gap."""
+    """`rows` are those that a fit would use. `fitted` is the two whole columns, with NaN for a gap."""
     kept, foot = line_ranges(table.reading.keep), max(len(rows) // 2, len(rows) - _FOOT_ROWS)
-    found = _set_apart(table) | _by_arithmetic(fitted, rows, foot)
+    found = (_set_apart(table) if table.lines else {}) | _by_arithmetic(fitted, rows, foot)
     found |= _by_label(table, fitted, last_column, set(found))
     suspects = {at: found[row] for at, row in enumerate(rows.tolist()) if row in found}
     suspects = {at: why for at, why in suspects.items() if not any(table.lines[rows[at]] in span for span in kept)}
     if not suspects:
         return
+    if table.is_frame:
+        raise BadInput(
+            "data",
+            f"{table.place(int(rows[min(suspects)]))} {suspects[min(suspects)]}, so it may not be an observation. "
+            "Drop it from the frame or, to fit every row, give the columns as a dict.",
+        )
     # What follows a summary at the foot is likely to be more of them, but observations may follow a subtotal.
     starts = (at for at, why in suspects.items() if at >= foot and "subtotal" not in why.lower())
     block = range(min(starts, default=len(rows)), len(rows))
