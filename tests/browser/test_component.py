@@ -31,6 +31,12 @@ def test_the_example_app_and_the_lab_follow_each_other(visit):
         expect(tab.readout).to_contain_text(f"step {steps}")
         page.wait_for_function(f"steps => ({plotted})() === steps", arg=steps)
 
+        tab.box("Momentum β").fill("0.75")
+        page.keyboard.press("Enter")
+        steps = descentlab.run(surface="ellipse", method="momentum", eta=25 / 81, beta=0.75).steps
+        expect(page.get_by_text(f"{steps} steps, outcome: minimum")).to_be_visible()
+        page.wait_for_function(f"steps => ({plotted})() === steps", arg=steps)
+
         page.get_by_role("slider", name="Momentum β").fill("1")
         expect(mine).to_contain_text("0.99")
         page.locator(".noUi-handle").press("Home")

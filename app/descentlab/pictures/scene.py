@@ -70,4 +70,4 @@ class DrawnView:
 
 
 DrawingTask: TypeAlias = Generator[float | DrawnView, None, DrawnView]
-"""Like `Task[Sheet]`, but it may also yield a rough sheet to show in the meantime."""
+"""Like `Task[DrawnView]`, but it may also yield a rough view to show in the meantime."""

@@ -17,6 +17,10 @@ def watched(lab, *names):
     return heard
 
 
+def mistyped(f, x, etas):
+    yield x - f.gard(x)
+
+
 def on_the_page(lab, do, **arguments):
     async def act():
         lab.dispatcher.answer({"id": 1, "playhead": 0, "actions": [{"do": do, **arguments}]})
@@ -53,6 +57,9 @@ def test_the_result_follows_the_settings_before_any_display():
         {"steps": 10**6},
         {"run": 2},
         {"result": None},
+        {"lr": 0.1},
+        {"at": 3},
+        pytest.param({"method": mistyped}, id="a rule that fails"),
     ],
     ids=str,
 )
@@ -135,3 +142,45 @@ def test_it_is_displayed_as_it_is_by_then():
     lab.surface = "saddle"
     opening = json.loads(row.get_root().children[0].data.opening["text"])
     assert ("surface=saddle" in opening["link"], opening["cue"]) == (True, 3)
+
+
+def test_a_file_given_later_is_not_saved_over(tmp_path):
+    (own := tmp_path / "own.csv").write_text(rows := "u,v\n1.5,2\n2,4.5\n4,8\n")
+    lab = descentlab.show(surface="line-fit")
+    lab.data = own
+    with pytest.raises(BadInput, match="would replace it"):
+        lab.result.save(own)
+    assert own.read_text() == rows
+
+
+@pytest.mark.parametrize("back", [("formula", "x^2 + y^4"), ("surface", "typed")], ids=str)
+def test_a_formula_that_was_left_can_be_returned_to(back):
+    lab = descentlab.show()
+    lab.formula = "x^2 + y^4"
+    path = lab.result.path.tolist()
+    lab.surface = "bowl"
+    setattr(lab, *back)
+    assert (lab.surface, lab.result.path.tolist()) == ("typed", path)
+
+
+def test_a_widget_takes_the_range_of_each_surface():
+    lab = descentlab.show(surface="rosenbrock")
+    slider = pn.widgets.FloatSlider.from_param(lab.param.eta)
+    assert slider.end < 0.1
+    lab.surface = "bowl"
+    assert slider.start < slider.value == lab.eta < 2 < slider.end
+
+
+def test_a_drag_of_ones_own_slider_is_one_undo():
+    lab = descentlab.show(method="momentum", beta=0.5)
+    for beta in (0.6, 0.7, 0.8):
+        lab.beta = beta
+    on_the_page(lab, "undo")
+    assert lab.beta == 0.5
+
+
+def test_the_result_can_be_triggered():
+    lab = descentlab.show()
+    heard = watched(lab, "result")
+    lab.param.trigger("result")
+    assert heard == [{"result": lab.result}]

@@ -136,9 +136,7 @@ class SurfaceSettings(Holder):
     kappa = Real(25.0, "Condition κ", "The ellipse's condition number L/μ.", (1, 1e6), (1, 1e6), logarithmic=True)
     L = Real(9.0, "Curvature L", "The ellipse's largest curvature.", (1e-6, 1e6), (0.1, 100), logarithmic=True)
     angle = Real(0.0, "Angle", "How far the ellipse is turned anticlockwise, in degrees.", (-360, 360), (-90, 90))
-    delta = Real(
-        0.1, "Width δ", "SurfaceSettings Huber's parabola turns straight.", (1e-9, 1e3), (1e-3, 2), logarithmic=True
-    )
+    delta = Real(0.1, "Width δ", "Where Huber's parabola turns straight.", (1e-9, 1e3), (1e-3, 2), logarithmic=True)
     data = Data("", "Data", "The rows that line-fit or logistic is fitted to.")
     columns = Columns("", "Columns", "The feature and the target; by default the first two that suit.")
     standardize = Switch(False, "Standardize", "Rescale the feature to mean 0 and deviation 1.")

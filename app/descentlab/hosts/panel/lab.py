@@ -12,13 +12,15 @@ from param.parameterized import Parameters, batch_call_watchers
 
 from descentlab.api import Origin, Result
 from descentlab.experiment import data
-from descentlab.experiment.catalogue import surface_names
+from descentlab.experiment.catalogue import shaping_settings, surface_names
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SHARED
 from descentlab.experiment.settings.parameter_types import Choice, Real, Setting, Switch, Whole
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.hosts.panel.transport import EmbeddedPage
+from descentlab.mathematics.losses.from_formula import TYPED
+from descentlab.pictures.exports import files_among
 from descentlab.problems import BadInput
 from descentlab.session.actions.experiment import change
 from descentlab.session.parts.fields import Field
@@ -56,7 +58,9 @@ class _LabParameters(Parameters):
 
     def update(self, arg: Any = (), /, **values: Any) -> Any:
         lab: Any = self.self
-        lab._change(values := dict(arg, **values))
+        values = dict(arg, **values)
+        if changes := {name: value for name, value in values.items() if name != "result" or value is not lab.result}:
+            lab._change(changes)
         with batch_call_watchers(lab):
             restorer = super().update({name: lab._values[name] for name in values})
             lab._publish()
@@ -89,16 +93,27 @@ class Lab(pn.viewable.Viewer):
         return _LabParameters(type(self), self=self) if name == "param" else super().__getattribute__(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        if name in getattr(self, "_values", ()) and value is not self._values[name]:
+        if hasattr(self, "_values") and not name.startswith("_") and self._is_a_change(name, value):
             self.param.update({name: value})
         else:
             super().__setattr__(name, value)
+
+    def _is_a_change(self, name: str, value: Any) -> bool:
+        """Not so where param stores what the session already has. A formula or table that was left is returned to."""
+        if name not in self._values:
+            return not hasattr(self, name)
+        is_left = name in ("formula", "data") and name not in shaping_settings(self._session.experiment.surface)
+        return value is not self._values[name] or (is_left and bool(value) and value is getattr(self, name))
 
     def _change(self, values: dict[str, Any]) -> None:
         """It is tried on a copy first, so that a bad value changes nothing."""
         if stray := values.keys() - _SETTINGS.keys():
             raise BadInput(stray.pop(), "It is not one of the lab's settings that can be changed.")
         given = {name: "None" if value is None else value for name, value in values.items()}
+        if given.get("surface") == TYPED:
+            given.setdefault("formula", self._values["formula"])
+            del given["surface"]
+        files = files_among(given.get("data"))
         if not isinstance(given.get("data", ""), str | data.Upload):
             given["data"] = data.read(given["data"], data.Reading())
         session, trial = self._session, Session(self._session.experiment.copy())
@@ -108,8 +123,11 @@ class Lab(pn.viewable.Viewer):
             raise BadInput("run", f"There is no run {trial.viewing.run}. The last is {len(trial.experiment.runs)}.")
         for problem in trial.problems:
             raise problem
+        if any(run.method.is_own for run in trial.experiment.runs):  # only running it shows whether it works
+            finish(trial.experiment.descend())
+        self._origin = Origin((*self._origin.files, *files))
         change(session, given, typed=True)
-        session.record()
+        session.record(f"parameters {sorted(given)}")  # a drag of someone's own slider is one Undo
         self._read_session()
 
         async def show() -> None:
@@ -119,8 +137,11 @@ class Lab(pn.viewable.Viewer):
             pn.state.execute(show)
 
     async def _follow_page(self) -> None:
-        self._read_session()
-        self._publish()
+        def follow() -> None:
+            self._read_session()
+            self._publish()
+
+        pn.state.execute(follow, schedule=True)  # with the document's lock, since a watcher may change a plot
 
     def _read_session(self) -> None:
         session, index = self._session, self._session.selected
@@ -129,8 +150,8 @@ class Lab(pn.viewable.Viewer):
         values |= {name: Field(session, name).number for name in ("eta", "beta")}  # either may be an expression
         method, result = values["method"], self.result
         runs = finish(session.runs_of(recipes := session.experiment.recipes()))
-        if self._shown_runs != (index, runs):
-            self._shown_runs, run = (index, runs), runs[index]
+        if self._shown_runs != (shown := (index, runs, self._origin)):
+            self._shown_runs, run = shown, runs[index]
             name = short_names(recipes, run.objective.rows)[index]
             numbers = {each.name: getattr(run, each.name) for each in fields(run)}
             experiment, viewing = session.experiment.copy(), deepcopy(session.viewing)
@@ -140,7 +161,10 @@ class Lab(pn.viewable.Viewer):
         self._values = values | {"method": method if method.is_own else method.name, "run": index + 1, "result": result}
         for name in ("eta", "beta", "sigma"):
             slider, number = Field(self._session, name).slider, self.param[name]
-            number.softbounds = slider.low, slider.high
+            if number.softbounds != (slider.low, slider.high):
+                number.softbounds, bounds = (slider.low, slider.high), number.bounds
+                number.bounds = None  # a widget rereads its range only when the hard bounds change
+                number.bounds = bounds
             number.step = 10.0 ** math.floor(math.log10(slider.high / 200))
         for name, offered in ("surface", surface_names()), ("method", ()):  # a teacher's, a formula, one's own rule
             choice = self.param[name]

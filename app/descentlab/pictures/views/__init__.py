@@ -1,4 +1,4 @@
-"""The views, one module each. `sheet(scene)` draws one; the page words it with a template of the same name."""
+"""The views, one module each. `draw(scene)` draws one; the page words it with a template of the same name."""
 
 from importlib import import_module
 
