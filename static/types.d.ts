@@ -30,6 +30,8 @@ type Background =
   | { kind: "Raster"; pixels: Uint8Array; shape: [number, number]; covers: Box };
 
 interface Run {
+  /** Their names. With only one, `y` is the loss. */
+  variables: string[];
   x: Numbers;
   y: Numbers;
   loss: Numbers;

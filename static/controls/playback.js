@@ -1,5 +1,7 @@
 // The playback buttons, the scrubber and the readout.
 
+import { numeral } from "descentlab/drawing/numerals.js";
+
 /** @typedef {import("descentlab/controls/player.js").Player} Player */
 
 /**
@@ -27,17 +29,21 @@ export function wirePlayback(root, player) {
     scrubber.valueAsNumber = player.step;
     if (!run) return;
     const k = Math.min(player.step, run.loss.length - 1);
+    const point = [run.x[k], run.y[k]].slice(0, run.variables.length).map((value) => numeral(value, 3, true));
     /** @type {Record<string, string>} */
     const readings = {
       step: String(player.step),
-      ended: k < player.step ? "ended " : "", // other runs go on
-      loss: figures(run.loss[k], 4),
-      slope: figures(run.gradientNorm[k], 3),
-      point: [run.x[k], run.y[k]].slice(0, run.variables).map((value) => figures(value, 3)).join(", "),
+      name: root.querySelector("[data-selected-name]")?.getAttribute("data-selected-name") ?? "",
+      loss: numeral(run.loss[k], 4, true),
+      slope: `${run.variables.length > 1 ? "|∇f|" : "|f′|"} = ${numeral(run.gradientNorm[k], 3, true)}`,
+      point: `${k < player.step ? "ended " : ""}at ${listed(run.variables)} = ${listed(point)}`, // other runs may go on
     };
     for (const cell of cells) write(cell, readings[cell.dataset.reads ?? ""]);
   };
 }
+
+/** @param {string[]} entries */
+const listed = (entries) => (entries.length > 1 ? `(${entries.join(", ")})` : entries[0]);
 
 /**
  * @param {HTMLElement} element
@@ -45,13 +51,4 @@ export function wirePlayback(root, player) {
  */
 function write(element, text) {
   if (element.textContent !== text) element.textContent = text;
-}
-
-/**
- * @param {number} value
- * @param {number} count
- */
-function figures(value, count) {
-  if (!Number.isFinite(value)) return "undefined";
-  return value && Math.abs(value) < 1e-3 ? value.toExponential(count - 1) : value.toPrecision(count);
 }

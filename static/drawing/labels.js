@@ -1,6 +1,8 @@
 /** @typedef {import("descentlab/drawing/painter.js").Painter} Painter */
 
 const SIDES = [[1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1], [0, -1], [0, 1]];
+const FURTHER = [0, 14, 30, 50]; // pixels
+const CLEARANCE = 8; // a line is known by points up to 10 pixels apart, and must not slip between them
 
 /** Finds each label a place beside its mark, inside the frame, clear of other labels and if possible of lines. */
 export class Labels {
@@ -56,9 +58,11 @@ export class Labels {
     const { frame, style, context } = this.painter.font(13, 600);
     const [width, height] = [context.measureText(text).width, 16 * style.zoom];
     let best = null;
-    search: for (const [rank, [x, y]] of anchors.entries()) {
+    // A label with only one anchor cannot move along a line, so it may stand further off instead.
+    const spots = (anchors.length === 1 && !role.startsWith("run") ? FURTHER : [0]).flatMap((more) => anchors.map((at) => ({ at, away: gap + more })));
+    search: for (const [rank, { at: [x, y], away }] of spots.entries()) {
       for (const [across, down] of SIDES) {
-        const reach = gap * style.zoom * (across && down ? 0.6 : 1);
+        const reach = away * style.zoom * (across && down ? 0.6 : 1);
         const left = x + across * reach + ((across - 1) * width) / 2;
         const top = y + down * reach + ((down - 1) * height) / 2;
         /** @type {Box} */
@@ -67,7 +71,7 @@ export class Labels {
         if (this.#taken.some((other) => overlap(box, other))) continue;
         // A name close to another run's line would be taken for that run's.
         const crossed = this.#drawn.filter(({ at: [u, v], role: other }) => {
-          const margin = other !== role && other.startsWith("run") && role.startsWith("run") ? 12 : 1;
+          const margin = other !== role && other.startsWith("run") && role.startsWith("run") ? 12 : spots.length > anchors.length ? CLEARANCE : 1;
           return u > left - margin && u < box[1] + margin && v > top - margin && v < box[3] + margin;
         }).length;
         if (!best || crossed + rank / 4 < best.cost) best = { box, cost: crossed + rank / 4 };

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import descentlab
+from descentlab.numerals import numeral
 
 
 def test_more_surfaces_and_methods(visit):
@@ -65,5 +66,5 @@ def test_the_readout_of_a_long_run_is_exact_though_its_drawing_is_thinned(visit)
     link = "?method=sgd&steps=100000&stop=budget"
     tab = visit(link)
     tab.page.get_by_role("slider", name="Playhead").fill("77777")
-    expect(tab.readout).to_contain_text(f"f = {descentlab.run(link).loss[77_777]:#.4g}")
+    expect(tab.readout).to_contain_text(f"f = {numeral(descentlab.run(link).loss[77_777], 4)}")
     assert tab.evaluate("lab.plots.landscape.chart.shapes.at(-1).x.length") < 4000

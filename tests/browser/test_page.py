@@ -77,7 +77,7 @@ def test_step_scrub_pause_and_reset(visit):
     tab, run = visit(), descentlab.run()
     faint = tab.landscape.evaluate(INK)
     tab.press("Step").press("Step")
-    expect(tab.readout).to_contain_text(re.compile(rf"step 2\s+loss f = {run.loss[2]:.3f}.*1\.72.*-1\.28, 1\.15", re.S))
+    expect(tab.readout).to_contain_text(re.compile(rf"step 2\s+loss f = {run.loss[2]:.3f}.*1\.72.*−1\.28, 1\.15", re.S))
     tab.page.get_by_role("slider", name="Playhead").fill("20")
     expect(tab.readout).to_contain_text("step 20")
     assert tab.landscape.evaluate(INK) > 1.3 * faint

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from descentlab.experiment.catalogue import LoadedSurface, load_surface, shaping_settings
+from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings import per_run
 from descentlab.experiment.settings.declarations import (
     MOST_RUNS,
@@ -125,13 +126,16 @@ class Experiment(Shared):
                 setattr(self, name, values[name])
         return problems
 
-    def add_run(self) -> None:
-        """Another run to compare, with the first method that no run uses yet."""
+    def add_run(self, like: int | None = None) -> None:
+        """Another run to compare: with the first method that no run uses yet, or `like` one of them but for its η."""
         if len(self.runs) >= MOST_RUNS:
             raise BadInput("vs", f"At most {MOST_RUNS} runs can be compared. Remove one first.")
         in_use = {run.method for run in self.runs}
         with self.following_suggested_steps():
-            self.runs.append(per_run.new_run(self.objective, next(m for m in METHODS.values() if m not in in_use)))
+            if like is None:
+                self.runs.append(per_run.new_run(self.objective, next(m for m in METHODS.values() if m not in in_use)))
+            else:
+                self.runs.append(per_run.repeated(self.runs[like], self.runs, self.objective))
 
     def recipe(self, run: int = 0) -> Recipe:
         numbers = per_run.numbers_of(self.runs[run], self.objective)
@@ -140,6 +144,9 @@ class Experiment(Shared):
 
     def recipes(self) -> list[Recipe]:
         return [self.recipe(run) for run in range(len(self.runs))]
+
+    def run_names(self) -> list[str]:
+        return short_names(self.recipes(), self.objective.rows)
 
     def descend(self) -> Task[list[Run]]:
         runs = []
@@ -153,7 +160,8 @@ class Experiment(Shared):
             raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
         found, objective = [], with_home(self.objective, self.objective.home or self.objective.scale, self.start)
         for index, recipe in enumerate(self.recipes()):
-            found.append((yield from share(tune(objective, recipe, self.start), index, len(self.runs))))
+            search = tune(objective, replace(recipe, eta_of_k=None), self.start)  # it finds a number for η
+            found.append((yield from share(search, index, len(self.runs))))
         if not any(run.method.has_eta for run in self.runs) and not any(found):
             raise BadInput("tune", "There is no η here to tune.")
         if not any(found):

@@ -30,12 +30,18 @@ def full_name(recipe: Recipe, rows: int | None) -> str:
     return ", ".join([recipe.method.label, *_details(recipe, rows).values()])
 
 
-def short_names(recipes: Sequence[Recipe], rows: int | None) -> list[str]:
-    """The method's name and, where a method races itself, only the settings that differ."""
+def short_names(recipes: Sequence[Recipe], rows: int | None, briefest: bool = False) -> list[str]:
+    """The method's name and, where a method races itself, only the settings that differ.
+
+    `briefest` leaves out a method that all the runs share.
+    """
     details = [_details(recipe, rows) for recipe in recipes]
     names = []
     for recipe, own in zip(recipes, details, strict=True):
         twins = [other for rival, other in zip(recipes, details, strict=True) if rival.method is recipe.method]
         differing = [text for name, text in own.items() if any(twin.get(name) != text for twin in twins)]
-        names.append(recipe.method.label + (f" ({', '.join(differing)})" if differing else ""))
+        if briefest and differing and len(twins) == len(recipes):
+            names.append(", ".join(differing))
+        else:
+            names.append(recipe.method.label + (f" ({', '.join(differing)})" if differing else ""))
     return names

@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 
+from descentlab.experiment.run_names import short_names
 from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.judging.minima_search import find_minima
 from descentlab.mathematics.losses.box import Box
@@ -59,8 +60,9 @@ def landscape(scene: Scene) -> Task[Chart]:
     ]
     marks += [tangent(scene.run, window)] if is_curve else []
     bows = _bows(scene.runs, window)
+    names = short_names([run.recipe for run in scene.runs], objective.rows, briefest=True)
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
-        marks += _mark_run(scene, index, bows[index])
+        marks += _mark_run(scene, index, names[index] if len(names) > 1 else "", bows[index])
     (across, up), start = scene.axis_names, coordinates(scene.experiment.start)
     return Chart(
         linear_axis(across, window.left, window.right, snug=True),
@@ -90,16 +92,22 @@ def _mark_loss(objective: Objective, plane: Plane, shown: Window, covers: Window
 
 
 def _bows(runs: Sequence[Run], window: Window) -> list[float]:
-    """On a curve every run hops. On a surface only those do that a straight line would hide under one another."""
+    """On a curve every run hops. On a surface only those do that a straight line would hide under one another.
+
+    A longer first step bows further, so that the arcs nest and do not cross.
+    """
+    with np.errstate(all="ignore"):
+        strides = [np.abs(np.diff(run.path[:2], axis=0)).sum() for run in runs]
+    ranks = np.argsort(np.argsort(strides, kind="stable")).tolist()
     if runs[0].objective.dimension == 1:
-        return [0.22 + 0.09 * (index % 4) for index in range(len(runs))]
+        return [0.2 + 0.01 * rank for rank in ranks]
     bows = [0.0] * len(runs)
     early = [run.path[:_POINTS_COMPARED] / [window.width, window.height] for run in runs]
     with np.errstate(all="ignore"):
         for first, second in combinations(range(len(runs)), 2):
             if _lies_along(early[first], early[second]) or _lies_along(early[second], early[first]):
                 for index in (first, second):
-                    bows[index] = (-1) ** index * (0.2 + 0.08 * (index // 2))
+                    bows[index] = (-1) ** ranks[index] * (0.2 + 0.08 * (ranks[index] // 2))
     return bows
 
 
@@ -114,11 +122,10 @@ def _lies_along(points: Array, path: Array) -> bool:
     return bool(lengths @ near > 0.85 * lengths.sum())
 
 
-def _mark_run(scene: Scene, index: int, bow: float) -> Sequence[Mark]:
+def _mark_run(scene: Scene, index: int, name: str, bow: float) -> Sequence[Mark]:
     run, color = scene.runs[index], run_color(index)
     steps = thinned(*run.path.T)
     x, y = scene.plane.places_of(run.path[steps].T)
-    name = scene.names[index] if len(scene.runs) > 1 else ""
     track = Track(
         x, y, color, name, steps=steps, dash=DASHES[index], dotted=True, bow=bow, hops=run.objective.dimension == 1
     )

@@ -14,6 +14,7 @@ from descentlab.experiment.data.reading import DECIMAL_MARKS, ENCODINGS, NO_HEAD
 from descentlab.experiment.settings.parameter_types import (
     Choice,
     Coordinates,
+    Expression,
     Real,
     Rectangle,
     Setting,
@@ -177,7 +178,7 @@ class RunSettings(Holder):
         None,
         True,
     )
-    beta = StepSize(0.9, "Momentum β", "The share of the last step that is kept.", (0, 0.999999), (0, 0.99))
+    beta = Expression(0.9, "Momentum β", "The share of the last step that is kept.", (0, 0.999999), (0, 0.99))
     beta2 = Real(0.999, "Averaging β₂", "How slowly old squared gradients are forgotten.", (0, 0.999999))
     c = Real(0.5, "Decrease c", "The share of the slope's predicted decrease that a step must achieve.", (1e-12, 0.99))
     shrink = Real(0.5, "Shrink", "What backtracking multiplies a rejected step by.", (0.01, 0.95))

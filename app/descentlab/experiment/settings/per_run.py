@@ -45,6 +45,15 @@ def new_run(objective: Objective, method: Method) -> RunSettings:
     return RunSettings(**opening_values(objective, method))
 
 
+def repeated(run: RunSettings, among: Collection[RunSettings], objective: Objective) -> RunSettings:
+    """The same run with half the least η that its method has so far, which is new and no less stable."""
+    twin = RunSettings(**{name: getattr(run, name) for name in PER_RUN})
+    if run.method.has_eta:
+        least = min(numbers_of(each, objective)["eta"] for each in among if each.method is run.method)
+        twin.param.update(within_bounds({"eta": rounded(least / 2)}))
+    return twin
+
+
 def reset_to_suggestions(run: RunSettings, objective: Objective, kept: Collection[str] = ()) -> None:
     values = opening_values(objective, run.method)
     run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *kept)})

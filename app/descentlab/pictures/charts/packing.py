@@ -94,7 +94,7 @@ def _described(value: object) -> dict[str, Any]:
             return {
                 "x": x,
                 "y": y,
-                "variables": value.path.shape[1],
+                "variables": value.objective.variables,
                 "loss": value.loss,
                 "gradientNorm": value.gradient_norm,
             }

@@ -16,6 +16,7 @@ _RUNAWAY = 2  # its last steps are this many times as long as the one by which i
 _DOTS_APART = 4.5
 _DOTS_AHEAD = 60
 _SHORTEST_ARC, _ARC_PIECES, _MOST_ARCS = 6, 12, 80
+_MOST_SWINGS = 2  # on a surface, the arcs of more would bury the other runs
 _ALONG = (0.3, 0.4, 0.2, 0.5, 0.15, 0.25, 0.35, 0.6, 0.1, 0.75, 0.9)
 
 
@@ -55,7 +56,11 @@ def _with_arcs(track: Track, x: Array, y: Array, steps: Array, frame: Frame) -> 
     inside = frame.holds(points)
     arcs = inside[1:] & inside[:-1] & (np.diff(steps) == 1) & (np.hypot(*moves.T) > _SHORTEST_ARC)
     arcs &= arcs.cumsum() <= _MOST_ARCS
-    sideways = track.bow * moves[:, ::-1] * [-1, 1] * (np.sign(moves[:, :1]) if track.hops else 1)
+    # A hop back keeps to the same side, or swings along a line would look like a spiral.
+    is_back = moves @ ([1, 0] if track.hops else moves[0]) < 0
+    if not track.hops:
+        arcs &= is_back.cumsum() <= _MOST_SWINGS
+    sideways = track.bow * moves[:, ::-1] * [-1, 1] * np.where(is_back, -1, 1)[:, None]
     places = np.append(0, np.cumsum(np.where(arcs, _ARC_PIECES, 1)))
     along = np.interp(np.arange(places[-1] + 1), places, np.arange(len(x)))
     hop, share = np.minimum(along.astype(int), len(x) - 2), along[:, None] % 1

@@ -29,6 +29,8 @@ def open_link(session: Session, link: str, stay: bool = False) -> None:
 def change(session: Session, values: Mapping[str, Any], typed: bool = False) -> None:
     """`typed` values come from a text box."""
     last_start = session.experiment.start
+    if typed and session.experiment.objective.dimension == 1 and isinstance(values.get("start"), str):
+        values = {**values, "start": [values["start"]]}  # one box holds one number, so a comma in it is a decimal one
     session.change(values, typed)
     if typed and "start" in values:  # under a dragged one the landscape must hold still
         frame_start(session.experiment, session.aspect, last_start)
@@ -130,8 +132,8 @@ def continue_here(session: Session) -> None:
 
 
 @action
-def add_run(session: Session) -> None:
-    session.experiment.add_run()
+def add_run(session: Session, same_method: bool = False) -> None:
+    session.experiment.add_run(session.selected if same_method else None)
     session.change({"run": len(session.experiment.runs)})
 
 

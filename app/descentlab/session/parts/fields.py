@@ -9,6 +9,7 @@ from descentlab.experiment.settings.per_run import settings_in_use
 from descentlab.mathematics.methods.schedules import SCHEDULES
 from descentlab.mathematics.running.stopping import STOPPING_RULES
 from descentlab.session.drafts import Draft
+from descentlab.session.parts.rule import rule_lines
 from descentlab.session.parts.sliders import Slider, slider_for
 from descentlab.session.session import Session
 
@@ -44,6 +45,17 @@ class Field:
         if isinstance(setting, Expression):
             return setting.value_of(value, self.session.experiment.objective.facts.constants)
         return float(value)
+
+    @property
+    def varies(self) -> bool:
+        """It is an expression in the step, and `number` is its first value."""
+        return self.name == "eta" and bool(self.session.experiment.recipe(self.session.selected).eta_of_k)
+
+    @property
+    def equations(self) -> list[str]:
+        """Of the method."""
+        experiment = self.session.experiment
+        return rule_lines(experiment.recipe(self.session.selected), experiment.objective.variables)
 
     @property
     def slider(self) -> Slider:

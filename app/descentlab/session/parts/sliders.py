@@ -65,7 +65,7 @@ def _eta_slider(session: Session) -> Slider:
         return Slider(usual / 100, usual * 20, logarithmic=True)
     landmarks = [Landmark("1/L", 1 / L, "1/L")]
     limit = linear.limit(recipe.beta) / L
-    if objective.quadratic and objective.quadratic.bounded_below and recipe.clip is None:
+    if objective.quadratic and objective.quadratic.bounded_below and recipe.clip is None and not recipe.eta_of_k:
         landmarks.append(Landmark("2/L" if not recipe.beta else "edge", limit, limit, is_edge=True))
     elif not recipe.beta:
         landmarks.append(Landmark("2/L", limit, limit))  # descent is sure below it; above, nothing is

@@ -1,0 +1,45 @@
+"""A method's update rule in the letters of the loss that it runs on."""
+
+import re
+from collections.abc import Sequence
+
+from descentlab.mathematics.formula import StepExpression
+from descentlab.mathematics.formula.grammar import read_plainly
+from descentlab.mathematics.formula.typesetting import tex_of
+from descentlab.mathematics.formula.variables import tex_of_name
+from descentlab.mathematics.methods.recipe import Recipe
+
+_TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-zA-Z]+|(f\()?x_(k|\{k[-+]1\})|[a-zA-Z]")
+_SIDE_BY_SIDE = re.compile(r", (?:\\;\\;|\\quad) ")
+_FOR_ONE_VARIABLE = {
+    r"\nabla^2 f(x_k)^{+}\, \nabla f(x_k)": r"f'(x_k) / f''(x_k)",
+    r"\|\nabla f\|": "(f')",
+    r"\nabla f": "f'",
+}
+
+
+def rule_lines(recipe: Recipe, variables: Sequence[str]) -> list[str]:
+    """LaTeX, with one equation to a line so that each fits the column."""
+    lines = [each for line in recipe.method.equations for each in _SIDE_BY_SIDE.split(line)]
+    for general, single in _FOR_ONE_VARIABLE.items() if len(variables) == 1 else ():
+        lines = [line.replace(general, single) for line in lines]
+    if isinstance(eta := recipe.eta_of_k, StepExpression):
+        lines = [line.replace(r"\eta", r"\eta_k") for line in lines]
+    if tuple(variables) != ("x", "y"):  # where x is the whole point, as in the textbooks
+        names = [tex_of_name(name) for name in variables]
+        lines = [_TOKEN.sub(lambda token: _renamed(token, names), line) for line in lines]
+    if lines and isinstance(eta, StepExpression):
+        lines.append(rf"\displaystyle \eta_k = {tex_of(read_plainly(eta.text, (*dict(eta.constants), 'k')))}")
+    return lines
+
+
+def _renamed(token: re.Match[str], names: Sequence[str]) -> str:
+    """The point gets the variables' names, and any other letter that is one of them gets a tilde."""
+    letters = list(dict.fromkeys(name.partition("_")[0] for name in names))
+    if not token[2]:
+        return rf"\tilde{{{token[0]}}}" if token[0] in letters and token[0] not in "fk" else token[0]
+    call, step = token[1] or "", token[2].strip("{}")
+    at = f"^{{({step})}}" if any("_" in name for name in names) else f"_{{{step}}}"  # θ₁ is an entry, not a step
+    if len(letters) == 1:
+        return f"{call}{names[0] if len(names) == 1 else letters[0]}{at}"
+    return call + ", ".join(name + at for name in names) if call else f"({', '.join(names)}){at}"
