@@ -3,7 +3,7 @@
 type Cue = "play" | "end" | number;
 type PageRequest = { id: number; playhead: number; actions: Action[] };
 type Action = { cue?: Cue | null; gesture?: string | null } & (
-  | { do: "add_run" }
+  | { do: "add_run"; same_method?: boolean }
   | { do: "ask_for_table"; link: string }
   | { do: "change"; values: Record<string, unknown>; typed?: boolean }
   | { do: "close_lesson" }
@@ -23,6 +23,7 @@ type Action = { cue?: Cue | null; gesture?: string | null } & (
   | { do: "open_link"; link: string; stay?: boolean }
   | { do: "pick"; slot: string; x: number; y: number }
   | { do: "pick_columns"; feature: string; target: string }
+  | { do: "place_start"; x: number; y: number }
   | { do: "read_again"; values: Record<string, string> }
   | { do: "redo" }
   | { do: "remove_run"; index: number }
