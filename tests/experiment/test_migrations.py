@@ -46,8 +46,8 @@ def test_what_was_stored_keeps_its_runs_and_passes_them_on(stored, tmp_path):
     [
         ("f(x,y) = ½x² + sin 2y", "f(x,y) = ½x² + sin 2y"),
         ("f(x,y) = ½y² + x(2)", "f(x,y) = ½y² + x*2"),
-        ("(x(1)-1)^2+(x(2)-3)^2", "(x*1 - 1)^2+(x*2 - 3)^2"),
-        ("sin pi*x", "sin(pi)*x"),
+        ("(x(1)-1)^2+(x(2)-3)^2", "f(x, y) = (x*1 - 1)^2+(x*2 - 3)^2"),
+        ("sin pi*x", "f(x, y) = sin(pi)*x"),
         ("x[0] + x[1]", "x[0] + x[1]"),  # which format 1 refused
     ],
 )
@@ -79,7 +79,7 @@ def test_a_new_link_reads_entries_and_has_no_penalty():
         ({}, {"link": "?v=1&data=a,b,c~1,5,y~2,6,n~3,9,y"}, "columns", "a,c"),
         ({"format": 2}, {}, "l2", None),
         ({"format": 2}, {"link": "?v=1&surface=logistic"}, "l2", "0.01"),
-        ({}, {"link": "?formula=x(1)+x(2)"}, "formula", "x*1+x*2"),
+        ({}, {"link": "?formula=x(1)+x(2)"}, "formula", "f(x, y) = x*1+x*2"),
         ({}, {"link": "http://localhost/app?v=2&formula=x(1)+x(2)"}, "formula", "x(1)+x(2)"),
         ({"format": 2}, {"settings": {"formula": "x(1)+x(2)"}}, "formula", "x(1)+x(2)"),
     ],

@@ -64,7 +64,7 @@ def test_values_as_people_type_them(name, typed, meant):
         ({"surface": "huber", "stop": "certificate"}, "^stop: .*μ"),
         ({"schedule": "grow-batch"}, "^schedule: .*noise"),
         ({"formula": "x + sinn(y)"}, "^formula, column 5: .*sin"),
-        ({"formula": "(w-3)^2"}, "column 2: .*variables are x and y"),
+        ({"formula": "u^2 + v^2 + w^2"}, "formula: This has 3 variables: u, v, w"),
         ({"vs": "gd,steps=3"}, "^steps: All runs share"),
         ({"vs": ["gd"] * 8}, "^vs: At most 8"),
     ],

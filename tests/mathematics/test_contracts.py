@@ -119,13 +119,13 @@ def test_method_on_fifty_variables(name):
 @pytest.mark.parametrize("name", presets())
 def test_preset(name):
     surface = presets()[name].objective()
-    f, facts, window = surface.function, surface.facts, surface.scale.window
+    f, facts, box = surface.function, surface.facts, surface.scale
     rng = np.random.default_rng(0)
-    x = rng.uniform([[window.left], [window.bottom]], [[window.right], [window.top]], (2, 400))
-    assert window.contains(np.array(surface.start))
+    x = rng.uniform(np.c_[list(box.low)], np.c_[list(box.high)], (surface.dimension, 400))
+    assert box.contains(np.array(surface.start))
     assert "\\" not in typeset(surface.tex)
 
-    for axis, h in enumerate(1e-6 * np.eye(2)[:, :, None]):
+    for axis, h in enumerate(1e-6 * np.eye(surface.dimension)[:, :, None]):
         np.testing.assert_allclose(f.grad(x)[axis], (f.value(x + h) - f.value(x - h)) / 2e-6, rtol=1e-5, atol=1e-5)
         np.testing.assert_allclose(f.hess(x)[axis], (f.grad(x + h) - f.grad(x - h)) / 2e-6, rtol=1e-5, atol=1e-5)
 
@@ -138,7 +138,7 @@ def test_preset(name):
         assert ((f.grad(x) ** 2).sum(axis=0) >= 2 * facts.mu * (f.value(x) - facts.f_star) * (1 - 1e-9)).all()
     if facts.f_star is not None:
         assert f.value(x).min() >= facts.f_star
-        lowest = [point for point in finish(find_minima(f, window)) if f.value(np.array(point)) < facts.f_star + 1e-9]
+        lowest = [point for point in finish(find_minima(f, box)) if f.value(np.array(point)) < facts.f_star + 1e-9]
         if surface.minima_curve:
             assert abs(surface.minima_curve.value(np.transpose(lowest))).max() < 1e-6
         else:
@@ -152,4 +152,4 @@ def test_every_method_opens_on_a_run_worth_seeing(name):
         assert run.outcome not in ("diverged", "undefined"), method
         if method != "newton":  # it is meant to be seen going astray, and Huber's slopes give it no curvature
             assert run.loss.min() < run.loss[0] / 2, method
-            assert run.objective.scale.window.contains(run.path[:3].T).any()
+            assert run.objective.scale.contains(run.path[:3].T).any()

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.judging.minima_search import find_minima
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import eigenvalues, pseudo_solve
-from descentlab.mathematics.losses.window import Window
 from descentlab.tasks.pausable import finish
 
 HALF_PI = np.pi / 2
@@ -30,7 +30,7 @@ HALF_PI = np.pi / 2
     ],
 )
 def test_found_minima(formula, minima):
-    found = finish(find_minima(Formula(formula).as_surface(), Window(-3, 3, -3, 3)))
+    found = finish(find_minima(Formula(formula).as_surface(), Box((-3, -3), (3, 3))))
     np.testing.assert_allclose(np.reshape(sorted(found), (-1, 2)), np.reshape(minima, (-1, 2)), atol=1e-5)
 
 

@@ -20,7 +20,7 @@ def drawn(surface):
     return finish(contours(surface, Plane.of(surface), surface.scale.window, surface.scale.window))
 
 
-@pytest.mark.parametrize("name", presets())
+@pytest.mark.parametrize("name", [name for name, each in presets().items() if each.objective().dimension == 2])
 def test_contours_follow_levels_and_darken_towards_the_minimum(name):
     surface = presets()[name].objective()
     background, window = drawn(surface), surface.scale.window
@@ -36,8 +36,8 @@ def test_contours_follow_levels_and_darken_towards_the_minimum(name):
 def test_the_picture_is_blank_where_the_formula_is_undefined():
     everywhere = drawn(typed_surface("sqrt(x - 1) + y^2")).regions[0]
     assert Path(everywhere.T).contains_points([(2, 0), (0.9, 0)]).tolist() == [True, False]
-    assert drawn(typed_surface("ln(-1 - x^2)")).regions == ()
-    assert len(drawn(typed_surface("3")).regions) == 1
+    assert drawn(typed_surface("f(x, y) = ln(-1 - x^2)")).regions == ()
+    assert len(drawn(typed_surface("f(x, y) = 3")).regions) == 1
 
 
 @given(st.integers(3000, 100_001), st.integers(2, 64), st.floats(0.1, 1))

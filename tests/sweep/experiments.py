@@ -105,7 +105,7 @@ class Loss:
         for name, centre in zip("xy", self.centre, strict=True):
             if centre or self.width != 1:
                 text = text.replace(name, f"(({name}{-centre:+g})/{self.width:g})")
-        return f"{self.height:g}*({text.lower().replace('**', '^')}){self.offset:+.0f}"
+        return f"f(x, y) = {self.height:g}*({text.lower().replace('**', '^')}){self.offset:+.0f}"
 
 
 def draw(seed):

@@ -101,4 +101,4 @@ def test_importing_the_package_loads_no_web_or_plotting_library():
 
 
 def test_a_typed_formula_is_shown_as_it_was_understood():
-    assert command("run", "--formula", "(x(1)-1)^2 + 2x(2)^2").stdout.startswith("f = (x - 1)^2 + 2*y^2, from")
+    assert command("run", "--formula", "(x(1)-1)^2 + 2x(2)^2").stdout.startswith("f = (x₁ - 1)^2 + 2*x₂^2, from")

@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from descentlab.experiment.course.surfaces import presets
+from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.from_formula import typed_surface
 from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.theory.properties.properties import properties
@@ -17,7 +18,7 @@ def surface_of(text):
 
 
 def judged(text, window=None):
-    return finish(properties(surface_of(text), window))
+    return finish(properties(surface_of(text), window and Box.of(window)))
 
 
 @pytest.mark.parametrize(
@@ -35,17 +36,17 @@ def judged(text, window=None):
         ("x + y^2", "KKRRR"),
         ("x + y", "KKRRR"),
         ("x^3 + y^2", "RRRRR"),
-        ("x^4 + y^4", "REREE"),
-        ("abs(x - 0.3) + abs(y)", "REREE"),
+        ("x^4 + y^4", "RKREE"),
+        ("abs(x - 0.3) + abs(y)", "RKREE"),
         ("y^2 - abs(x - 0.3)", "RRREE"),
         ("x - ln(x) + y^2", "REEEE"),
         ("sin(x) + cos(y)", "ERRRE"),
         # Each of these has the properties that a careless search would refute.
-        ("abs(x)^2 + y^2", "EEEEE"),
+        ("abs(x)^2 + y^2", "EKEEE"),
         ("(x + 1)^3 - x^3 + y^2", "EEEEE"),
         ("x^2 + y^2 + 1e9 (sin(x y)^2 + cos(x y)^2 - 1)", "EEEEE"),
-        ("exp(10(x + y)) + x^2 + y^2", "EEEEE"),
-        ("exp(400x)/exp(399x) + x^2 + y^2", "EEEEE"),
+        ("exp(10(x + y)) + x^2 + y^2", "EKEEE"),
+        ("exp(400x)/exp(399x) + x^2 + y^2", "EKEEE"),
         ("max(x, 0.1)^2 - 0.2 max(x, 0.1) + x^2 + y^2", "EEEEE"),
     ],
 )
@@ -57,7 +58,7 @@ def test_statuses(text, statuses):
 @given(st.integers(-9, 9), st.integers(-9, 9), st.floats(0.01, 9), st.floats(-1e6, 1e6), st.floats(1e-3, 30))
 def test_nothing_is_refuted_of_a_smooth_strongly_convex_formula(a, b, ridge, lift, half):
     text = f"ln(1 + exp(({a})x + ({b})y)) + sqrt(1 + x^2) + {ridge}(x^2 + y^2) + ({lift})"
-    assert {each.status for each in judged(text, Window(-half, half, -half, half)).values()} == {"estimated"}
+    assert {each.status for each in judged(text, Window(-half, half, -half, half)).values()} <= {"estimated", "known"}
 
 
 @pytest.mark.parametrize("text", ["saddle", "rosenbrock", "network", "beale", "rastrigin", "y^2 - abs(x - 0.3)"])

@@ -171,7 +171,7 @@ def test_a_map_has_its_key_and_alone_has_no_legend_of_runs(tmp_path):
         ({"formula": "sqrt(x) + y^2", "start": (1, 1)}, "undefined here"),
         ({"surface": "bowl", "start": (0, 0)}, "start"),
         ({"surface": "bowl", "start": (1e50, 1e50), "steps": 2}, "minimum"),
-        ({"formula": "1 + 0x"}, "f(x, y) = 1 + 0x"),
+        ({"formula": "1 + 0x"}, "f(x) = 1 + 0x"),
     ],
 )
 def test_runs_that_go_badly_still_make_pictures(settings, words, tmp_path):

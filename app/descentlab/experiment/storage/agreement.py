@@ -73,7 +73,7 @@ def _judge(run: Result, record: _Record) -> tuple[Standing, str]:
         return "differs", f"{run.name} differs: the file's count of steps is not that of its own path."
     if fit is not None:
         first, last = _finite(run.experiment.loaded.in_data_units(recorded[[0, -1], :2].T).T)
-        if _apart(np.array([first, last]), np.array([first, fit])).any():
+        if _apart(np.array([first, last]), np.array([first, fit]), len(fit)).any():
             return "differs", f"{run.name} differs: the file's fitted w and b are not where its own path ends."
     made = _numbers(run)
     if (step := _first_difference(made, recorded)) is None:
@@ -84,7 +84,7 @@ def _judge(run: Result, record: _Record) -> tuple[Standing, str]:
         return "sensitive", f"{run.name} agrees with the file up to step {step - 1:,} of {run.steps:,}. {why}"
     if step >= min(len(made), len(recorded)):
         return "differs", f"{run.name} differs: it takes {counted(run.steps, 'step')}, and the file has {steps:,}."
-    column = int(_apart(made, recorded)[step].argmax())
+    column = int(_apart(made, recorded, run.objective.dimension)[step].argmax())
     here, there = (numeral(each[step, column], 8) for each in (made, recorded))
     name = _COLUMNS[max(0, column - run.objective.dimension + 1)]
     return "differs", f"{run.name} differs at step {step:,}: {name} is {here}, and the file has {there}."
@@ -99,7 +99,7 @@ def _finite(numbers: Array) -> Array:
     return np.where(np.isfinite(numbers), numbers, np.nan)
 
 
-def _apart(made: Array, other: Array) -> Array:
+def _apart(made: Array, other: Array, variables: int) -> Array:
     """For the steps that both have, which numbers are further apart than the tolerance.
 
     It is relative to the number or, if that is larger, to its value at the start, since a quantity that has fallen to
@@ -107,14 +107,14 @@ def _apart(made: Array, other: Array) -> Array:
     """
     made, other = made[: len(other)], other[: len(made)]
     size = np.nan_to_num(abs(made))
-    size[:, :-2] = size[:, :-2].max(axis=1, keepdims=True)
+    size[:, :variables] = size[:, :variables].max(axis=1, keepdims=True)
     with np.errstate(over="ignore"):
         close = abs(made - other) <= TOLERANCE * np.maximum(size, size[0])
     return np.asarray(~(close | (np.isnan(made) & np.isnan(other))))
 
 
 def _first_difference(made: Array, other: Array) -> int | None:
-    (steps,) = np.nonzero(_apart(made, other).any(axis=1))
+    (steps,) = np.nonzero(_apart(made, other, made.shape[1] - 2).any(axis=1))
     return int(steps[0]) if len(steps) else None if len(made) == len(other) else min(len(made), len(other))
 
 
