@@ -129,7 +129,7 @@ class Subject:
         """Without the view's marks. A view that has no picture of its own keeps the landscape."""
         if self._of_other_surfaces or (self.layout.panels == "charts" and (self.charts or self.table)):
             return None
-        plain, (x, y) = finish(landscape(self.scene)), self.experiment.start
+        plain, (x, y) = finish(landscape(self.scene)), self.scene.plane.places_of(np.array(self.experiment.start))
         start = Dots(x, y, "ink", "start", radius=10, shape="handle")  # on the page it is a control
         return replace(plain, marks=[start, *plain.marks])
 

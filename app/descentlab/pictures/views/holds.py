@@ -51,7 +51,7 @@ def _largest(estimates: Array) -> float | None:
 
 
 def draw(scene: Scene) -> DrawingTask:
-    objective, start = scene.objective, scene.experiment.start
+    objective, start = scene.objective, tuple(scene.run.path[0].tolist())
     holds = yield from properties(objective, scene.plane.box_in(scene.experiment.window))
 
     def estimate() -> Task[tuple[Array, Array]]:
