@@ -1,10 +1,11 @@
 """Every number and sentence in the lessons, against runs of their settings. The checks are in `lesson_checks/`."""
 
 import pytest
-from lesson_checks import first_steps, in_practice, theory  # noqa: F401
+from lesson_checks import beginners, first_steps, in_practice, theory  # noqa: F401
 from lesson_checks.claims import CHECKS, Claims
 
 from descentlab.experiment.course.lessons import Step, lessons
+from descentlab.session.session import Session
 
 STEPS = [(name, part + 1) for name, lesson in lessons().items() for part in range(len(lesson.step))]
 
@@ -18,6 +19,12 @@ def test_what_a_step_says_is_so(name, part):
 
 def test_no_check_is_left_without_its_step():
     assert sorted(CHECKS) == sorted(STEPS)
+
+
+def test_only_the_beginners_lessons_switch_theory_off():
+    for name, part in STEPS:
+        (session := Session()).open(f"?lesson={name}&part={part}")
+        assert session.viewing.theory == (lessons()[name].level != "Beginner"), (name, part)
 
 
 def reworded(old, new):

@@ -1,12 +1,17 @@
+import base64
+import json
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import descentlab
 from descentlab.experiment.storage.sources import set_up
 from descentlab.pictures.charts.chart import Flipbook
 from descentlab.pictures.charts.packing import pack
-from descentlab.pictures.fit import MOST_DOTS, MOST_LIT, fit_picture
+from descentlab.pictures.fit import MOST_DOTS, MOST_LIT, MOST_RESIDUALS, fit_picture
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import finish
 
@@ -66,6 +71,41 @@ def test_the_lit_rows_are_those_that_make_the_next_step():
     steps = -0.05 * np.column_stack([(residuals * u).mean(1), residuals.mean(1)])
     assert np.diff(path, axis=0) == pytest.approx(steps)
     assert np.isnan(lit.x[-1]).all()
+
+
+def residuals_in(chart):
+    return [mark for mark in chart.marks if isinstance(mark, Flipbook) and np.ndim(mark.x) == 1]
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_residuals_join_each_row_to_the_selected_runs_line_at_every_step(standardize):
+    scene = scene_of(surface="line-fit", standardize=standardize, vs="momentum,eta=0.02", run=2)
+    chart, to_u, to_v = drawn(scene)
+    (strokes,), loaded = residuals_in(chart), scene.experiment.loaded
+    u, v = np.array(sorted(zip(loaded.sample.u, loaded.sample.v, strict=True))).T
+    assert to_u(strokes.x) == pytest.approx(np.repeat(u, 3), abs=0.005)
+    assert len(strokes.steps) < scene.run.steps / 2
+    for step, (w, b) in enumerate(loaded.in_data_units(scene.runs[1].path.T).T):
+        row, line, gap = to_v(strokes.y[np.searchsorted(strokes.steps, step, "right") - 1]).reshape(-1, 3).T
+        assert row == pytest.approx(v, abs=0.01)
+        assert line == pytest.approx(np.clip(w * u + b, to_v(0), to_v(1)), abs=0.03)
+        assert np.isnan(gap).all()
+
+
+def test_an_exports_residuals_tell_no_more_of_the_rows_than_its_dots(tmp_path):
+    run = descentlab.run(data={"hours": [4.7319, 1.2583, 9.0467], "score": [83.1947, 52.6071, 71.3829]}, steps=1)
+    replay = run.save(tmp_path / "a.html").read_text(encoding="utf-8")
+    packed = json.loads(re.search(r'id="packed">(.*?)</script>', replay)[1])
+    block, (dots, _, strokes, _) = base64.b64decode(packed["block"]), json.loads(packed["text"])["charts"][1]["shapes"]
+    for axis in "xy":
+        seen = np.frombuffer(block, float, 3, dots[axis]["offset"])
+        assert np.frombuffer(block, np.float32, 9, strokes[axis]["offset"])[::3] == pytest.approx(seen, abs=1e-6)
+
+
+def test_classes_and_crowded_tables_get_no_residuals():
+    u = np.arange(MOST_RESIDUALS + 1.0)
+    scenes = scene_of(surface="logistic"), scene_of(data=(u, u * u)), scene_of(data=(u[1:], u[1:] ** 2))
+    assert [len(residuals_in(finish(fit_picture(scene)))) for scene in scenes] == [0, 0, 1]
 
 
 def test_a_growing_batch_lights_more_rows_until_it_is_all_of_them():

@@ -57,6 +57,11 @@ def test_prices_and_faulty_or_hostile_tex_stay_as_typed(text):
     assert unescape(str(prose(text))) == text
 
 
+def test_a_sign_is_not_spaced_as_a_subtraction():
+    minuses = [each for each in paragraph("$x = -3 - (-6) - 1$").iter() if each.text == "−"]
+    assert [each.get("form") for each in minuses] == ["prefix", None, "prefix", None]
+
+
 def test_code_and_escaped_dollars_are_not_mathematics():
     assert prose(r"`$x$` \$y\$") == "<code>$x$</code> $y$"
 

@@ -24,6 +24,8 @@ from descentlab.tasks.pausable import Task
 
 MOST_DOTS = 1000
 MOST_LIT = 64  # rows of one batch
+MOST_RESIDUALS = 50  # more would merge into a wash
+_PLACES_ON_AN_AXIS = 500  # about one for each pixel
 _ROWS_PER_PAUSE = 100_000
 _STEPS_PER_PAUSE = 128
 _BEND = np.array([0.55, 1.1, 1.65, 2.25, 3, 4, 5.5, np.inf])
@@ -65,6 +67,8 @@ def _chart(scene: Scene) -> Task[Chart]:
     assert loaded.sample
     paper, still = yield from scene.cache.result("fit paper", (scene.objective, loaded.sample), partial(_paper, loaded))
     marks = [*still]
+    if has_residuals := not loaded.sample.labels and loaded.sample.rows <= MOST_RESIDUALS:
+        marks.append(_residuals(scene, paper))
     if scene.run.recipe.draws_rows(loaded.sample.rows):
         marks.append((yield from _lit_batches(scene, paper)))
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
@@ -77,6 +81,7 @@ def _chart(scene: Scene) -> Task[Chart]:
     feature, target = loaded.sample.names
     shape = "probability curve" if loaded.sample.labels else "line"
     description = f"{target} against {feature} for {counted(loaded.sample.rows, 'row')}, with each run's {shape}."
+    description += " Upright strokes are the selected run's residuals." * has_residuals
     return Chart(_in_shares(paper.x), _in_shares(paper.y), marks, description)
 
 
@@ -128,6 +133,23 @@ def _kept_steps(budget: int) -> Integers:
 def _pages(run: Run) -> Integers:
     kept = _kept_steps(run.recipe.steps)
     return np.append(kept[kept < run.steps], run.steps)
+
+
+def _residuals(scene: Scene, paper: _Paper) -> Flipbook:
+    """A stroke from each row to the selected run's line.
+
+    Exports carry these, so like the dots there they give away neither the rows' last digits nor their order.
+    """
+    places = np.round(np.array(paper.rows(np.arange(paper.sample.rows))) * _PLACES_ON_AN_AXIS) / _PLACES_ON_AN_AXIS
+    across, up = places[:, np.lexsort(places[::-1])]
+    steps = _pages(scene.run)
+    w, b = scene.experiment.loaded.in_data_units(scene.run.path[steps].T)[:, :, None]
+    with np.errstate(all="ignore"):
+        on_line = np.clip(_share(paper.y, w * (paper.x.low + across * (paper.x.high - paper.x.low)) + b), 0, 1)
+    moved = np.diff(np.round(on_line * _PLACES_ON_AN_AXIS), axis=0, prepend=-1).any(axis=1)  # most late steps do not
+    steps = steps[moved]
+    y = np.stack(np.broadcast_arrays(up, on_line[moved], np.nan), axis=-1).reshape(len(steps), -1)
+    return Flipbook(np.repeat(across, 3), y, run_color(scene.selected), alpha=0.55, steps=steps, width=1.2)
 
 
 def _lit_batches(scene: Scene, paper: _Paper) -> Task[Flipbook]:

@@ -53,7 +53,7 @@ def test_a_bad_lesson_or_part_is_reported_and_the_rest_is_kept(link, said, left)
 
 
 def test_forward_walks_every_question_and_answer_and_no_question_shows_its_runs():
-    session, met = opened("?lesson=step-size&theme=dark&present=true&hide=more"), []
+    session, met = opened("?lesson=gradient-step&theme=dark&present=true&hide=more"), []
     while session.lesson:
         met.append(place(session))
         assert (session.problems, session.viewing.theme, session.viewing.present, session.viewing.hide) == (

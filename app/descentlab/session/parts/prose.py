@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from html import unescape
+from itertools import pairwise
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
@@ -17,6 +18,7 @@ _LAYOUT = {  # so no links, styles, classes or colours
     *("accent", "fence", "form", "largeop", "movablelimits", "separator", "stretchy", "symmetric"),
     *("lspace", "rspace", "minsize", "maxsize", "columnalign", "columnspacing", "rowspacing"),
 }
+_BEFORE_A_SIGN = {*"=≈≠<>≤≥←→([,·⋅×"}
 _ARGUMENTS = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "msubsup": 3, "mover": 2, "munder": 2, "munderover": 3}
 
 
@@ -58,6 +60,9 @@ def _written(math: Element) -> str:
     r"""The converter's own writer unescapes everything, which would let `\text{<b>}` through as HTML."""
     for element in math.iter():
         element.text = unescape(element.text or "")
+    for before, element in (pair for row in math.iter() for pair in pairwise(row)):
+        if element.text == "−" and before.text in _BEFORE_A_SIGN:  # or browsers space it as a subtraction
+            element.set("form", "prefix")
     return tostring(math, encoding="unicode")
 
 
