@@ -69,7 +69,7 @@ def without_page(kind, path):
 def open_lab(browser, url):
     page = browser.new_page()
     page.set_default_timeout(120_000)
-    page.goto(url)
+    page.goto(f"{url}{'&' if '?' in url else '?'}theory=true")
     page.locator(".lab[aria-busy=false]").wait_for()
     return page
 

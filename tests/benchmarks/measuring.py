@@ -15,7 +15,7 @@ sys.path.insert(0, str(HERE.parent))
 
 from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, panel_serve, serving  # noqa: E402
 
-SCENE = "?surface=rosenbrock&steps=500&stop=budget"
+SCENE = "?surface=rosenbrock&steps=500&stop=budget&theory=true"
 
 
 @contextmanager

@@ -31,7 +31,7 @@ def measure(browser, url):
 
 def formula_times(browser, url):
     """From Enter to the paint of the new contours."""
-    with Stopwatch(browser, url + "?formula=x^2+y^4") as tab:
+    with Stopwatch(browser, url + "?formula=x^2+y^4&theory=true") as tab:
         for formula in FORMULAS:
             box = tab.page.get_by_role("textbox", name="Formula")
             box.fill(formula)

@@ -65,7 +65,7 @@ def on_command_line(link, task, folder):
 
 def on_page(tab, link, task):
     then = [] if not task else [{"do": "tune"}] if task == "tune" else [{"do": "export", "kind": task}]
-    return tab.page.locator(".lab").evaluate(ASK, [{"do": "open_link", "link": link}, *then])
+    return tab.page.locator(".lab").evaluate(ASK, [{"do": "open_link", "link": f"{link}&theory=true"}, *then])
 
 
 with ExitStack() as stack:

@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -95,10 +96,15 @@ class Tab:
 
 @pytest.fixture
 def visit(browser, address):
-    """Opens tabs. Every test also checks that no script fails and no request leaves the server."""
+    """Opens tabs, with theory on unless the query settles that or is to go `as_typed`.
+
+    Every test also checks that no script fails and no request leaves the server.
+    """
     contexts, faults = [], []
 
     def open_tab(query="", url=address, **options):
+        if url == address and not re.search("theory=|lesson=", query) and not options.pop("as_typed", False):
+            query += f"{'&' if query else '?'}theory=true"
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
         page = contexts[-1].new_page()
         own = ("", urlsplit(url).netloc)

@@ -158,7 +158,7 @@ def test_buttons_boxes_and_sliders_change_the_experiment(firefox, address):
 
 
 def test_every_view_the_3d_surface_and_a_lesson_open(firefox, address):
-    firefox.open(f"{address}?surface=ellipse&steps=20")
+    firefox.open(f"{address}?surface=ellipse&steps=20&theory=true")
     for view in firefox.driver.find_elements(By.CSS_SELECTOR, ".tabs button:not(.enlarge)"):
         view.click()
         firefox.settle()

@@ -52,7 +52,7 @@ def test_what_was_stored_keeps_its_runs_and_passes_them_on(stored, tmp_path):
     ],
 )
 def test_only_what_is_now_read_differently_is_rewritten(stored, opened):
-    assert from_format_1({"formula": stored}) == {"formula": opened}
+    assert from_format_1({"formula": stored}) == {"formula": opened, "theory": "true"}
 
 
 @pytest.mark.parametrize(("surface", "columns"), [("line-fit", ("id", "hours")), ("logistic", ("id", "passed"))])

@@ -148,7 +148,7 @@ def test_advice_is_sought_only_once_a_drag_rests(monkeypatch):
     monkeypatch.setattr(parts, "advise", lambda run: sought.append(tuple(run.path[0])) or advise(run))
 
     async def drag():
-        browser = Browser("surface=rosenbrock&steps=500&stop=budget")
+        browser = Browser("surface=rosenbrock&steps=500&stop=budget&theory=true")
         monkeypatch.setattr("descentlab.session.dispatcher._REST_SECONDS", 60)
         for x in (0.1, 0.2, 0.3):
             browser.ask("change", values={"start": [x, 1.5]})

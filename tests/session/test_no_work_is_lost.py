@@ -224,7 +224,7 @@ async def test_refused_text_stays_with_its_run_and_gives_way_to_a_new_value():
 @in_event_loop
 async def test_a_formula_and_its_typo_outlast_another_surface_and_a_lesson():
     page = Page(BOX)
-    link = await page.set(typed=True, eta="0.3")
+    link = await page.set(typed=True, eta="0.3", theory=True)
     await page.set(typed=True, formula="xy + 64/x + 64/")
     await page.set(surface="saddle")
     assert "set-formula" not in page.parts["html:surface"].replace('data-focus="set-formula"', "")

@@ -268,8 +268,9 @@ def nothing_more(r, *_):
 
 CLAIMS = [
     (r"^((?:Given|From|With η|With β|Without) .*?), ((?:it|f − f\*|the loss|that average) .*)\.$", followed),
-    (r"is unfinished after .*, with the loss (.*)\.", trend),
-    (r"is unfinished after .*, standing still", lambda r: (r.run.path[-2] == r.end).all()),
+    (r"(?:is unfinished after|gets to) .*, with the loss (.*)\.", trend),
+    (r"gets to .* = \(#, #\) in", lambda r, x, y: all(map(r.agrees, (x, y), r.end))),
+    (r"(?:is unfinished after|gets to) .*, standing still", lambda r: (r.run.path[-2] == r.end).all()),
     (r"finds nowhere to stop|never turned uphill", lambda r: r.run.stopped_by == "no-line-minimum"),
     (
         r"(The loss|f − f\*) has gone from # to #\.",

@@ -25,6 +25,8 @@ from descentlab.session.messages import Cue
 from descentlab.tasks.pausable import T, Task, share
 from descentlab.tasks.session_cache import SessionCache
 
+PLAIN_VIEWS = ("loss", "table")  # the other tabs come with theory
+
 
 class Worker(Protocol):
     """A host's way to make a call that cannot pause, such as reading a large table or drawing a figure."""
@@ -61,7 +63,12 @@ class Session:
     @property
     def link(self) -> str:
         at = {"at": str(self.step_in_link)} if self.step_in_link else {}
-        return write_link(self.experiment.stated() | at | self.viewing.stated())
+        return write_link(self.experiment.stated() | at | self.stated_viewing)
+
+    @property
+    def stated_viewing(self) -> dict[str, str]:
+        """Theory is always stated, since the page, a lesson and the command line each have their own default."""
+        return self.viewing.stated() | {"theory": VIEWING["theory"].write(self.viewing.theory)}
 
     @property
     def step_in_link(self) -> int | None:
@@ -91,7 +98,7 @@ class Session:
         return bool(self.is_asking and self.lesson_step and self.lesson_step.cover and not self.has_left_the_step)
 
     def open(self, link: str, **instead: Any) -> None:
-        """Start afresh from an address."""
+        """Start afresh from an address. With settings `instead`, as from a file, theory stays as it is."""
         given, problems = read_link(link)
         try:
             use_named_folder()
@@ -100,8 +107,10 @@ class Session:
         is_revealed = "revealed" in given  # by the address itself, not by one that was pasted into the lesson
         given, unknown = with_lesson(given | instead)
         last, draft = self.experiment.snapshot(), self.drafts.get(self.experiment, "formula")
-        self.experiment, self.viewing = Experiment(MOST_STEPS_ON_PAGE), Viewing()
+        theory = "lesson" in given or bool(instead and self.viewing.theory)
+        self.experiment, self.viewing = Experiment(MOST_STEPS_ON_PAGE), Viewing(theory=theory)
         given, refused = self.viewing.take(given)
+        self.match_tab_and_theory()
         self.viewing.revealed &= is_revealed and bool(self.lesson)
         self.problems = [*problems, *unknown, *refused, *self.experiment.update(given)]
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
@@ -117,12 +126,18 @@ class Session:
     def change(self, given: Mapping[str, Any], is_typed: bool = False) -> None:
         # A lesson and its part are entered only by `open`, which checks them.
         rest, problems = self.viewing.take({name: given[name] for name in given if name not in ("lesson", "part")})
+        self.match_tab_and_theory(keep_tab="view" in given)
         self.problems = problems + (self.experiment.update(rest, self.selected, is_typed) if rest else [])
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
         for name in rest.keys() & SETTINGS.keys():
             self.drafts.discard(self.holder_of(name), name)
         if is_typed:
             self._keep_drafts(rest)
+
+    def match_tab_and_theory(self, keep_tab: bool = True) -> None:
+        """A theory tab is never open with theory off, so one of the two gives way."""
+        if not self.viewing.theory and self.viewing.view not in PLAIN_VIEWS:
+            self.viewing.param.update({"theory": True} if keep_tab else {"view": "loss"})
 
     def holder_of(self, setting: str) -> Holder:
         return self.experiment.runs[self.selected] if setting in PER_RUN else self.experiment
@@ -141,6 +156,7 @@ class Session:
         self.experiment.restore(then.experiment)
         self.experiment.inherit(now.experiment)
         self.viewing.param.update(**then.viewing)
+        self.match_tab_and_theory()
         self.problems, self.refused = [], {}
         self.record(is_undoable=False)
 
@@ -156,7 +172,7 @@ class Session:
         experiment, recipes, viewing = self.experiment, self.experiment.recipes(), self.viewing
         if self.is_covered:
             recipes = [replace(recipe, steps=0) for recipe in recipes]
-            viewing = Viewing(run=viewing.run, relief=viewing.relief, theme=viewing.theme)
+            viewing = Viewing(run=viewing.run, relief=viewing.relief, theme=viewing.theme, theory=viewing.theory)
         self.runs = runs = yield from self.runs_of(recipes)
         if self.cue is not None:
             self.playhead = {"play": 0, "end": experiment.steps}[self.cue] if isinstance(self.cue, str) else self.cue

@@ -27,6 +27,8 @@ from descentlab.problems import BadInput
 def from_format_1(given: Mapping[str, Any]) -> dict[str, Any]:
     """All the settings of a link, a JSON file or a lesson's step."""
     settings, stated = dict(given), _stated(given)
+    if "theory" not in stated:
+        settings["theory"] = "true"
     is_logistic = str(stated.get("surface")).strip().lower() == "logistic"
     if is_logistic:
         settings |= {name: value for name, value in (("l2", "0.01"), ("steps", "1000")) if name not in stated}

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from descentlab.experiment.settings.declarations import SHARED
 from descentlab.experiment.verdicts.advice import Advice, advise, measured
 from descentlab.experiment.verdicts.causes import (
     against_edge,
@@ -44,13 +45,18 @@ class Verdict(NamedTuple):
 
 def verdict(run: Run, name: str | None = None, advice: Sequence[Advice] | None = None) -> Verdict:
     """Finding `advice` takes reruns, so a caller that must not wait finds it itself."""
-    with np.errstate(all="ignore"):
-        headline, *causes = _ENDINGS[run.outcome](run)
+    headline, *causes = ending(run)
     if run.recipe.clip is not None:
         causes.append(f"Gradients are clipped at {numeral(run.recipe.clip)}.")
     advice = finish(advise(run)) if advice is None else advice
     headline = f"{name or run.recipe.method.label} {headline}."
     return Verdict(headline, " ".join(filter(None, causes)), advice, why_it_stopped(run))
+
+
+def ending(run: Run) -> tuple[str, ...]:
+    """What the run does, to follow its name, and then sentences on why, of which any may be empty."""
+    with np.errstate(all="ignore"):
+        return _ENDINGS[run.outcome](run)
 
 
 def could_go_on(run: Run) -> bool:
@@ -59,6 +65,23 @@ def could_go_on(run: Run) -> bool:
         run.stopped_by == "budget"
         and not _stands_still(run)
         and (run.outcome is Outcome.UNFINISHED or _is_yet_to_fall(run))
+    )
+
+
+def did_as_asked(run: Run) -> bool:
+    """It took a number of steps that the user chose, or got the loss as low as they wanted."""
+    # Every link states the steps, so a chosen number is known by being none that the lab would suggest.
+    tables = run.objective.suggestions
+    usual = tables.get("all", {}).get("steps", SHARED["steps"].default)
+    is_chosen = run.recipe.steps not in {usual, *(table.get("steps") for table in tables.values())}
+    return run.stopped_by == "loss" or (run.stopped_by == "budget" and (is_chosen or run.recipe.stop == "budget"))
+
+
+def place(run: Run) -> str:
+    """Where it ends, by its variables' names."""
+    names, point = run.objective.variables, run.path[-1]
+    return (
+        f"{names[0]} = {numeral(point[0], 4)}" if len(names) == 1 else f"({', '.join(names)}) = {coordinates(point, 4)}"
     )
 
 
@@ -72,16 +95,18 @@ def _steps(run: Run) -> str:
 
 def _minimum(run: Run) -> tuple[str, ...]:
     which, cause = "the" if len(run.objective.minima) == 1 else "a", manner(run)
-    if lower := _lower_elsewhere(run):
+    if lower := lower_elsewhere(run):
         which, cause = "a local", lower
     if not run.steps:
         return f"starts at {which} minimum", lower
     if run.stopped_by == "budget":  # which says nothing of when it got there
+        if did_as_asked(run):
+            return f"is at {which} minimum after its {_steps(run)}", cause
         return f"is at {which} minimum when its budget of {_steps(run)} runs out", cause
     return f"reaches {which} minimum in {_steps(run)}", cause
 
 
-def _lower_elsewhere(run: Run) -> str:
+def lower_elsewhere(run: Run) -> str:
     objective, function = run.objective, run.objective.function
     if objective.facts.convex:
         return ""
@@ -216,21 +241,20 @@ def _unfinished(run: Run) -> tuple[str, ...]:
         return f"is unfinished after {_steps(run)}: its line search finds nowhere to stop", found
     if not run.steps:
         return ("stops before its first step, unfinished",)
-    if boxes_away(run.objective, run.path[-1], run.path[0]) > FAR and value_error(
-        run.objective.function, run.path[-1]
-    ) > max(abs(run.loss[[0, -1]])):
-        where = f"It is so far out, at {coordinates(run.path[-1])}, that rounding decides the loss."
-        return f"is unfinished after {_steps(run)}", where
+    headline = f"gets to {place(run)} in {_steps(run)}" if did_as_asked(run) else f"is unfinished after {_steps(run)}"
+    if is_lost_in_rounding(run):
+        return headline, f"It is so far out, at {coordinates(run.path[-1])}, that rounding decides the loss."
     series, quantity = measured(run)
     first, last = told_apart(series[0], series[-1])
     change = f"is {first}, as at the start" if first == last else f"has gone from {first} to {last}"
     checks = no_minimum, no_curvature, _on_the_edge, too_long_at_first, too_long_to_settle, ill_conditioned, manner
     cause = next(filter(None, (check(run) for check in checks)), "")
-    return (
-        f"is unfinished after {_steps(run)}{_trend(run)}",
-        f"{quantity.replace('the', 'The')} {change}.",
-        cause,
-    )
+    return f"{headline}{trend(run)}", f"{quantity.replace('the', 'The')} {change}.", cause
+
+
+def is_lost_in_rounding(run: Run) -> bool:
+    is_far = boxes_away(run.objective, run.path[-1], run.path[0]) > FAR
+    return bool(is_far and value_error(run.objective.function, run.path[-1]) > max(abs(run.loss[[0, -1]])))
 
 
 def _on_the_edge(run: Run) -> str:
@@ -238,7 +262,7 @@ def _on_the_edge(run: Run) -> str:
     return f"{exact}. Nothing damps the noise, so on average the loss keeps growing." if exact else ""
 
 
-def _trend(run: Run) -> str:
+def trend(run: Run) -> str:
     """What the loss was seen to do over the run's last quarter."""
     if run.stopped_by != "budget" or run.steps < SHORTEST_TREND:
         return ""

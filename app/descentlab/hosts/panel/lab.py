@@ -80,6 +80,7 @@ class Lab(pn.viewable.Viewer):
         self.dispatcher, self._origin = self._page.dispatcher, origin
         self._session = session = self.dispatcher.session
         session.viewing, session.playhead = viewing, viewing.at
+        session.match_tab_and_theory()
         session.record()
         self._shown_runs: object = None
         self._read_session()

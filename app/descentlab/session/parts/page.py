@@ -9,6 +9,7 @@ from descentlab.experiment.catalogue import catalogue, shaping_settings
 from descentlab.experiment.run_names import full_name
 from descentlab.experiment.settings.declarations import MOST_RUNS, PER_RUN, SHARED
 from descentlab.experiment.verdicts.advice import Advice, advise, needs_advice
+from descentlab.experiment.verdicts.plain import plain_verdict
 from descentlab.experiment.verdicts.verdict import could_go_on, verdict
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Chart
@@ -24,10 +25,13 @@ from descentlab.session.parts.fields import Field
 from descentlab.session.parts.lessons import lesson_parts
 from descentlab.session.parts.markup import render
 from descentlab.session.parts.surface_3d import surface_3d_parts
-from descentlab.session.session import Session
+from descentlab.session.session import PLAIN_VIEWS, Session
 
 WAIT_FOR_REST: Parts = {}  # what there is leaves at once, and the work goes on only if no request follows soon
-_STEADY_REGIONS = ("surface", "method", "sliders", "more", "runs", "tabs", "corner", "exports", "presenting", "keys")
+_STEADY_REGIONS = (
+    *("surface", "method", "sliders", "more", "runs"),
+    *("theory", "tabs", "corner", "exports", "presenting", "keys"),
+)
 
 
 def control_parts(session: Session) -> Parts:
@@ -49,6 +53,7 @@ def control_parts(session: Session) -> Parts:
             "full_name": full_name,
             "METHODS": METHODS,
             "MOST_RUNS": MOST_RUNS,
+            "PLAIN_VIEWS": PLAIN_VIEWS,
         }
         return prefixed("html", **{name: render(f"regions/{name}", **context) for name in names})
 
@@ -61,7 +66,7 @@ def control_parts(session: Session) -> Parts:
         session.problems,
         session.drafts.all(),
     )
-    looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view")}
+    looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view", "theory")}
     if is_curve := experiment.objective.dimension == 1:
         looks["relief"] = False
     looks["curve"] = is_curve
@@ -102,15 +107,16 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
             yield _view_parts(session, scene, background, done.value)
             break
         yield _view_parts(session, scene, background, drawn) if isinstance(drawn, DrawnView) else drawn
-    if advice is None and needs_advice(scene.run):
+    if advice is None and scene.viewing.theory and needs_advice(scene.run):
         yield WAIT_FOR_REST  # advice takes reruns, which would slow a drag
         advice = yield from session.cache.result("advice", scene.run, partial(advise, scene.run))
         yield _verdict_parts(session, scene, advice)
 
 
 def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Parts:
-    words = verdict(scene.run, scene.names[scene.selected], advice)
-    context = {"could_go_on": could_go_on(scene.run), "longer": longer_budget(session)}
+    run, name = scene.run, scene.names[scene.selected]
+    words = verdict(run, name, advice) if scene.viewing.theory else plain_verdict(run, name)
+    context = {"could_go_on": could_go_on(run), "longer": longer_budget(session)}
     return prefixed("html", verdict=render("regions/verdict", scene=scene, verdict=words, **context))
 
 
