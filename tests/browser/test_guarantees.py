@@ -20,6 +20,15 @@ def test_the_guarantee_follows_the_quantity_and_the_step_size(visit):
     expect(guarantee).to_contain_text("η = 0.15 is above 1/L = 0.1")
 
 
+def test_the_chart_changes_its_quantity_and_marks_the_stopping_rules(visit):
+    tab = visit("?formula=x^2&start=10&eta=0.2&stop=loss&tol=0.01&theory=false")
+    tab.choose("Show", "step size")
+    expect(tab.page.get_by_role("img", name="step size along each run")).to_be_visible()
+    tab.press("Mark the stopping rules").press("Run on without a rule")
+    expect(tab.page.locator(".stops")).to_contain_text("small gradient at step 15")
+    assert (tab.settings["quantity"], tab.settings["stop_marks"]) == ("step-size", "true")
+
+
 def test_the_settings_on_offer_switch_on_the_selected_runs_guarantee(visit):
     tab = visit("?surface=ellipse&vs=nesterov&run=2")
     tab.page.locator(".guarantee").get_by_role("button", name="Use these settings").click()

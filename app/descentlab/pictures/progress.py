@@ -75,13 +75,15 @@ def run_track(scene: Scene, index: int, across: Array, values: Array, steps: Int
     return Track(across, values, run_color(index), name, steps=steps, dash=DASHES[index], selected=selected)
 
 
+def track_of(scene: Scene, index: int, values: Array) -> Track:
+    """A run's `values`, one for each step from the first."""
+    steps = thinned(values)
+    across = effort(scene, scene.runs[index])[steps].astype(float)
+    if scene.viewing.chart_scale == "log-log":
+        across[across == 0] = np.nan  # a log axis has no place for the start
+    return run_track(scene, index, across, values[steps], steps)
+
+
 def tracks(scene: Scene, series: Sequence[Array]) -> list[Track]:
     """One for each run, the selected one last so that it lies on top."""
-    drawn = []
-    for index, (run, values) in enumerate(zip(scene.runs, series, strict=True)):
-        steps = thinned(values)
-        across = effort(scene, run)[steps].astype(float)
-        if scene.viewing.chart_scale == "log-log":
-            across[across == 0] = np.nan  # a log axis has no place for the start
-        drawn.append(run_track(scene, index, across, values[steps], steps))
-    return sorted(drawn, key=lambda track: track.selected)
+    return sorted((track_of(scene, *each) for each in enumerate(series)), key=lambda track: track.selected)

@@ -52,7 +52,11 @@ class Viewing(Holder):
     run = Whole(1, "Run", "The selected run, counting from 1.", (1, MOST_RUNS))
     at = Whole(0, "Step", "The step at which the playhead opens.", (0, MOST_STEPS))
     axis = _one_of("steps", "evaluations", label="Across", doc="What the loss chart counts on its horizontal axis.")
-    quantity = _one_of("gap", "distance", "gradient", label="Show", doc="What the loss chart measures.")
+    quantity = _one_of(
+        *("gap", "step-size", "coordinates", "best", "distance", "gradient", "certificate"),
+        label="Show",
+        doc="What the loss chart measures; gap is the loss. The last three need theory.",
+    )
     scale = _one_of(
         "auto",
         "linear",
@@ -62,6 +66,7 @@ class Viewing(Holder):
         doc="The loss chart's axes; auto is linear without theory.",
     )
     bounds = _one_of("all", "sharpest", label="Bounds", doc="Which of the bounds that hold the loss chart draws.")
+    stop_marks = Switch(False, "Stops", "Mark where each stopping rule would end the selected run.")
     map = _one_of("settings", "starts", label="Map of", doc="What varies across a map.")
     seeds = Whole(200, "Seeds", "How many noisy runs the Noise view makes.", (2, 1000))
     wide = Switch(False, "Enlarge", "Enlarge the open tab, and shrink the landscape.")
@@ -79,6 +84,8 @@ class Viewing(Holder):
 
     @property
     def chart_scale(self) -> str:
+        if (self.view, self.quantity) == ("loss", "coordinates"):  # which have either sign
+            return "linear"
         return str(self.scale) if self.scale != "auto" else "semi-log" if self.theory else "linear"
 
     def shows(self, part: str) -> bool:

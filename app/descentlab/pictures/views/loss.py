@@ -1,7 +1,8 @@
-"""One quantity along every run, under the guarantees that hold for the selected run."""
+"""One quantity along every run: with theory, under the guarantees that hold for the selected run."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, cast
 
 import numpy as np
 
@@ -11,11 +12,14 @@ from descentlab.mathematics.theory.guarantees.promises import Promise, promises
 from descentlab.mathematics.theory.guarantees.rounding import rounding_level
 from descentlab.mathematics.theory.properties.properties import Properties, obstacle, properties
 from descentlab.numerals import at_most, numeral
+from descentlab.pictures import quantities
 from descentlab.pictures.charts.axes import Axis
 from descentlab.pictures.charts.chart import Area, Chart, Dots, Line, Mark
 from descentlab.pictures.landscape import found_minima
-from descentlab.pictures.progress import decay_axis, effort, effort_axis, loss_axis, tracks
+from descentlab.pictures.progress import decay_axis, effort, effort_axis, tracks
+from descentlab.pictures.quantities import Plotted
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
+from descentlab.pictures.stop_marks import Stops, stop_marks, stops_of
 from descentlab.tasks.pausable import Task
 
 _LABELS = {"gap": "f − f*", "distance": "|x − x*|²", "gradient": "smallest |∇f|² so far"}
@@ -27,8 +31,20 @@ _DOTTED = (2, 4)
 
 
 @dataclass(frozen=True, eq=False)
-class Guarantees:
-    quantity: Quantity  # what is charted: the gap, if the distance was asked for and is not known
+class Findings:
+    quantity: str  # what is charted: the gap, if what was asked for is not to be had
+    _: KW_ONLY
+    offered: dict[str, str]
+    remarks: Sequence[str] = ()
+    stops: Stops | None = None
+
+    @property
+    def caption(self) -> list[str]:
+        return [*self.remarks, *([self.stops.sentence] if self.stops else [])]
+
+
+@dataclass(frozen=True, eq=False)
+class Guarantees(Findings):
     promises: list[Promise]  # the bounds on what is charted, the strongest first
     undrawn: list[Bound]  # they hold, but for another quantity or only on the mean
     unmet: list[Unmet]
@@ -57,7 +73,7 @@ class Guarantees:
     @property
     def caption(self) -> list[str]:
         if not self.promises:
-            return []
+            return super().caption
         best = self.promises[0]
         lines = [f"Guarantee ({best.bound.name}): {best.bound.statement}, where {self.letters}."]
         if self.tally:
@@ -65,7 +81,7 @@ class Guarantees:
             result = f"{taken} measured" if taken else "not reached in this run"
             task = f"Steps to cut {_NOUNS[self.quantity]} by {numeral(best.fall)}"
             lines.append(f"{task}: at most {promised} promised, {result}.")
-        return lines
+        return lines + super().caption
 
     @property
     def obstacles(self) -> list[str]:
@@ -83,26 +99,40 @@ class Guarantees:
         return obstacle(self.properties, unmet.hypothesis, unmet.reason)
 
 
-def draw(scene: Scene) -> DrawingTask:
+def on_offer(scene: Scene) -> dict[str, str]:
+    """The quantities that can be charted, by what their menu calls them."""
+    variables = ", ".join(scene.objective.variables)
+    offered = {"gap": "loss", "step-size": "step size", "coordinates": variables, "best": "best loss so far"}
     if scene.viewing.theory:
-        return (yield from _under_guarantees(scene))
-    return DrawnView([_loss_itself(scene, "loss")])
+        offered |= {"distance": "distance", "gradient": "gradient"}
+        offered |= {"certificate": "certificate"} if quantities.has_certificate(scene) else {}
+    return offered
 
 
-def _loss_itself(scene: Scene, label: str) -> Chart:
-    losses = [run.loss for run in scene.runs]
-    return Chart(effort_axis(scene), loss_axis(scene, label, losses), tracks(scene, losses), f"{label} along each run.")
+def draw(scene: Scene) -> DrawingTask:
+    offered = on_offer(scene)
+    quantity = scene.viewing.quantity if scene.viewing.quantity in offered else "gap"
+    if scene.viewing.theory and quantity in _LABELS:
+        plotted, findings = yield from _under_guarantees(scene, cast(Quantity, quantity))
+    else:
+        plotted = yield from quantities.plot(scene, quantity)
+        findings = Findings(quantity, offered=offered, remarks=quantities.explained(scene, quantity))
+    if not scene.viewing.stop_marks:
+        return DrawnView([each.chart for each in plotted], findings)
+    stops = stops_of(scene)
+    charts = [replace(chart, marks=[*stop_marks(scene, stops, chart, own), *chart.marks]) for chart, own in plotted]
+    return DrawnView(charts, replace(findings, stops=stops))
 
 
-def _under_guarantees(scene: Scene) -> DrawingTask:
-    run = scene.run
+def _under_guarantees(scene: Scene, asked: Quantity) -> Task[tuple[list[Plotted], Findings]]:
+    run, offered = scene.run, on_offer(scene)
     holds = yield from properties(scene.objective)
-    quantity, label, series = yield from _charted(scene)
+    quantity, label, series = yield from _charted(scene, asked)
     bounds, unmet = examine(run)
     drawn = [bound for bound in bounds if bound.quantity == quantity and not bound.on_the_mean]
     across = effort_axis(scene)
     if series is None:
-        return DrawnView([_loss_itself(scene, "loss f")], Guarantees(quantity, [], bounds, unmet, holds, None))
+        return [quantities.loss(scene, "loss f")], Guarantees(quantity, [], bounds, unmet, holds, None, offered=offered)
 
     yield 0.5
     own, level = series[scene.selected], rounding_level(run, quantity)
@@ -129,13 +159,14 @@ def _under_guarantees(scene: Scene) -> DrawingTask:
         # Dots would hide a run that lies on them, so there the bound is a pale band behind it.
         look: dict[str, Any] = {"alpha": 0.16, "width": 8} if exact else {"dash": _DOTTED}
         marks.append(Line(places, heights, "muted", name, **look))
-    if kept and len(scene.runs) == 1 and (k := kept[0].measured) and k < run.steps:
+    has_room = axis.scale == "log" and len(scene.runs) == 1 and not scene.viewing.stop_marks
+    if kept and has_room and (k := kept[0].measured) and k < run.steps:
         said = f"cut by {numeral(kept[0].fall)}"
         marks.append(Dots([effort(scene, run)[k]], [own[k]], "ink", said, radius=3.5, shape="ring"))
     words = f"{label} along each run{', the selected one under its guarantee' if kept else ''}."
     undrawn = [bound for bound in bounds if bound not in drawn]
-    findings = Guarantees(quantity, kept, undrawn, unmet, holds, level if rounded else None, exact)
-    return DrawnView([Chart(across, axis, [*marks, *tracks(scene, series)], words)], findings)
+    findings = Guarantees(quantity, kept, undrawn, unmet, holds, level if rounded else None, exact, offered=offered)
+    return [Plotted(Chart(across, axis, [*marks, *tracks(scene, series)], words), own)], findings
 
 
 def _lies_on(series: Array, bound: Array, rounding: float) -> bool:
@@ -145,9 +176,10 @@ def _lies_on(series: Array, bound: Array, rounding: float) -> bool:
     return bool(is_close.all() and fall.max() > 1000 * (rounding + 1e-15 * series[0]))
 
 
-def _charted(scene: Scene) -> Task[tuple[Quantity, str, list[Array] | None]]:
+def _charted(scene: Scene, asked: Quantity) -> Task[tuple[Quantity, str, list[Array] | None]]:
     """The quantity, its label, and its series for each run; None if f has no known level to fall to."""
-    for quantity in (scene.viewing.quantity, "gap"):
+    wanted: tuple[Quantity, ...] = asked, "gap"
+    for quantity in wanted:
         if series := [each for run in scene.runs if (each := measured(run, quantity)) is not None]:
             return quantity, _LABELS[quantity], series
     if minima := (yield from found_minima(scene.objective, scene.objective.scale)):
