@@ -287,3 +287,8 @@ def test_any_text_gives_a_formula_or_a_message(text):
 def test_what_was_probably_meant_otherwise_is_refused(text):
     with pytest.raises(BadInput, match=r"two ways|equation's number|new line"):
         in_x_and_y(text)
+
+
+@pytest.mark.parametrize("text", ["x**2 + \\\n    y**2", "x^2 + ...\r\n  y^2"])
+def test_a_line_may_go_on_as_in_python_or_matlab(text):
+    assert in_x_and_y(text).understood == "x^2 + y^2"

@@ -39,6 +39,7 @@ _FRONTS = [
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
+        (r"(?:(?<!\\)\\|\.\.\.)[ \t]*\r?\n", " "),  # a line that goes on, in Python or MATLAB
         (_DISPLAY, " "),
         (rf"\\(?:math(?:bf|it|cal|rm(?=\{{.\}}_))|boldsymbol|bm|vec)(?:\{{({_LETTER})\}}|\s*({_LETTER}))", r" \1\2"),
         (rf"(\\[dt]?frac)\s*([0-9]|{_LETTER})", r"\1{\2}"),  # \frac12
