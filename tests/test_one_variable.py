@@ -85,3 +85,9 @@ def test_a_curve_is_exported_in_every_kind_of_file(kind, tmp_path):
 
 def test_a_start_of_two_numbers_makes_a_surface_of_one_letter():
     assert descentlab.run(formula="x^2", start=(1, math.e), steps=1).path[:, 1].tolist() == [math.e] * 2
+
+
+@pytest.mark.parametrize("typed", ["w^2", "minimize w^2", r"\[ {w}^{2} \]", "lambda w: w**2"])
+def test_a_figures_title_is_the_formula_without_its_wrapping(typed, tmp_path):
+    descentlab.run(formula=typed, steps=2).save(path := tmp_path / "run.html")
+    assert "f(w) = w^2<" in path.read_text(encoding="utf-8")

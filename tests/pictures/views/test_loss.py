@@ -84,7 +84,7 @@ def test_a_bound_on_the_mean_is_not_drawn_over_one_run():
     ("given", "said"),
     [
         ({"surface": "rosenbrock"}, "No guarantee: f is not L-smooth."),
-        ({"formula": "exp(x) + x^2 + y^2"}, "No guarantee: no L is known for the whole plane."),
+        ({"formula": "exp(x) + x^2 + y^2"}, "No guarantee: no L is known to hold everywhere."),
         ({"eta": 2.1}, "η = 2.1 is not below 2/L = 2"),
         ({"clip": 1}, "No guarantee: the gradient is clipped."),
         ({"surface": "rastrigin"}, "f is not PL; f is not convex. See the one on the squared gradient"),

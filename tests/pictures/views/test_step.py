@@ -49,7 +49,7 @@ def test_every_method_can_be_shown_at_awkward_steps(method, where):
         ("surface=bowl&start=3,4&eta=3", "promises no fall: f may rise by 37.5. Here f rises by 37.5."),
         ("surface=bowl&eta=2", "promises no fall. Here f does not change."),
         ("surface=rosenbrock", "No promise: f is not L-smooth."),
-        ("formula=exp(x)%2Bx^2%2By^2", "No promise: no L is known for the whole plane."),
+        ("formula=exp(x)%2Bx^2%2By^2", "No promise: no L is known to hold everywhere."),
         ("surface=bowl&eta=1&at=50", "Step 0 → 1, the last"),
         ("surface=bowl&start=0,0&stop=budget", "The gradient is zero"),
         ("formula=sqrt(x)%2By^2&start=0.01,1&eta=1", "Where it lands, f is undefined"),

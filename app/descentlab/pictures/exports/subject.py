@@ -1,5 +1,6 @@
 """What an export is made from: finished runs, and how they are to be looked at."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,6 +19,7 @@ from descentlab.experiment.settings.parameter_types import Choice, Real, Switch
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import write_link
 from descentlab.experiment.verdicts.verdict import Verdict, verdict
+from descentlab.mathematics.formula import Formula
 from descentlab.numerals import counted, numeral
 from descentlab.pictures.charts.chart import Chart, Dots, Flipbook, Mark, Track
 from descentlab.pictures.fit import fit_picture
@@ -32,6 +34,7 @@ from descentlab.tasks.pausable import finish
 from descentlab.tasks.session_cache import SessionCache
 
 MOST_STEPS_WORKED = 100  # of the One step view, in a replay
+_NOT_FOR_A_TITLE = re.compile(r"[\\$@:;#>]|^\s*(?:arg)?\s*min|return", re.IGNORECASE)  # LaTeX, code or an instruction
 _PLACES_ON_AN_AXIS = 500  # about one for each pixel
 
 
@@ -188,11 +191,10 @@ class Subject:
         if self._of_other_surfaces:
             return "Steps against κ"
         if "formula" in (shaping := shaping_settings(experiment.surface)):
-            return (
-                experiment.formula
-                if "=" in experiment.formula
-                else f"f({', '.join(experiment.objective.variables)}) = {experiment.formula}"
-            )
+            text, function = experiment.formula, experiment.objective.function
+            if isinstance(function, Formula) and _NOT_FOR_A_TITLE.search(text):
+                text = function.understood
+            return text if "=" in text else f"f({', '.join(experiment.objective.variables)}) = {text}"
         sample = experiment.loaded.sample
         columns = f" of {sample.names[1]} on {sample.names[0]}" if sample else ""
         details = ["standardized"] * bool(experiment.loaded.units)

@@ -73,9 +73,8 @@ class Panel:
         across, up = (shortened(axis.label, frame.width, TITLE_SIZE) for axis in (chart.x, chart.y))
         write(axes, frame.width / 2, -32, across, TITLE_SIZE, colors["ink"], ha="center")
         write(axes, -14, frame.height + 17, up, TITLE_SIZE, colors["ink"])
-        if self._is_landscape:
-            notes = ["darker is lower loss"] * isinstance(chart.background, Contours)
-            notes += ["the axes have different scales"] * (not chart.equal_scales)
+        if self._is_landscape and isinstance(chart.background, Contours):
+            notes = ["darker is lower loss"] + ["the axes have different scales"] * (not chart.equal_scales)
             write(axes, frame.width, frame.height + 11, "; ".join(notes), 11, colors["muted"], ha="right")
 
     def _draw_ground(self) -> None:

@@ -129,7 +129,7 @@ def _untuned(s: Symbols) -> str:
     return "β = {} is not exactly (√κ − 1)/(√κ + 1) = {}".format(*told_apart(float(s.recipe.beta), s.tuned_beta))
 
 
-NO_L = "no L is known for the whole plane"
+NO_L = "no L is known to hold everywhere"
 SMOOTH = Hypothesis("smooth", lambda s: s.facts.L, NO_L)
 CONVEX = Hypothesis("convex", lambda s: s.facts.convex, "f is not known to be convex")
 STRONG = Hypothesis(
