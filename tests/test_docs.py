@@ -62,8 +62,9 @@ def test_links_between_pages_lead_somewhere(page):
 
 def test_the_things_to_show_are_as_described():
     links = re.findall(r"\| `(\?[^`]+)` \|", (ROOT / "docs" / "teaching.md").read_text(encoding="utf-8"))
-    bowl, ellipse, saddle, newton, _, noisy, penguins = map(descentlab.compare, links)
+    hops, _, bowl, ellipse, saddle, newton, _, noisy, penguins = map(descentlab.compare, links)
     assert (bowl[0].steps, bowl[1].outcome, bowl[2].outcome) == (1, "minimum", "diverged")
+    assert hops[1].loss[-1] < 0.01 < 10 < hops[0].loss[-1] < 100 < hops[2].loss[-1]
     assert ellipse[2].steps < ellipse[0].steps < ellipse[1].steps
     assert (saddle[0].outcome, newton[0].outcome, penguins[0].outcome) == ("saddle", "maximum", "unfinished")
     assert [run.outcome for run in noisy] == ["noise-floor"] * 2

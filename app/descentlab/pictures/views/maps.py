@@ -52,6 +52,7 @@ class Findings:
 
 def draw(scene: Scene) -> DrawingTask:
     objective, recipe, theme = scene.objective, scene.run.recipe, scene.viewing.theme
+    inputs: tuple[Objective, Recipe, Box | Point]
     # What the map varies is left out of its inputs, so that changing it costs nothing.
     if scene.viewing.map == "starts" or not recipe.method.has_eta:
         name, inputs = "start map", (objective, recipe, scene.plane.box_in(scene.experiment.window))
