@@ -8,6 +8,7 @@ import { wireControls, wireKeys } from "descentlab/controls/controls.js";
 import { wireData } from "descentlab/controls/data.js";
 import { wireExports } from "descentlab/controls/exports.js";
 import { Gestures } from "descentlab/controls/gestures.js";
+import { wireGlossary } from "descentlab/controls/glossary.js";
 import { BokehBackground } from "descentlab/drawing/background.js";
 import { wireLessons } from "descentlab/controls/lessons.js";
 import { Player } from "descentlab/controls/player.js";
@@ -67,7 +68,7 @@ export class Lab {
     const { asked } = this.address;
     if (this.address.owned && opening.address !== asked) this.send({ do: "open_link", link: asked });
     else if (opening.progress !== null) this.send({ do: "look" });
-    for (const wire of [reportAspect, wireData, wireExports, wireLessons, wirePresenting]) wire(this);
+    for (const wire of [reportAspect, wireData, wireExports, wireGlossary, wireLessons, wirePresenting]) wire(this);
     this.#show(opening);
   }
 

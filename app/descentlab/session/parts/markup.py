@@ -11,6 +11,7 @@ from markupsafe import Markup
 from descentlab import pictures
 from descentlab.numerals import counted, numeral
 from descentlab.pictures.charts.palette import DASHES
+from descentlab.session.parts.glossary import GLOSSARY
 
 
 @lru_cache(maxsize=512)
@@ -28,7 +29,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters |= {"typeset": typeset, "numeral": numeral, "counted": counted}
-TEMPLATES.globals |= {"DASHES": DASHES}
+TEMPLATES.globals |= {"DASHES": DASHES, "GLOSSARY": GLOSSARY}
 
 
 def render(name: str, block: str | None = None, /, **context: Any) -> str:

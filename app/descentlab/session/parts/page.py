@@ -22,6 +22,7 @@ from descentlab.session.actions.experiment import longer_budget
 from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.data import coefficient_parts, data_parts
 from descentlab.session.parts.fields import Field
+from descentlab.session.parts.glossary import own_letters
 from descentlab.session.parts.lessons import lesson_parts
 from descentlab.session.parts.markup import render
 from descentlab.session.parts.surface_3d import surface_3d_parts
@@ -70,6 +71,7 @@ def control_parts(session: Session) -> Parts:
     if is_curve := experiment.objective.dimension == 1:
         looks["relief"] = False
     looks["curve"] = is_curve
+    looks["letters"] = " ".join(own_letters(experiment.objective))
     return {
         **session.cache.value("regions", all_but_the_start, partial(regions, *_STEADY_REGIONS)),
         **regions("start", "problems"),
