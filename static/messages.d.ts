@@ -21,6 +21,7 @@ type Action = { cue?: Cue | null; gesture?: string | null } & (
   | { do: "nudge_eta"; by: number }
   | { do: "open_lesson"; name: string; part?: number; revealed?: boolean }
   | { do: "open_link"; link: string; stay?: boolean }
+  | { do: "own_start"; own: boolean }
   | { do: "pick"; slot: string; x: number; y: number }
   | { do: "pick_columns"; feature: string; target: string }
   | { do: "place_start"; x: number; y: number }

@@ -21,6 +21,7 @@ that is left out takes the value that the surface suggests for the method, and f
 are read in any letter case. A number may be written `0,05`, `1/3` or `10^-6`.
 
 Each run after the first is one `vs`, holding a method and any of a run's settings: `vs=momentum,eta=0.05,beta=0.75`.
+It may have its own `start` too. A `label` that holds `=` or `:` stands there in double quotes.
 
 A link that the page writes starts with `v=2` and states every setting that decides its runs, so no later default can
 change them; `schedule`, `warmup` and `clip` are off unless stated. In a link `+` means plus, unless the same value

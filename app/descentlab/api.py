@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, cast
 from descentlab.experiment import results
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.fitted import Fitted, fitted
-from descentlab.experiment.settings.declarations import PER_RUN
+from descentlab.experiment.settings.declarations import PER_RUN, SHARED
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.agreement import Agreement, agreement
 from descentlab.experiment.storage.links import read_run
@@ -82,13 +82,14 @@ class Result(results.Result, _Picturable):
     def _subject(self, looks: Mapping[str, Any]) -> Subject:
         """Without any runs that it was compared with."""
         alone = self.experiment.copy()
-        alone.runs = [alone.runs[self.index]]
+        alone.keep_runs([self.index])
+        alone.runs[0].color = self.experiment.runs[self.index].color  # only one that was asked for
         return Subject.of(results.Comparison(alone, (replace(self, experiment=alone, index=0),)), self.viewing, looks)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(results.Comparison, _Picturable):
-    """Runs from one start, as a sequence of results."""
+    """Runs on one surface, as a sequence of results."""
 
     viewing: Viewing
     origin: Origin
@@ -134,19 +135,26 @@ def run(source: Source | None = None, /, *, tune: bool = False, **settings: Any)
 
 
 def compare(*runs: Source | OwnRule | Mapping[str, Any], tune: bool = False, **settings: Any) -> Comparison:
-    """Several runs from one start, such as `compare("gd", {"method": "momentum", "beta": 0.75}, surface="ellipse")`.
+    """Several runs on one surface, such as `compare("gd", {"method": "momentum", "beta": 0.75}, surface="ellipse")`.
 
-    Each run is a method, a rule of your own, or that run's settings. A link or an exported JSON file may stand in
-    place of them all.
+    Each run is a method, a rule of your own, or that run's settings, which may include a `label` and a `start`. A link
+    or an exported JSON file may stand in place of them all.
     """
     source = cast(Source, runs[0]) if len(runs) == 1 and is_source(runs[0]) else None
+    own_start = None
     if runs and not source:
         first, *rest = (
             read_run(r) if isinstance(r, str) else r if isinstance(r, Mapping) else {"method": r} for r in runs
         )
         common = {name: settings.pop(name) for name in list(settings) if name in PER_RUN}
+        first = dict(first)
+        if any("start" not in each for each in rest) or "start" in settings:  # they must not take the first run's
+            own_start = first.pop("start", None)
         settings |= {**common, **first, "vs": [{**common, **each} for each in rest]}
-    return _descend(*set_up(source, settings), Origin.of(source, settings, tune), tune)
+    experiment, viewing = set_up(source, settings)
+    if own_start is not None:
+        experiment.set_own_start(0, SHARED["start"].read(own_start))
+    return _descend(experiment, viewing, Origin.of(source, settings, tune), tune)
 
 
 def view(name: str, source: Source | Result | Comparison | None = None, /, **settings: Any) -> View:

@@ -23,3 +23,12 @@ def test_large_numbers_fit_and_read_as_in_python(visit, width):
 def test_adams_rule_and_settings_are_shown_whole(visit):
     page = visit("?formula=w^2%2Bb^2&method=adam&eta=0.0012345&beta=0.98765&vs=cg").page
     assert page.locator(".equation.rule, .runs button").evaluate_all(CUT_OFF) == []
+
+
+def test_a_run_is_given_a_label_and_its_own_start(visit):
+    tab = visit("?start=2,2").press("+ Another η").type("Label", "<b>slow</b>").press("Give it its own")
+    tab.page.mouse.click(*tab.pixel(0, 0))
+    expect(tab.readout.locator(".whose")).to_have_text("<b>slow</b>")
+    expect(tab.readout).to_contain_text("at (x, y) = (0.00, 0.00)")
+    assert tab.settings["start"] == "2,2"
+    assert tab.settings["vs"][0].endswith("label=<b>slow</b>,start=0,0")

@@ -1,6 +1,6 @@
 """The experiment: a surface, a start and a list of runs. It is the only thing here that changes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -9,10 +9,10 @@ from descentlab.experiment.catalogue import LoadedSurface, load_surface, shaping
 from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings import per_run
 from descentlab.experiment.settings.declarations import (
+    IN_VS,
     MOST_RUNS,
     MOST_STEPS,
     OF_SURFACE,
-    PER_RUN,
     SETTINGS,
     SHARED,
     RunSettings,
@@ -21,6 +21,7 @@ from descentlab.experiment.settings.declarations import (
 )
 from descentlab.experiment.storage.links import read_run
 from descentlab.experiment.surface_change import change_surface
+from descentlab.mathematics.arrays import Point
 from descentlab.mathematics.losses.from_formula import TYPED, with_home
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
@@ -29,7 +30,7 @@ from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.running.single import descend
 from descentlab.mathematics.running.stopping import STOPPING_RULES
 from descentlab.mathematics.running.tuning import tune
-from descentlab.numerals import counted
+from descentlab.numerals import coordinates, counted
 from descentlab.problems import BadInput, collecting, quoted
 from descentlab.tasks.pausable import Task, share
 
@@ -80,7 +81,7 @@ class Experiment(Shared):
         return self.loaded.objective
 
     def snapshot(self) -> Snapshot:
-        runs = tuple({name: getattr(run, name) for name in PER_RUN} for run in self.runs)
+        runs = tuple(map(per_run.values_of, self.runs))
         return Snapshot(self.loaded, {name: getattr(self, name) for name in SHARED}, runs, self.last_formula)
 
     def restore(self, snapshot: Snapshot) -> None:
@@ -103,12 +104,17 @@ class Experiment(Shared):
     def update(self, given: Mapping[str, Any], run: int = 0, is_typed: bool = False) -> list[BadInput]:
         """Apply settings as a user gives them. Per-run ones go to `run`, and `vs` replaces all runs but the first.
 
+        `start` moves the own start of `run` if it has one, and otherwise the one that the runs share.
+
         A window or start that comes with a formula, or `is_typed` while one is open, is that formula's own, and
         suggestions follow it. Any other, as from a pan or a click, changes nothing else.
         """
         problems: list[BadInput] = []
         values = read_settings({name: given[name] for name in given if name != "vs"}, SETTINGS, problems)
         changes = {name: values.pop(name) for name in OF_SURFACE if name in values}
+        if "start" in values and self.runs[run].own_start and not changes and "vs" not in given:
+            with collecting(problems):
+                self.set_own_start(run, values.pop("start"))
         placement: dict[str, Any] = {name: values[name] for name in ("window", "start", "home") if name in values}
         is_reshaped = len(placement.get("start", self.start)) != len(self.start)
         if ((is_typed and placement) or is_reshaped) and not changes and self.surface == TYPED:
@@ -137,9 +143,37 @@ class Experiment(Shared):
             else:
                 self.runs.append(per_run.repeated(self.runs[like], self.runs, self.objective))
 
+    def keep_runs(self, indices: Sequence[int]) -> None:
+        """The others are removed, and these keep their starts and their colours."""
+        looks = per_run.looks_of(self.runs)
+        self.runs = [self.runs[index] for index in indices]
+        per_run.keep_looks(self.runs, [looks[index] for index in indices])
+        self.set_own_start(0, self.runs[0].own_start)
+
+    def look_of(self, run: int) -> int:
+        """Its place among the colours and dashes."""
+        return per_run.looks_of(self.runs)[run]
+
+    def starts(self) -> list[Point]:
+        return [run.own_start or self.start for run in self.runs]
+
+    def set_own_start(self, run: int, start: Point | None) -> None:
+        """None returns it to the shared start. That is the first run's, so to move it alone the others get theirs."""
+        if start:
+            self.check("start", start)
+        if run or not start:
+            self.runs[run].own_start = start
+            return
+        for other, its_start in zip(self.runs[1:], self.starts()[1:], strict=True):
+            other.own_start = None if its_start == start else its_start
+        self.start, self.runs[0].own_start = start, None
+
     def recipe(self, run: int = 0) -> Recipe:
         numbers = per_run.numbers_of(self.runs[run], self.objective)
         numbers["eta_of_k"] = per_run.eta_of_k(self.runs[run], self.objective)
+        numbers.pop("color", None)
+        if len(set(starts := self.starts())) > 1:
+            numbers["origin"] = coordinates(starts[run], 4)
         return Recipe(steps=self.steps, stop=self.stop, tol=self.tol, seed=self.seed, **numbers)
 
     def recipes(self) -> list[Recipe]:
@@ -150,17 +184,18 @@ class Experiment(Shared):
 
     def descend(self) -> Task[list[Run]]:
         runs = []
-        for index, recipe in enumerate(self.recipes()):
-            runs.append((yield from share(descend(self.objective, recipe, self.start), index, len(self.runs))))
+        for index, (recipe, start) in enumerate(zip(self.recipes(), self.starts(), strict=True)):
+            runs.append((yield from share(descend(self.objective, recipe, start), index, len(self.runs))))
         return runs
 
     def tune(self) -> Task[None]:
         """Give every run the best η and β that the same search finds. Nothing changes until all are found."""
         if self.objective.quadratic and not self.objective.quadratic.bounded_below:
             raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
-        found, objective = [], with_home(self.objective, self.objective.home or self.objective.scale, self.start)
-        for index, recipe in enumerate(self.recipes()):
-            search = tune(objective, replace(recipe, eta_of_k=None), self.start)  # it finds a number for η
+        found = []
+        for index, (recipe, start) in enumerate(zip(self.recipes(), self.starts(), strict=True)):
+            objective = with_home(self.objective, self.objective.home or self.objective.scale, start)
+            search = tune(objective, replace(recipe, eta_of_k=None), start)  # it finds a number for η
             found.append((yield from share(search, index, len(self.runs))))
         if not any(run.method.has_eta for run in self.runs) and not any(found):
             raise BadInput("tune", "There is no η here to tune.")
@@ -223,6 +258,8 @@ class Experiment(Shared):
         del self.runs[1:]
         for other in others[: MOST_RUNS - 1]:
             given = read_run(other) if isinstance(other, str) else other
-            values = read_settings(given if isinstance(given, Mapping) else {"method": given}, PER_RUN, problems)
+            values = read_settings(given if isinstance(given, Mapping) else {"method": given}, IN_VS, problems)
             self.runs.append(per_run.new_run(self.objective, values.get("method", self.runs[0].method)))
             per_run.update(self.runs[-1], values, self.objective, problems)
+            with collecting(problems):
+                self.set_own_start(len(self.runs) - 1, values.get("start"))

@@ -55,6 +55,7 @@ class Result(Run, _OfExperiment):
         stated = with_rows_in_link(experiment.stated(), experiment.loaded.sample) or experiment.stated()
         shared = {name: getattr(experiment, name) for name in stated if name in SHARED and name != "home"}
         shared |= {"data": stated["data"]} if "data" in stated else {}
+        shared["start"] = experiment.starts()[self.index]
         own = numbers_of(experiment.runs[self.index], self.objective) | {"method": self.recipe.method.name}
         own |= {"eta": experiment.runs[self.index].eta} if self.recipe.eta_of_k else {}
         # A suggestion may be written 25 where a link's text reads as 25.0.

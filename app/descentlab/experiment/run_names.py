@@ -21,17 +21,19 @@ def _details(recipe: Recipe, rows: int | None) -> dict[str, str]:
         "period": recipe.period > 1 and f"τ = {recipe.period}",
         "warmup": recipe.warmup and f"warm-up {recipe.warmup}",
         "clip": recipe.clip and f"clipped at {numeral(recipe.clip)}",
+        "start": recipe.origin and f"from {recipe.origin}",
     }
-    return details | {name: text for name, text in add_ons.items() if isinstance(text, str)}
+    return details | {name: text for name, text in add_ons.items() if isinstance(text, str) and text}
 
 
 def full_name(recipe: Recipe, rows: int | None) -> str:
-    """`Momentum, η = 0.05, β = 0.75`."""
-    return ", ".join([recipe.method.label, *_details(recipe, rows).values()])
+    """`Momentum, η = 0.05, β = 0.75`, in brackets after any label."""
+    settings = ", ".join([recipe.method.label, *_details(recipe, rows).values()])
+    return f"{recipe.label} ({settings})" if recipe.label else settings
 
 
 def short_names(recipes: Sequence[Recipe], rows: int | None, briefest: bool = False) -> list[str]:
-    """The method's name and, where a method races itself, only the settings that differ.
+    """A run's label. Without one, the method's name and, where a method races itself, only the settings that differ.
 
     `briefest` leaves out a method that all the runs share.
     """
@@ -40,7 +42,9 @@ def short_names(recipes: Sequence[Recipe], rows: int | None, briefest: bool = Fa
     for recipe, own in zip(recipes, details, strict=True):
         twins = [other for rival, other in zip(recipes, details, strict=True) if rival.method is recipe.method]
         differing = [text for name, text in own.items() if any(twin.get(name) != text for twin in twins)]
-        if briefest and differing and len(twins) == len(recipes):
+        if recipe.label:
+            names.append(recipe.label)
+        elif briefest and differing and len(twins) == len(recipes):
             names.append(", ".join(differing))
         else:
             names.append(recipe.method.label + (f" ({', '.join(differing)})" if differing else ""))

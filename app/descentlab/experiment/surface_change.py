@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from descentlab.experiment.catalogue import LoadedSurface, catalogue, load_surface, shaping_settings
 from descentlab.experiment.settings.declarations import SHARED
-from descentlab.experiment.settings.per_run import carry_over, reset_to_suggestions, reset_unsuitable
+from descentlab.experiment.settings.per_run import IDENTITY, carry_over, reset_to_suggestions, reset_unsuitable
 from descentlab.mathematics.losses.from_formula import TYPED, with_home
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.problems import BadInput, collecting
@@ -39,6 +39,7 @@ def change_surface(
             if is_new or experiment.surface == TYPED:  # a change of κ, say, keeps η, so that its effect shows
                 shares_method = sum(other.method is run.method for other in experiment.runs) > 1
                 carry_over(run, last, experiment.objective, shares_method)
+            run.own_start = None if is_new else run.own_start  # like the shared one, it means nothing elsewhere
             reset_unsuitable(run, experiment.objective, [] if is_new else problems)
     if last_formula and not placement and changed == {"surface"} and experiment.surface == TYPED:
         _return_to_formula(experiment, last_formula)
@@ -111,6 +112,7 @@ def _return_to_formula(experiment: "Experiment", then: "Snapshot") -> None:
     for run in experiment.runs:
         if own := next((each for each in earlier if each["method"] is run.method), None):
             earlier.remove(own)
-            run.param.update(**own)
+            run.param.update(**{name: own[name] for name in own if name not in IDENTITY})
         else:
             reset_to_suggestions(run, experiment.objective)
+    experiment.set_own_start(0, experiment.runs[0].own_start)

@@ -76,7 +76,9 @@ def _chart(scene: Scene) -> Task[Chart]:
         steps = _pages(run)
         x, y = paper.curves(*loaded.in_data_units(run.path[steps].T))
         width = 2.5 if index == scene.selected else 1.5
-        marks.append(Flipbook(x, y, run_color(index), steps=steps, width=width, dash=DASHES[index]))
+        marks.append(
+            Flipbook(x, y, run_color(scene.look_of(index)), steps=steps, width=width, dash=DASHES[scene.look_of(index)])
+        )
         yield 0.0
     feature, target = loaded.sample.names
     shape = "probability curve" if loaded.sample.labels else "line"
@@ -149,7 +151,9 @@ def _residuals(scene: Scene, paper: _Paper) -> Flipbook:
     moved = np.diff(np.round(on_line * _PLACES_ON_AN_AXIS), axis=0, prepend=-1).any(axis=1)  # most late steps do not
     steps = steps[moved]
     y = np.stack(np.broadcast_arrays(up, on_line[moved], np.nan), axis=-1).reshape(len(steps), -1)
-    return Flipbook(np.repeat(across, 3), y, run_color(scene.selected), alpha=0.55, steps=steps, width=1.2)
+    return Flipbook(
+        np.repeat(across, 3), y, run_color(scene.look_of(scene.selected)), alpha=0.55, steps=steps, width=1.2
+    )
 
 
 def _lit_batches(scene: Scene, paper: _Paper) -> Task[Flipbook]:
@@ -159,7 +163,7 @@ def _lit_batches(scene: Scene, paper: _Paper) -> Task[Flipbook]:
     drawn = yield from scene.cache.result("fit batches", inputs, partial(_batches, recipe, paper))
     x, y = drawn[:, : len(steps)].copy()
     x[-1] = y[-1] = np.nan
-    return Flipbook(x, y, run_color(scene.selected), alpha=0.85, steps=steps, radius=4.5)
+    return Flipbook(x, y, run_color(scene.look_of(scene.selected)), alpha=0.85, steps=steps, radius=4.5)
 
 
 def _batches(recipe: Recipe, paper: _Paper) -> Task[Array]:

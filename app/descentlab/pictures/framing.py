@@ -24,30 +24,30 @@ _MARGIN = 0.15  # of the extent, on each side
 
 def is_out_of_view(scene: Scene) -> bool:
     """The start is outside the picture, or the end of a run that has settled."""
-    points = [scene.experiment.start, *(run.path[-1] for run in scene.runs if run.outcome in _SETTLED)]
+    points = [*scene.experiment.starts(), *(run.path[-1] for run in scene.runs if run.outcome in _SETTLED)]
     places = scene.plane.places_of(np.transpose(points))
     shown = visible(scene.plane, scene.experiment.window, scene.aspect).contains(places)
     return not (shown | np.isnan(places[1])).all()
 
 
-def round_runs(plane: Plane, start: Point, runs: Sequence[Run]) -> Window:
+def round_runs(plane: Plane, starts: Point | Sequence[Point], runs: Sequence[Run]) -> Window:
     """Runaways are left out, since beside them nothing else could be seen."""
-    return _round(plane, np.vstack([start, *(run.path for run in runs if run.outcome not in _RUNAWAY)]))
+    return _round(plane, np.vstack([starts, *(run.path for run in runs if run.outcome not in _RUNAWAY)]))
 
 
-def round_start(plane: Plane, start: Point, aspect: float) -> Window:
-    """The surface's own window, grown if the start is outside it."""
+def round_start(plane: Plane, starts: Sequence[Point], aspect: float) -> Window:
+    """The surface's own window, grown if a start is outside it."""
     own = plane.window
-    if visible(plane, own, aspect).contains(plane.places_of(np.array(start))):
+    if visible(plane, own, aspect).contains(plane.places_of(np.transpose(starts))).all():
         return own
-    return _round(plane, np.array([start, *plane.box_in(own)]))
+    return _round(plane, np.array([*starts, *plane.box_in(own)]))
 
 
-def frame_start(experiment: Experiment, aspect: float, last_start: Point | None = None) -> None:
-    """Bring the start into view, unless somebody chose the window. One that was made for `last_start` is nobody's."""
+def frame_start(experiment: Experiment, aspect: float, last_starts: Sequence[Point] = ()) -> None:
+    """Bring the starts into view, unless somebody chose the window. One made for `last_starts` is nobody's."""
     plane = experiment.loaded.plane
-    if experiment.window in (plane.window, last_start and round_start(plane, last_start, aspect)):
-        experiment.update({"window": round_start(plane, experiment.start, aspect)})
+    if experiment.window in (plane.window, last_starts and round_start(plane, last_starts, aspect)):
+        experiment.update({"window": round_start(plane, experiment.starts(), aspect)})
 
 
 def _round(plane: Plane, points: Array) -> Window:

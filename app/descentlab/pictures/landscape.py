@@ -62,8 +62,8 @@ def landscape(scene: Scene) -> Task[Chart]:
     bows = _bows(scene.runs, window)
     names = short_names([run.recipe for run in scene.runs], objective.rows, briefest=True)
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
-        marks += _mark_run(scene, index, names[index] if len(names) > 1 else "", bows[index])
-    (across, up), start = scene.axis_names, coordinates(scene.experiment.start)
+        marks += _mark_run(scene, index, names[index] if len(names) > 1 or scene.run.recipe.label else "", bows[index])
+    (across, up), start = scene.axis_names, " and ".join(map(coordinates, dict.fromkeys(scene.experiment.starts())))
     return Chart(
         linear_axis(across, window.left, window.right, snug=True),
         linear_axis(up, window.bottom, window.top, snug=True),
@@ -123,15 +123,18 @@ def _lies_along(points: Array, path: Array) -> bool:
 
 
 def _mark_run(scene: Scene, index: int, name: str, bow: float) -> Sequence[Mark]:
-    run, color = scene.runs[index], run_color(index)
+    run, look = scene.runs[index], scene.look_of(index)
+    color = run_color(look)
     steps = thinned(*run.path.T)
     x, y = scene.plane.places_of(run.path[steps].T)
     track = Track(
-        x, y, color, name, steps=steps, dash=DASHES[index], dotted=True, bow=bow, hops=run.objective.dimension == 1
+        x, y, color, name, steps=steps, dash=DASHES[look], dotted=True, bow=bow, hops=run.objective.dimension == 1
     )
     if index == scene.selected:
         track = replace(track, selected=True, exit_words="out of view", whole=scene.plane.places_of(run.path.T).T)
-    return [*_mark_breakdown(run, scene.plane, color), track]
+    is_apart = (run.path[0] != scene.run.path[0]).any()  # the selected run's start has the handle
+    start = [Dots(x[:1], y[:1], color, radius=7, shape="ring")] if is_apart else []
+    return [*start, *_mark_breakdown(run, scene.plane, color), track]
 
 
 def _mark_breakdown(run: Run, plane: Plane, color: str) -> list[Mark]:

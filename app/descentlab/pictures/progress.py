@@ -72,7 +72,15 @@ def loss_axis(scene: Scene, label: str, losses: Sequence[Array]) -> Axis:
 def run_track(scene: Scene, index: int, across: Array, values: Array, steps: Integers) -> Track:
     """In the run's own colour and dashes, and under its name if it has rivals."""
     name, selected = scene.names[index] if len(scene.runs) > 1 else "", index == scene.selected
-    return Track(across, values, run_color(index), name, steps=steps, dash=DASHES[index], selected=selected)
+    return Track(
+        across,
+        values,
+        run_color(scene.look_of(index)),
+        name,
+        steps=steps,
+        dash=DASHES[scene.look_of(index)],
+        selected=selected,
+    )
 
 
 def track_of(scene: Scene, index: int, values: Array) -> Track:

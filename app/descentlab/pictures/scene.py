@@ -50,6 +50,9 @@ class Scene:
         """Standardizing also centres the feature, so it changes the intercept as well as the slope."""
         return [f"{name} (standardized)" if self.experiment.loaded.units else name for name in self.plane.names]
 
+    def look_of(self, run: int) -> int:
+        return self.experiment.look_of(run)
+
     @cached_property
     def names(self) -> list[str]:
         return short_names([run.recipe for run in self.runs], self.objective.rows)

@@ -158,7 +158,7 @@ def _on_mesh(mark: Mark, window: Window) -> Mark:
 
 def _loss_along(scene: Scene, mark: Mark) -> Task[Array]:
     if isinstance(mark, Track):
-        run = next(run for index, run in enumerate(scene.runs) if run_color(index) == mark.color)
+        run = next(run for index, run in enumerate(scene.runs) if run_color(scene.look_of(index)) == mark.color)
         return np.asarray(run.loss[mark.steps])
     return (
         yield from values_on(scene.plane.restrict(scene.objective.function), np.array([mark.x, mark.y], dtype=float))

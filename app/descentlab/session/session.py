@@ -180,14 +180,14 @@ class Session:
 
     def runs_of(self, recipes: list[Recipe]) -> Task[list[Run]]:
         """Only the runs whose settings have changed are made again."""
-        objective, start = self.experiment.objective, self.experiment.start
-        done = {run.recipe: run for run in self.runs if run.objective is objective and tuple(run.path[0]) == start}
-        for index, recipe in enumerate(recipes):
-            if recipe not in done:
+        objective, wanted = self.experiment.objective, list(zip(recipes, self.experiment.starts(), strict=True))
+        done = {(run.recipe, tuple(run.path[0])): run for run in self.runs if run.objective is objective}
+        for index, (recipe, start) in enumerate(wanted):
+            if (recipe, start) not in done:
                 inputs = objective, recipe, start
                 work = self.cache.result(f"run {index}", inputs, partial(descend, *inputs))
-                done[recipe] = yield from share(work, index, len(recipes))
-        return [done[recipe] for recipe in recipes]
+                done[recipe, start] = yield from share(work, index, len(recipes))
+        return [done[each] for each in wanted]
 
 
 def _deciding(experiment: Experiment) -> dict[str, Any]:

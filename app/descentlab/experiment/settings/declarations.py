@@ -2,6 +2,7 @@
 
 import codecs
 import re
+import unicodedata
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
@@ -34,6 +35,7 @@ MOST_STEPS = 1_000_000
 MOST_STEPS_ON_PAGE = 100_000
 MOST_RUNS = 8
 LONGEST_LIST_OF_LINES = 500
+LONGEST_LABEL = 40
 
 
 class Data(Setting):
@@ -83,6 +85,18 @@ class Lines(Setting):
         if not all(re.fullmatch(r"[1-9][0-9]{0,6}(-[0-9]{1,7})?", span) and all(line_ranges(span)) for span in spans):
             raise self.refuse(f"{quoted(given)} is not a list of {self.accepts}.")
         return ",".join(spans)
+
+
+class Label(Setting):
+    accepts = f"text of up to {LONGEST_LABEL} characters"
+
+    def read(self, given: Any) -> str:
+        text = " ".join(str(given).split())
+        if len(text) > LONGEST_LABEL:
+            raise self.refuse(f"It has {len(text):,} characters, and {LONGEST_LABEL} fit. Shorten it.")
+        if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+            raise self.refuse("It holds a character that cannot be shown. Type it again.")
+        return text
 
 
 class DecimalMark(Choice):
@@ -157,7 +171,7 @@ class FileSettings(Holder):
 class Shared(SurfaceSettings):
     """The settings that all the runs of an experiment share."""
 
-    start = Coordinates((0.0, 0.0), "Start", "The point where every run begins.")
+    start = Coordinates((0.0, 0.0), "Start", "The point where the runs begin. Inside `vs`, that run's own.")
     window = Rectangle(None, "Window", "The part of the plane in the picture. It never changes a run.")
     home = Rectangle(None, "Home", "The window that a formula's suggested η is worked out for, if not `window`.")
     seed = Whole(0, "Seed", "Picks the random draws; all runs get the same ones.", (0, 2**32 - 1))
@@ -188,6 +202,9 @@ class RunSettings(Holder):
     period = Whole(100, "Period τ", "The schedule's time scale, in steps.", (1, MOST_STEPS))
     warmup = Whole(0, "Warm-up", "The steps over which η rises to its full value.", (0, MOST_STEPS))
     clip = Real(None, "Clip", "The greatest length a gradient may have; off unless given.", (1e-12, 1e12))
+    label = Label("", "Label", "What the run is called, in place of its method.")
+    color = Whole(0, "Colour", "Which of the colours it wears; 0 takes the first that is free.", (0, MOST_RUNS))
+    own_start: Any = param.Parameter(None)  # it is given as `start`, and the first run never has one
 
 
 @cache
@@ -196,6 +213,7 @@ def declared(holder: type[param.Parameterized]) -> dict[str, Setting]:
 
 
 OF_SURFACE, SHARED, PER_RUN = declared(SurfaceSettings), declared(Shared), declared(RunSettings)
+IN_VS = PER_RUN | {"start": SHARED["start"]}
 READING = declared(FileSettings)
 SETTINGS = SHARED | PER_RUN | READING
 _BY_LOWER_CASE = {name.lower(): name for name in SETTINGS}
@@ -206,6 +224,8 @@ _OTHER_NAMES = {  # as other libraries and textbooks call them
     "start": ("x0", "init"),
     "sigma": ("noise",),
     "method": ("optimizer",),
+    "label": ("name", "legend"),
+    "color": ("colour",),
     "skip": ("skiprows", "skipfooter"),
 }
 

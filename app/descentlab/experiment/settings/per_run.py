@@ -1,9 +1,10 @@
 """Which of a run's settings apply, what they open on, and how they become a recipe."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from itertools import count
 from typing import Any
 
-from descentlab.experiment.settings.declarations import PER_RUN, RunSettings
+from descentlab.experiment.settings.declarations import IN_VS, PER_RUN, RunSettings
 from descentlab.experiment.settings.parameter_types import CONSTANTS, Expression
 from descentlab.mathematics.formula import StepExpression, in_step, uses_step
 from descentlab.mathematics.losses.from_formula import TYPED
@@ -14,6 +15,7 @@ from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.numerals import rounded
 from descentlab.problems import BadInput, collecting
 
+IDENTITY = ("label", "color")  # they tell a run from the others, and decide nothing
 ADD_ONS = ("schedule", "period", "warmup", "clip")  # never suggested, so they outlast a change of method or surface
 
 _NO_NOISE = "searches along a line by comparing losses, and noise would make the comparisons meaningless"
@@ -45,9 +47,30 @@ def new_run(objective: Objective, method: Method) -> RunSettings:
     return RunSettings(**opening_values(objective, method))
 
 
+def values_of(run: RunSettings) -> dict[str, Any]:
+    return {name: getattr(run, name) for name in (*PER_RUN, "own_start")}
+
+
+def looks_of(runs: Sequence[RunSettings]) -> list[int]:
+    """Each run's place among the colours and dashes. No two have the same, so the first to ask for one gets it."""
+    asked = [run.color - 1 for run in runs]
+    free = (look for look in count() if look not in asked)
+    return [look if look >= 0 and asked.index(look) == index else next(free) for index, look in enumerate(asked)]
+
+
+def keep_looks(runs: Sequence[RunSettings], looks: list[int]) -> None:
+    """Only a run that would otherwise get another colour is told its own, which keeps links short."""
+    for run, look in zip(runs, looks, strict=True):
+        run.color = look + 1
+    for run, look in zip(runs, looks, strict=True):
+        run.color = 0
+        if looks_of(runs) != looks:
+            run.color = look + 1
+
+
 def repeated(run: RunSettings, among: Collection[RunSettings], objective: Objective) -> RunSettings:
     """The same run with half the least η that its method has so far, which is new and no less stable."""
-    twin = RunSettings(**{name: getattr(run, name) for name in PER_RUN})
+    twin = RunSettings(**{name: value for name, value in values_of(run).items() if name not in IDENTITY})
     if run.method.has_eta:
         least = min(numbers_of(each, objective)["eta"] for each in among if each.method is run.method)
         twin.param.update(within_bounds({"eta": rounded(least / 2)}))
@@ -56,7 +79,7 @@ def repeated(run: RunSettings, among: Collection[RunSettings], objective: Object
 
 def reset_to_suggestions(run: RunSettings, objective: Objective, kept: Collection[str] = ()) -> None:
     values = opening_values(objective, run.method)
-    run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *kept)})
+    run.param.update(**{name: value for name, value in values.items() if name not in (*ADD_ONS, *IDENTITY, *kept)})
 
 
 def carry_over(run: RunSettings, last: Objective, objective: Objective, shares_method: bool) -> None:
@@ -114,12 +137,15 @@ def settings_in_use(run: RunSettings, objective: Objective) -> list[str]:
         "period": SCHEDULES[run.schedule].has_period,
         "warmup": run.warmup > 0,
         "clip": run.clip is not None,
+        "label": bool(run.label),
+        "color": run.color > 0,
     }
     return [name for name in PER_RUN if used.get(name, name in method.settings)]
 
 
 def stated(run: RunSettings, objective: Objective) -> dict[str, str]:
-    return {name: PER_RUN[name].write(getattr(run, name)) for name in settings_in_use(run, objective)}
+    start = {"start": IN_VS["start"].write(run.own_start)} if run.own_start else {}
+    return {name: PER_RUN[name].write(getattr(run, name)) for name in settings_in_use(run, objective)} | start
 
 
 def _check(run: RunSettings, name: str, value: Any, objective: Objective) -> None:

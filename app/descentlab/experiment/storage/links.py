@@ -17,6 +17,7 @@ LONGEST_LINK = 8_000
 _NOT_OURS = ("utm_", "fbclid", "gclid", "bokeh-", "_")  # added by mailers, course sites and the server
 # Tried only where a row of separators begins, or a long row would take quadratic time.
 _BETWEEN_SETTINGS = re.compile(r"(?<![\s,;+])[\s,;+]++(?=[A-Za-z]\w*\s*[=:])")
+_QUOTED_LABEL = re.compile(r'\blabel\s*+[=:]\s*+"((?:[^"]|"")*+)"(?![^\s,;+])', re.IGNORECASE)
 
 
 def read_link(link: str) -> tuple[dict[str, Any], list[BadInput]]:
@@ -49,13 +50,20 @@ def write_link(stated: Mapping[str, Any]) -> str:
 
 
 def read_run(text: str) -> dict[str, str]:
-    """`momentum,eta=0.05`; spaces or semicolons may stand for the commas, and the method may be left out."""
+    """`momentum,eta=0.05`; spaces or semicolons may stand for the commas, and the method may be left out.
+
+    A label that could be taken for more settings stands in double quotes, with any of its own doubled.
+    """
     run = {}
+    if label := _QUOTED_LABEL.search(text):
+        text = f"{text[: label.start()]}label={text[label.end() :]}"
     for piece in filter(None, _BETWEEN_SETTINGS.split(text.strip())):
         *name, value = re.split("[=:]", piece, maxsplit=1)
         run[name[0].strip() if name else "method"] = value
-    return run
+    return run | ({"label": label[1].replace('""', '"')} if label else {})
 
 
 def write_run(run: Mapping[str, str]) -> str:
+    if {*(label := run.get("label", ""))} & {*'=:",;+'}:
+        run = {**run, "label": '"{}"'.format(label.replace('"', '""'))}
     return ",".join(value if name == "method" else f"{name}={value}" for name, value in run.items())

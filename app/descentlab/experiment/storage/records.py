@@ -30,7 +30,8 @@ def as_text(comparison: Comparison) -> str:
         if isinstance(function, Formula) and first.objective.name == TYPED
         else first.objective.title
     )
-    lines = [f"{title}, from {_point(first.path[0])}{units}, where f = {numeral(first.loss[0], 4)}."]
+    start = f", from {_point(first.path[0])}{units}, where f = {numeral(first.loss[0], 4)}"
+    lines = [f"{title}{'' if first.recipe.origin else start}."]  # runs that start apart say so in their names
     if sample:
         lines += ["", str(sample.what_was_read)] if loaded.shows_own else filter(None, [sample.report])
     for result in comparison:

@@ -22,7 +22,7 @@ _log = logging.getLogger(__name__)
 
 def is_source(given: object) -> bool:
     """As opposed to a run, such as `momentum,eta=0.05`."""
-    return _is_file(given) or (isinstance(given, str) and "?" in given)
+    return _is_file(given) or (isinstance(given, str) and "?" in given.partition("label=")[0])
 
 
 def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> tuple[Experiment, Viewing]:

@@ -149,6 +149,7 @@ class Lab(pn.viewable.Viewer):
         holders = {name: session.viewing if name in VIEWING else session.holder_of(name) for name in _SETTINGS}
         values = {name: getattr(holder, name) for name, holder in holders.items()}
         values |= {name: Field(session, name).number for name in ("eta", "beta")}  # either may be an expression
+        values["start"] = session.experiment.starts()[index]
         method, result = values["method"], self.result
         runs = finish(session.runs_of(recipes := session.experiment.recipes()))
         if self._shown_runs != (shown := (index, runs, self._origin)):

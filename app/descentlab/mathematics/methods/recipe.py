@@ -35,6 +35,8 @@ class Recipe:
     warmup: int = 0
     clip: float | None = None
     eta_of_k: Callable[[int], float] | None = None  # where η was given as an expression in k; `eta` is then its first
+    label: str = ""  # this and the next only name the run
+    origin: str = ""  # its start in words, if the runs beside it start elsewhere
 
     @property
     def decays(self) -> bool:

@@ -189,7 +189,7 @@ def _legend(subject: Subject, playhead: int, width: float) -> Iterator[_Line]:
     caption = subject.layout.caption
     for run, (name, verdict) in enumerate(subject.keys if subject.shows_runs else ()):
         for row, text in enumerate(wrapped(verdict.headline if caption else name, width, 13.5)):
-            yield _Line(text, 13.5, "ink", None if row else run)
+            yield _Line(text, 13.5, "ink", None if row else subject.scene.look_of(run))
         if caption and len(subject.keys) == 1:
             yield from (_Line(text, 12.5, "muted") for text in wrapped(f"{verdict.cause} {verdict.stop}", width, 12.5))
     yield from (_Line(shortened(patch.words, width, 12.5), 12.5, "ink", patch) for patch in subject.patches)

@@ -132,7 +132,7 @@ class Subject:
         """Without the view's marks. A view that has no picture of its own keeps the landscape."""
         if self._of_other_surfaces or (self.layout.panels == "charts" and (self.charts or self.table)):
             return None
-        plain, (x, y) = finish(landscape(self.scene)), self.scene.plane.places_of(np.array(self.experiment.start))
+        plain, (x, y) = finish(landscape(self.scene)), self.scene.plane.places_of(self.scene.run.path[0])
         start = Dots(x, y, "ink", "start", radius=10, shape="handle")  # on the page it is a control
         return replace(plain, marks=[start, *plain.marks])
 
@@ -259,6 +259,7 @@ class Subject:
         for run in self.comparison:
             method, _, settings = full_name(run.recipe, run.objective.rows).partition(", ")
             name = f"{method} ({settings})" if settings else method
+            name = full_name(run.recipe, run.objective.rows) if run.recipe.label else name
             keys.append(Key(name, verdict(run, name)))
         return keys
 

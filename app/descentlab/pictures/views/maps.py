@@ -102,7 +102,7 @@ def _here(scene: Scene, x: float, y: float, label: str) -> list[Mark]:
     return [
         Dots([x], [y], "ink", label, radius=7),
         Dots([x], [y], "paper", radius=6),
-        Dots([x], [y], run_color(scene.selected), radius=4.5),
+        Dots([x], [y], run_color(scene.look_of(scene.selected)), radius=4.5),
     ]
 
 

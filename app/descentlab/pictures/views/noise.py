@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers
-from descentlab.mathematics.losses.plane import Plane
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.bounds import Bound, Geometric, Remedy, examine
 from descentlab.mathematics.theory.guarantees.noise_floor import exact_floor, never_settles, unsettled, why_no_floor
@@ -125,9 +124,7 @@ def draw(scene: Scene) -> DrawingTask:
     )
     if not studies:
         return DrawnView(findings=findings)
-    return DrawnView(
-        [_chart(scene, studies)], findings, [_cloud(study, scene.plane, len(studies)) for study in studies]
-    )
+    return DrawnView([_chart(scene, studies)], findings, [_cloud(scene, study, len(studies)) for study in studies])
 
 
 def _study(index: int, run: Run, seeds: int, budget: float) -> Task[Study]:
@@ -144,12 +141,13 @@ def _study(index: int, run: Run, seeds: int, budget: float) -> Task[Study]:
     )
 
 
-def _cloud(study: Study, plane: Plane, clouds: int) -> Flipbook:
+def _cloud(scene: Scene, study: Study, clouds: int) -> Flipbook:
     found = study.ensemble
     dots = min(found.members, _MOST_DOTS // clouds)
     rows = frames(len(found.steps) - 1, _MOST_CLOUD_POINTS // (dots * clouds))
-    x, y = plane.places_of(found.points[rows, :, :dots].swapaxes(0, 1))
-    color = run_color(study.index) if clouds > 1 else "ink"  # apart from the run's own path, unless clouds must differ
+    x, y = scene.plane.places_of(found.points[rows, :, :dots].swapaxes(0, 1))
+    # Apart from the run's own path, unless clouds must differ.
+    color = run_color(scene.look_of(study.index)) if clouds > 1 else "ink"
     return Flipbook(x, y, color, alpha=0.8, steps=found.steps[rows], radius=2)
 
 
@@ -166,9 +164,9 @@ def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:
 
     marks: list[Mark] = []
     for study in studies:
-        marks += _theory_and_band(study, along(study.ensemble.steps), named=study is studies[0])
+        marks += _theory_and_band(scene, study, along(study.ensemble.steps), named=study is studies[0])
     if logarithmic and up.scale == "log":
-        marks += _reference_slopes(studies)
+        marks += _reference_slopes(scene, studies)
     means = {study.index: (study.ensemble.steps, study.ensemble.mean) for study in studies}
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         steps, values = means.get(index) or _own_loss(scene.runs[index])
@@ -201,8 +199,8 @@ def _loss_axis(scene: Scene, studies: Sequence[Study]) -> Axis:
     return linear_axis("mean of f − f*", 0, high) if is_linear else log_axis("mean of f − f*", low, high)
 
 
-def _theory_and_band(study: Study, k: Array, named: bool) -> list[Mark]:
-    found, color = study.ensemble, run_color(study.index)
+def _theory_and_band(scene: Scene, study: Study, k: Array, named: bool) -> list[Mark]:
+    found, color = study.ensemble, run_color(scene.look_of(study.index))
     whole = np.isfinite(k + found.high)
     outline = np.append(k[whole], k[whole][::-1]), np.append(found.low[whole], found.high[whole][::-1])
     marks: list[Mark] = [Area(*outline, color, alpha=0.13)]
@@ -213,7 +211,7 @@ def _theory_and_band(study: Study, k: Array, named: bool) -> list[Mark]:
     return marks
 
 
-def _reference_slopes(studies: Sequence[Study]) -> list[Mark]:
+def _reference_slopes(scene: Scene, studies: Sequence[Study]) -> list[Mark]:
     """Each ends just under a run with the schedule that it describes. Only its slope matters.
 
     The two may meet or cross, so each wears its run's colour, and its name stays at its end.
@@ -224,7 +222,7 @@ def _reference_slopes(studies: Sequence[Study]) -> list[Mark]:
             each for each in studies if each.run.recipe.schedule == schedule and 0 < each.ensemble.mean[-1] < np.inf
         )
         if beside := next(runs, None):
-            last, color = int(beside.ensemble.steps[-1]), run_color(beside.index)
+            last, color = int(beside.ensemble.steps[-1]), run_color(scene.look_of(beside.index))
             k = np.array([last, max(1, last / 10)])
             heights = beside.ensemble.mean[-1] / 1.7 * (last / k) ** power
             marks += [Line(k, heights, color, width=1.5), Dots(k[:1], heights[:1], color, label, radius=0)]

@@ -57,7 +57,7 @@ class Findings:
 def draw(scene: Scene) -> DrawingTask:
     looks: dict[Method, int] = {}
     for index, run in enumerate(scene.runs):
-        looks.setdefault(run.recipe.method.noiseless or run.recipe.method, index)
+        looks.setdefault(run.recipe.method.noiseless or run.recipe.method, scene.look_of(index))
     added = tuple(METHODS[name] for name in _COMPANY if len(looks) == 1 and METHODS[name] not in looks)
     spare = cycle([look for look in range(len(DASHES)) if look not in looks.values()] or range(len(DASHES)))
     looks |= {method: next(spare) for method in added}

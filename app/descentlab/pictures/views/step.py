@@ -76,7 +76,7 @@ class Findings:
 
 
 def draw(scene: Scene) -> DrawingTask:
-    run, color = scene.run, run_color(scene.selected)
+    run, color = scene.run, run_color(scene.look_of(scene.selected))
     replay, along_run, curvature_chart = yield from scene.cache.result(
         "step", (run, color), lambda: _whole_run(run, color)
     )

@@ -28,12 +28,12 @@ def open_link(session: Session, link: str, stay: bool = False) -> None:
 @action
 def change(session: Session, values: Mapping[str, Any], typed: bool = False) -> None:
     """`typed` values come from a text box."""
-    last_start = session.experiment.start
+    last_starts = session.experiment.starts()
     if typed and session.experiment.objective.dimension == 1 and isinstance(values.get("start"), str):
         values = {**values, "start": [values["start"]]}  # one box holds one number, so a comma in it is a decimal one
     session.change(values, typed)
     if typed and "start" in values:  # under a dragged one the landscape must hold still
-        frame_start(session.experiment, session.aspect, last_start)
+        frame_start(session.experiment, session.aspect, last_starts)
 
 
 @action
@@ -99,7 +99,7 @@ def restore_view(session: Session) -> None:
 @action
 def show_runs(session: Session) -> None:
     experiment = session.experiment
-    session.change({"window": round_runs(experiment.loaded.plane, experiment.start, session.runs)})
+    session.change({"window": round_runs(experiment.loaded.plane, experiment.starts(), session.runs)})
 
 
 @action
@@ -138,12 +138,19 @@ def add_run(session: Session, same_method: bool = False) -> None:
 
 
 @action
+def own_start(session: Session, own: bool) -> None:
+    """Give the selected run a start of its own, where it is now, or return it to the shared one."""
+    session.experiment.set_own_start(session.selected, session.experiment.starts()[session.selected] if own else None)
+    session.change({})
+
+
+@action
 def remove_run(session: Session, index: int) -> None:
     runs, selected = session.experiment.runs, session.selected
     if len(runs) == 1:
         raise BadInput("vs", "An experiment keeps at least one run.")
     if 0 <= index < len(runs):
-        del runs[index]
+        session.experiment.keep_runs([each for each in range(len(runs)) if each != index])
         session.change({"run": max(1, selected + (index > selected))})
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from descentlab.experiment.settings.declarations import PER_RUN, SETTINGS
 from descentlab.experiment.settings.parameter_types import Expression
-from descentlab.experiment.settings.per_run import settings_in_use
+from descentlab.experiment.settings.per_run import IDENTITY, settings_in_use
 from descentlab.mathematics.methods.schedules import SCHEDULES
 from descentlab.mathematics.running.stopping import STOPPING_RULES
 from descentlab.session.drafts import Draft
@@ -28,6 +28,8 @@ class Field:
 
     @property
     def value(self) -> object:
+        if self.name == "start":
+            return self.session.experiment.starts()[self.session.selected]
         return getattr(self.session.holder_of(self.name), self.name)
 
     @property
@@ -73,4 +75,4 @@ class Field:
             return bool(run.method.searches)
         if self.name == "tol":
             return bool(experiment.stop == "budget")
-        return self.name in PER_RUN and self.name not in settings_in_use(run, experiment.objective)
+        return self.name in PER_RUN.keys() - IDENTITY and self.name not in settings_in_use(run, experiment.objective)

@@ -62,6 +62,7 @@ def control_parts(session: Session) -> Parts:
     all_but_the_start = (
         [getattr(experiment, name) for name in SHARED if name not in ("start", "data")],
         [getattr(run, name) for run in experiment.runs for name in PER_RUN],
+        [recipe.origin for recipe in experiment.recipes()],
         experiment.objective,
         viewing.stated(),
         session.problems,
@@ -80,8 +81,10 @@ def control_parts(session: Session) -> Parts:
         "link": session.link,
         "stepInLink": session.step_in_link,
         "history": {"undo": bool(session.history.done), "redo": bool(session.history.undone)},
-        "looks": looks | {"accent": f"run{session.selected}"},
-        "start": np.nan_to_num(experiment.loaded.plane.places_of(np.array(experiment.start))).tolist(),
+        "looks": looks | {"accent": f"run{experiment.look_of(session.selected)}"},
+        "start": np.nan_to_num(
+            experiment.loaded.plane.places_of(np.array(experiment.starts()[session.selected]))
+        ).tolist(),
     }
 
 
