@@ -23,7 +23,7 @@ export async function replay(page) {
     if (shownStep !== player.step) {
       shownStep = player.step;
       if (parts.worked) showWorked(root, plots, charts, parts.worked[shownStep] ?? parts.worked.later);
-      fillTable(root, run, shownStep);
+      fillTable(root, run, parts.stepSizes, shownStep);
     }
     for (const plot of plots) plot.draw(player.shown, run, style);
     relief?.draw();
@@ -59,16 +59,18 @@ function showWorked(root, plots, charts, { arrows, chart, words }) {
  * The iterates around the playhead, if there is a table.
  * @param {HTMLElement} root
  * @param {Run} run
+ * @param {Numbers} stepSizes
  * @param {number} playhead
  */
-function fillTable(root, { x, y, loss, gradientNorm }, playhead) {
+function fillTable(root, { variables, x, y, loss, gradientNorm }, stepSizes, playhead) {
   const table = root.querySelector("table");
   const rows = [...(table?.tBodies[0].rows ?? [])];
   const now = Math.min(playhead, x.length - 1);
   const first = Math.max(0, Math.min(now - (rows.length >> 1), x.length - rows.length));
   rows.forEach((row, i) => {
     const k = first + i;
-    const numbers = [x, y, loss, gradientNorm].map((values) => numeral(values[k], Number(table?.dataset.figures)));
+    const columns = [...[x, y].slice(0, variables.length), loss, gradientNorm, stepSizes];
+    const numbers = columns.map((values) => (Number.isNaN(values[k]) ? "–" : numeral(values[k], Number(table?.dataset.figures))));
     [String(k), ...numbers].forEach((text, column) => (row.cells[column].textContent = text));
     row.setAttribute("aria-current", k === now ? "step" : "false");
   });

@@ -36,6 +36,8 @@ interface Run {
   y: Numbers;
   loss: Numbers;
   gradientNorm: Numbers;
+  /** With its sign, if there is only one variable. */
+  slope: Numbers | null;
 }
 
 type Relief = { chart: Chart; heights: Numbers[]; runHeights: Numbers };

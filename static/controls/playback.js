@@ -35,7 +35,7 @@ export function wirePlayback(root, player) {
       step: String(player.step),
       name: root.querySelector("[data-selected-name]")?.getAttribute("data-selected-name") ?? "",
       loss: numeral(run.loss[k], 4, true),
-      slope: `${run.variables.length > 1 ? "|∇f|" : "|f′|"} = ${numeral(run.gradientNorm[k], 3, true)}`,
+      slope: `${run.slope ? "slope f′" : "|∇f|"} = ${numeral((run.slope ?? run.gradientNorm)[k], 3, true)}`,
       point: `${k < player.step ? "ended " : ""}at ${listed(run.variables)} = ${listed(point)}`, // other runs may go on
     };
     for (const cell of cells) write(cell, readings[cell.dataset.reads ?? ""]);

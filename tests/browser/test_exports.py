@@ -98,9 +98,15 @@ def test_markup_in_a_column_name_stays_text_in_the_html_file(replay):
 def test_a_replay_of_the_table_follows_the_playhead(replay):
     page = replay(descentlab.run(surface="bowl", eta=0.5, start=(3, 4), steps=30, stop="budget"), view="table")
     page.get_by_role("button", name="Step").click()
-    expect(page.locator("tr[aria-current=step] > *")).to_have_text(["1", "1.5", "2", "3.125", "2.5"])
+    expect(page.locator("tr[aria-current=step] > *")).to_have_text(["1", "1.5", "2", "3.125", "2.5", "0.5"])
     page.get_by_label("Playhead").fill("30")
     expect(page.locator("tbody th")).to_have_text([str(step) for step in range(20, 31)])
+
+
+def test_a_replay_of_a_curves_table_has_one_coordinate(replay):
+    page = replay(descentlab.run(formula="w^2", eta=0.25, start=3, steps=4), view="table")
+    expect(page.locator("thead th")).to_have_text(["step", "w", "loss f", "|∇f|", "step size"])
+    expect(page.locator("tr[aria-current=step] > *")).to_have_text(["0", "3", "9", "6", "0.25"])
 
 
 def test_a_replay_of_one_step_works_out_each_step(replay):

@@ -11,7 +11,7 @@ from descentlab.pictures.charts.thinning import thinned
 from descentlab.tasks.pausable import Task
 
 _SAMPLES = 901
-_TANGENT_LENGTH = 0.16  # of the window, on each side of the ball
+_TANGENT_LENGTH = 0.26  # of the window, on each side of the ball
 
 
 def curve(function: Function, window: Window) -> Task[list[Mark]]:
@@ -30,10 +30,10 @@ def curve(function: Function, window: Window) -> Task[list[Mark]]:
     return [Area(np.append(x, x[[-1, 0]]), beneath, "contour", alpha=0.1), Line(x, y, "contour", width=2.5)]
 
 
-def tangent(run: Run, window: Window) -> Flipbook:
+def tangent(run: Run, window: Window, color: str) -> Flipbook:
     steps = thinned(run.path[:, 0])
     x, y = run.path[steps], run.loss[steps, None]
     with np.errstate(all="ignore"):
         slopes: Array = run.objective.function.grad(x.T).T
         across = np.array([-_TANGENT_LENGTH, _TANGENT_LENGTH]) / np.hypot(1 / window.width, slopes / window.height)
-        return Flipbook(x + across, y + slopes * across, "ink", alpha=0.8, steps=steps, width=1.6, dash=(6, 4))
+        return Flipbook(x + across, y + slopes * across, color, steps=steps, width=2.2, dash=(6, 4))

@@ -25,7 +25,7 @@ from descentlab.tasks.pausable import Task
 MOST_DOTS = 1000
 MOST_LIT = 64  # rows of one batch
 MOST_RESIDUALS = 50  # more would merge into a wash
-_PLACES_ON_AN_AXIS = 500  # about one for each pixel
+PLACES_ON_AN_AXIS = 500  # about one for each pixel
 _ROWS_PER_PAUSE = 100_000
 _STEPS_PER_PAUSE = 128
 _BEND = np.array([0.55, 1.1, 1.65, 2.25, 3, 4, 5.5, np.inf])
@@ -142,13 +142,13 @@ def _residuals(scene: Scene, paper: _Paper) -> Flipbook:
 
     Exports carry these, so like the dots there they give away neither the rows' last digits nor their order.
     """
-    places = np.round(np.array(paper.rows(np.arange(paper.sample.rows))) * _PLACES_ON_AN_AXIS) / _PLACES_ON_AN_AXIS
+    places = np.round(np.array(paper.rows(np.arange(paper.sample.rows))) * PLACES_ON_AN_AXIS) / PLACES_ON_AN_AXIS
     across, up = places[:, np.lexsort(places[::-1])]
     steps = _pages(scene.run)
     w, b = scene.experiment.loaded.in_data_units(scene.run.path[steps].T)[:, :, None]
     with np.errstate(all="ignore"):
         on_line = np.clip(_share(paper.y, w * (paper.x.low + across * (paper.x.high - paper.x.low)) + b), 0, 1)
-    moved = np.diff(np.round(on_line * _PLACES_ON_AN_AXIS), axis=0, prepend=-1).any(axis=1)  # most late steps do not
+    moved = np.diff(np.round(on_line * PLACES_ON_AN_AXIS), axis=0, prepend=-1).any(axis=1)  # most late steps do not
     steps = steps[moved]
     y = np.stack(np.broadcast_arrays(up, on_line[moved], np.nan), axis=-1).reshape(len(steps), -1)
     return Flipbook(

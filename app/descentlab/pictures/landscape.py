@@ -58,7 +58,7 @@ def landscape(scene: Scene) -> Task[Chart]:
     marks = [
         *(yield from _still_marks.get(objective, covers, lambda: _mark_loss(objective, scene.plane, shown, covers)))
     ]
-    marks += [tangent(scene.run, window)] if is_curve else []
+    marks += [tangent(scene.run, window, run_color(scene.look_of(scene.selected)))] if is_curve else []
     bows = _bows(scene.runs, window)
     names = short_names([run.recipe for run in scene.runs], objective.rows, briefest=True)
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):

@@ -91,7 +91,10 @@ def _described(value: object) -> dict[str, Any]:
             return grid | view | {"ticks": value.scale.ticks, "caption": value.caption}
         case Run():
             x, y = [*value.path.T, value.loss][:2]  # on a curve, the height is the loss
+            with np.errstate(all="ignore"):
+                slope = value.objective.function.grad(value.path.T)[0] if value.objective.dimension == 1 else None
             return {
+                "slope": slope,
                 "x": x,
                 "y": y,
                 "variables": value.objective.variables,

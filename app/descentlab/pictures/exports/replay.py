@@ -14,7 +14,9 @@ from descentlab.pictures.charts.display import display
 from descentlab.pictures.charts.packing import pack_as_text
 from descentlab.pictures.charts.palette import DASHES
 from descentlab.pictures.exports.subject import MOST_STEPS_WORKED, Subject
+from descentlab.pictures.step_sizes import sizes_of
 from descentlab.pictures.surface_3d import surface_3d_script
+from descentlab.tasks.pausable import finish
 
 _NOT_WORKED = f"One step is worked out up to step {MOST_STEPS_WORKED}."
 
@@ -30,6 +32,8 @@ def replay(subject: Subject) -> bytes:
         "worked": worked,
     }
     parts |= {"steps": subject.last_step, "at": subject.viewing.at}
+    if subject.table:
+        parts["stepSizes"] = finish(sizes_of(subject.scene, subject.scene.selected))
     imports = import_map()["imports"]
     if subject.relief:
         angles = subject.layout.spin, subject.layout.tilt

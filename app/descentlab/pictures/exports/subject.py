@@ -22,7 +22,7 @@ from descentlab.experiment.verdicts.verdict import Verdict, verdict
 from descentlab.mathematics.formula import Formula
 from descentlab.numerals import counted, numeral
 from descentlab.pictures.charts.chart import Chart, Dots, Flipbook, Mark, Track
-from descentlab.pictures.fit import fit_picture
+from descentlab.pictures.fit import PLACES_ON_AN_AXIS, fit_picture
 from descentlab.pictures.framing import frame_start
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import DrawnView, Scene
@@ -35,7 +35,6 @@ from descentlab.tasks.session_cache import SessionCache
 
 MOST_STEPS_WORKED = 100  # of the One step view, in a replay
 _NOT_FOR_A_TITLE = re.compile(r"[\\$@:;#>]|^\s*(?:arg)?\s*min|return", re.IGNORECASE)  # LaTeX, code or an instruction
-_PLACES_ON_AN_AXIS = 500  # about one for each pixel
 
 
 class Layout(Holder):
@@ -65,7 +64,6 @@ class Key(NamedTuple):
 
 class Table(NamedTuple):
     caption: str
-    headings: list[str]
     iterates: Iterates
     figures: int = 6
 
@@ -160,7 +158,7 @@ class Subject:
             return None
         scene = self.scene
         caption = f"{scene.names[scene.selected]}: {counted(scene.run.steps, 'step')} in all"
-        return Table(caption, ["step", *scene.axis_names, "loss f", "|∇f|"], self.drawn.findings)
+        return Table(caption, self.drawn.findings)
 
     @property
     def has_own_table(self) -> bool:
@@ -272,6 +270,6 @@ def _as_seen(mark: Mark) -> Mark:
     """Rows as dots give away no more than the eye gets: neither their last digits nor their order."""
     if not (isinstance(mark, Dots | Flipbook) and mark.radius):
         return mark
-    x, y = np.round(np.array([mark.x, mark.y]) * _PLACES_ON_AN_AXIS) / _PLACES_ON_AN_AXIS
+    x, y = np.round(np.array([mark.x, mark.y]) * PLACES_ON_AN_AXIS) / PLACES_ON_AN_AXIS
     order = np.lexsort((y, x))
     return replace(mark, x=np.take_along_axis(x, order, -1), y=np.take_along_axis(y, order, -1))

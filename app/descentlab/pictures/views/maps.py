@@ -52,14 +52,15 @@ class Findings:
 
 def draw(scene: Scene) -> DrawingTask:
     objective, recipe, theme = scene.objective, scene.run.recipe, scene.viewing.theme
-    inputs: tuple[Objective, Recipe, Box | Point]
+    where: Box | Point
     # What the map varies is left out of its inputs, so that changing it costs nothing.
     if scene.viewing.map == "starts" or not recipe.method.has_eta:
-        name, inputs = "start map", (objective, recipe, scene.plane.box_in(scene.experiment.window))
+        name, where = "start map", scene.plane.box_in(scene.experiment.window)
     else:
-        unset = replace(recipe, eta=1.0, beta=0.0, eta_of_k=None)
-        name, inputs = "settings map", (objective, unset, tuple(scene.run.path[0].tolist()))
-    for item in scene.cache.drafts(name, (*inputs, theme), lambda: _findings(*inputs, theme)):
+        name, where = "settings map", tuple(scene.run.path[0].tolist())
+        recipe = replace(recipe, eta=1.0, beta=0.0, eta_of_k=None)
+    inputs = objective, recipe, where, theme
+    for item in scene.cache.drafts(name, inputs, lambda: _findings(objective, recipe, where, theme)):
         if not isinstance(item, Findings):
             yield item
         elif item.map.final:

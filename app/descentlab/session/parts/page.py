@@ -10,7 +10,7 @@ from descentlab.experiment.run_names import full_name
 from descentlab.experiment.settings.declarations import MOST_RUNS, PER_RUN, SHARED
 from descentlab.experiment.verdicts.advice import Advice, advise, needs_advice
 from descentlab.experiment.verdicts.plain import plain_verdict
-from descentlab.experiment.verdicts.verdict import could_go_on, verdict
+from descentlab.experiment.verdicts.verdict import could_go_on, did_as_asked, verdict
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.fit import fit_picture
@@ -95,7 +95,7 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
     advice = session.cache.latest("advice", scene.run)
     yield {
         **_verdict_parts(session, scene, advice or []),
-        **prefixed("html", results=render("regions/results", scene=scene)),
+        **prefixed("html", results=render("regions/results", scene=scene, did_as_asked=did_as_asked)),
         "run": scene.run,
         "outOfView": is_out_of_view(scene),
         "steps": max(run.steps for run in scene.runs),
