@@ -212,7 +212,8 @@ class Experiment(Shared):
         before_runs = {"surface": not is_typed} | dict.fromkeys(shaping_settings(self.surface), True)
         before_runs |= {"start": True, "window": self.window != self.loaded.plane.window}
         is_noisy = any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
-        after_runs = {"seed": is_noisy, "steps": True, "stop": True, "tol": self.stop != "budget"}
+        has_tol = self.stop != "budget" or self.tol != SHARED["tol"].default  # the chart's stop marks use it too
+        after_runs = {"seed": is_noisy, "steps": True, "stop": True, "tol": has_tol}
         before, after = (
             {name: "" if name == "data" else SHARED[name].write(getattr(self, name)) for name in names if names[name]}
             for names in (before_runs, after_runs)

@@ -145,3 +145,8 @@ def test_every_quantity_survives_awkward_runs_and_a_replay(quantity, given, tmp_
     assert all(np.isfinite([each.y.low, each.y.high]).all() and each.y.low < each.y.high for each in view.charts)
     assert view.findings.stops.sentence in view.save(tmp_path / "a.html", panels="charts").read_text("utf-8")
     assert not re.search(r"\bnan\b|None", words(**given, quantity=quantity, stop_marks=True))
+
+
+def test_the_page_opens_on_the_sharpest_bound_and_a_link_keeps_the_marks_tolerance():
+    assert (VIEWING["bounds"].default, set_up(None, {})[1].bounds) == ("sharpest", "all")
+    assert descentlab.run(descentlab.run(stop="budget", tol=0.01, steps=2).link).recipe.tol == 0.01

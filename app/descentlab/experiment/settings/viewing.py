@@ -65,7 +65,9 @@ class Viewing(Holder):
         label="Axes",
         doc="The loss chart's axes; auto is linear without theory.",
     )
-    bounds = _one_of("all", "sharpest", label="Bounds", doc="Which of the bounds that hold the loss chart draws.")
+    bounds = _one_of(
+        "sharpest", "all", label="Bounds", doc="Which bounds are drawn. Python and the command line draw all."
+    )
     stop_marks = Switch(False, "Stops", "Mark where each stopping rule would end the selected run.")
     map = _one_of("settings", "starts", label="Map of", doc="What varies across a map.")
     seeds = Whole(200, "Seeds", "How many noisy runs the Noise view makes.", (2, 1000))

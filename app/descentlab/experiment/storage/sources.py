@@ -42,7 +42,7 @@ def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> t
     if "lesson" in given or "part" in given:
         given, refused = with_lesson({"lesson": opened.get("lesson", "")} | given)
         problems += refused
-    viewing = Viewing()
+    viewing = Viewing(bounds="all")
     for layer in (opened, given):
         rest, refused = viewing.take(layer if _has_lessons_table(layer) else with_table(layer))
         problems += refused + experiment.update(rest)

@@ -17,7 +17,7 @@ def options_for(settings: Mapping[str, Setting]) -> list[click.Parameter]:
     """Values stay text here, so that one reader serves links and the command line."""
     return [
         click.Option(
-            [f"--{name}", name],
+            [*dict.fromkeys([f"--{name.replace('_', '-')}", f"--{name}"]), name],
             metavar="VALUE",
             help=f"{setting.doc} Takes {setting.accepts}.",
             **({"is_flag": False, "flag_value": "true"} if isinstance(setting, Switch) else {}),  # type: ignore[arg-type]
