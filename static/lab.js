@@ -4,6 +4,7 @@ import { Address } from "descentlab/hosts/address.js";
 import { reportAspect } from "descentlab/drawing/aspect.js";
 import { Channel } from "descentlab/hosts/channel.js";
 import { reportSilence } from "descentlab/hosts/connection.js";
+import { isGuest } from "descentlab/hosts/guest.js";
 import { wireControls, wireKeys } from "descentlab/controls/controls.js";
 import { wireData } from "descentlab/controls/data.js";
 import { wireExports } from "descentlab/controls/exports.js";
@@ -48,7 +49,7 @@ export class Lab {
     for (const host of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-slot]"))) {
       this.#addPlot(host, opening.plots);
     }
-    this.gestures = new Gestures(this.plots.landscape, this.send, () => this.#reframe());
+    this.gestures = new Gestures(this.plots.landscape, this.send, () => this.#reframe(), (event) => this.#zooms(event));
     this.plots.landscape.addLabels = (labels) => this.#labelStart(labels);
     new ResizeObserver(([{ contentRect }]) => {
       this.#corner = contentRect;
@@ -175,6 +176,16 @@ export class Lab {
     this.player.redraw();
   }
 
+  /**
+   * A guest leaves the plain wheel to scroll the page around it.
+   * @param {WheelEvent} event a touchpad's pinch comes with Ctrl
+   */
+  #zooms({ ctrlKey, metaKey }) {
+    if (ctrlKey || metaKey || !isGuest(this.root)) return true;
+    if (this.#find(".notice").hidden) this.notify("To zoom, hold Ctrl or ⌘ and scroll, or pinch.", 2);
+    return false;
+  }
+
   #reframe() {
     this.plots.landscape.stale = true;
     this.plots.landscape.reframe(this.style);
@@ -212,6 +223,14 @@ export class Lab {
     if (!target.closest("[data-copy-link]")) return;
     const copied = await this.address.copy();
     const caveat = this.parts.linkCaveat;
-    this.notify(copied ? `Link copied. ${caveat ?? ""}` : "Copy the link from the address bar.", caveat ? 10 : 3);
+    if (copied) return this.notify(`Link copied. ${caveat ?? ""}`, caveat ? 10 : 3);
+    // A frame or a notebook has no address bar to copy it from.
+    this.notify(`The browser keeps the clipboard closed, so copy the link from here. ${caveat ?? ""}`, 0);
+    const notice = this.#find(".notice");
+    const box = Object.assign(document.createElement("input"), { className: "box", readOnly: true, value: this.address.url, ariaLabel: "Link" });
+    box.style.cssText = "display: block; width: 100%; margin-top: 0.4em; color: var(--ink); text-align: left";
+    box.onblur = () => (notice.hidden = true);
+    notice.appendChild(box).focus();
+    box.select();
   }
 }

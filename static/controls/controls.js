@@ -1,8 +1,10 @@
 // Turns what happens to the controls into actions. Each control says what it does in attributes: see controls.html.
 
 import { editing, unanswered } from "descentlab/controls/regions.js";
+import { isGuest, passToHost } from "descentlab/hosts/guest.js";
 
 const KEY_STRIDES = { ArrowLeft: -0.01, ArrowDown: -0.01, ArrowRight: 0.01, ArrowUp: 0.01 };
+const FREE_TEXT = "[data-setting=formula], [data-setting=label]";
 
 /**
  * @param {EventTarget | null} control
@@ -95,15 +97,32 @@ export function wireControls(root, send) {
  * @param {EventTarget} listener
  */
 export function wireKeys(root, listener) {
+  let pointing = false; // the focus is where a click left it, not where Tab took it
+  root.addEventListener("pointerdown", () => (pointing = true), { capture: true });
+  for (const type of /** @type {const} */ (["keydown", "keyup"])) { // of a Tab from outside, only the release is heard
+    root.addEventListener(type, ({ key, altKey, metaKey }) => (pointing &&= key !== "Tab" || altKey || metaKey), { capture: true });
+  }
+
   listener.addEventListener("keydown", (any) => {
     const event = /** @type {KeyboardEvent} */ (any);
     const focused = /** @type {Element} */ (event.composedPath()[0]);
     const name = keyName(event);
-    if (event.defaultPrevented || event.altKey || usesKey(focused, name)) return;
+    const presenting = root.dataset.present === "true";
+    // A presenter who has entered a value is done with its box, and the next key is a shortcut again.
+    if (presenting && name === "Enter" && isBox(focused) && !event.isComposing) return dropFocus(root);
+    if (event.defaultPrevented || event.altKey) return;
+    if (usesKey(focused, name, pointing) && !(presenting && isFromClicker(focused, name))) return;
     const button = [...root.querySelectorAll("[data-key]")].find((each) =>
       each.getAttribute("data-key")?.split("|").includes(name),
     );
+    if (name.startsWith("Page") && isGuest(root) && !button?.matches(".lesson :enabled")) {
+      if (focused.matches("[type=range], select")) event.preventDefault(); // they would take it for a change of value
+      return passToHost(event);
+    }
     if (!(button instanceof HTMLElement)) return;
+    if ((pointing && focused.matches("button, summary, select")) || (presenting && isBox(focused))) {
+      if (name !== "Escape" && !name.startsWith("Ctrl+")) dropFocus(root);
+    }
     event.preventDefault();
     event.stopPropagation(); // a notebook has its own use for Ctrl+Z
     if (!(event.repeat && button.matches("[data-once]"))) button.click();
@@ -121,12 +140,36 @@ function keyName({ key, code, ctrlKey, metaKey, shiftKey }) {
 }
 
 /**
+ * Takes the focus off a control. An embedded lab keeps it, since it hears keys only while it has it.
+ * @param {HTMLElement} root
+ */
+export function dropFocus(root) {
+  if (root.matches(".embedded")) root.focus({ preventScroll: true });
+  else /** @type {HTMLElement | null} */ (root.querySelector(":focus"))?.blur();
+}
+
+/**
+ * @param {Element} focused
+ * @param {string} name
+ * @param {boolean} pointing a button or menu that was clicked has done its job, and needs no keys
+ */
+function usesKey(focused, name, pointing) {
+  const takesText = focused.matches("input:not([type=range], [type=checkbox], [type=file]), textarea");
+  if (name.startsWith("Ctrl+")) return isBox(focused) ? holdsDraft(focused) : takesText;
+  if (pointing && !takesText && !focused.closest("dialog")) return false;
+  if (takesText || focused.matches("select")) return !/^Page|^Escape/.test(name);
+  return name === " " && focused.matches("button, summary, [type=checkbox]");
+}
+
+/**
+ * A clicker's blank-screen button sends B or a period. In a box it is told from typing by making no sense at the caret.
  * @param {Element} focused
  * @param {string} name
  */
-function usesKey(focused, name) {
-  const takesText = focused.matches("input:not([type=range], [type=checkbox], [type=file]), textarea");
-  if (name.startsWith("Ctrl+")) return isBox(focused) ? holdsDraft(focused) : takesText;
-  if (takesText || focused.matches("select")) return !/^Page|^Escape/.test(name);
-  return name === " " && focused.matches("button, summary, [type=checkbox]");
+function isFromClicker(focused, name) {
+  if (!/^[bB.]$/.test(name)) return false;
+  if (!isBox(focused) || focused.matches(FREE_TEXT)) return focused.matches("select");
+  const [before, after] = [focused.value.slice(0, focused.selectionStart ?? 0), focused.value.slice(focused.selectionEnd ?? 0)];
+  if (name === ".") return /(\.\d*|[a-z)])$/i.test(before) || /^\d*\./.test(after);
+  return !/[a-z]$/.test(before); // as in abs
 }

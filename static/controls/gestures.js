@@ -19,8 +19,9 @@ export class Gestures {
    * @param {import("descentlab/drawing/plot.js").Plot} plot
    * @param {(action: Action, key?: string) => void} send
    * @param {() => void} reframe
+   * @param {(event: WheelEvent) => boolean} zooms whether this turn of the wheel is meant for the landscape
    */
-  constructor(plot, send, reframe) {
+  constructor(plot, send, reframe, zooms) {
     this.plot = plot;
     this.send = send;
     this.reframe = reframe;
@@ -31,7 +32,7 @@ export class Gestures {
     host.addEventListener("pointerup", (event) => this.#up(event));
     host.addEventListener("pointercancel", (event) => this.#up(event));
     host.addEventListener("keydown", (event) => this.#key(event));
-    host.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    host.addEventListener("wheel", (event) => zooms(event) && this.#wheel(event), { passive: false });
   }
 
   get busy() {

@@ -1,6 +1,7 @@
 // Presenting: the commands that keys and buttons name in `data-command`, and fetching the 3D view.
 
 import { wireAnnouncer } from "descentlab/controls/announcer.js";
+import { dropFocus } from "descentlab/controls/controls.js";
 
 /** @param {import("descentlab/lab.js").Lab} lab */
 export function wirePresenting(lab) {
@@ -8,7 +9,13 @@ export function wirePresenting(lab) {
   const find = (/** @type {string} */ selector) => /** @type {HTMLElement} */ (root.querySelector(selector));
   const keys = /** @type {HTMLDialogElement} */ (find("dialog.keys"));
   const drawer = find(".drawer");
-  const showControls = (/** @type {boolean} */ shown) => (drawer.ariaExpanded = String(root.classList.toggle("with-controls", shown)));
+  /** @param {boolean} shown */
+  function showControls(shown) {
+    if (!shown && root.dataset.present === "true" && find(".controls").matches(":focus-within")) dropFocus(root);
+    drawer.ariaExpanded = String(root.classList.toggle("with-controls", shown));
+    // Tab goes on from the sliders, which a lecture needs most. No control has the focus yet, so every shortcut still works.
+    if (shown) Object.assign(find("[data-region=sliders]"), { tabIndex: -1 }).focus();
+  }
   /** @type {import("descentlab/on-demand/surface-3d.js").Surface3D | undefined} */
   let relief;
 
@@ -36,9 +43,8 @@ export function wirePresenting(lab) {
 
   root.addEventListener("click", (event) => {
     const target = /** @type {Element} */ (event.target);
-    // What the mouse clicked would keep the focus, and take the presenter's next Space or arrow for itself.
-    const presenting = root.dataset.present === "true" || target.closest("[data-region=presenting], .corner");
-    if (event.detail && presenting) /** @type {HTMLElement | null} */ (target.closest("button, .plot"))?.blur();
+    // What the mouse clicked would keep the focus, and take the presenter's next arrow for itself.
+    if (event.detail && root.dataset.present === "true" && target.closest("[type=range], .plot")) dropFocus(root);
     commands[target.closest("[data-command]")?.getAttribute("data-command") ?? ""]?.();
   });
 

@@ -2,6 +2,7 @@
 
 const WRITE_EVERY_MS = 350; // Safari refuses more than 100 changes in 30 seconds
 const POLL_MS = 1500;
+const OWN_SCREEN = /&(theme|present)=[^&]*/g;
 
 export class Address {
   link = "";
@@ -14,8 +15,10 @@ export class Address {
     this.owned = owned;
   }
 
+  /** The link to give to others. The theme and present mode stay in the address bar, for a reload. */
   get url() {
-    return this.owned ? new URL(this.link, location.href).href : this.link;
+    const link = this.link.replace(OWN_SCREEN, "");
+    return this.owned ? new URL(link, location.href).href : link;
   }
 
   /** @param {string} link */
@@ -29,13 +32,22 @@ export class Address {
     }, WRITE_EVERY_MS);
   }
 
-  /** Whether the link reached the clipboard. A page shared over plain http has no Clipboard API. */
+  /** Whether the link reached the clipboard. Plain http has no Clipboard API, and a frame of another origin is refused it. */
   async copy() {
-    if (navigator.clipboard) return navigator.clipboard.writeText(this.url).then(() => true, () => false);
-    const box = document.body.appendChild(Object.assign(document.createElement("textarea"), { value: this.url }));
-    box.select();
+    if (await navigator.clipboard?.writeText(this.url).then(() => true, () => false)) return true;
+    /** @param {ClipboardEvent} event */
+    const write = (event) => {
+      event.clipboardData?.setData("text/plain", this.url);
+      event.preventDefault();
+      event.stopPropagation(); // a notebook would copy its cell
+    };
+    // Safari copies only while something is selected. A text box would take the focus.
+    const selected = document.body.appendChild(Object.assign(document.createElement("span"), { textContent: "link" }));
+    getSelection()?.selectAllChildren(selected);
+    addEventListener("copy", write, { capture: true });
     const copied = document.execCommand("copy");
-    box.remove();
+    removeEventListener("copy", write, { capture: true });
+    selected.remove();
     return copied;
   }
 
