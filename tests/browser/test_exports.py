@@ -52,7 +52,7 @@ def test_an_exported_json_file_opens_and_any_other_is_refused(visit, tmp_path):
 
     open_saved(tab, runs.save(tmp_path / "a.json"))
     expect(tab.verdict).to_contain_text("Momentum")
-    assert tab.evaluate("lab.parts.link") == runs.link
+    assert tab.evaluate("lab.parts.link") == f"{runs.link}&theory=true"
     expect(tab.problem).to_have_count(0)
 
 
@@ -84,7 +84,7 @@ def test_the_html_file_plays_offline(replay):
     assert page.locator(".landscape").evaluate(INK_AT_THE_HEAD, color) == pytest.approx(1 / 3, abs=0.005)
     page.get_by_role("button", name="Animate").click()
     expect(readout).to_contain_text("step 5")
-    expect(page.locator(".verdict")).to_contain_text("after 5 steps")
+    expect(page.locator(".verdict")).to_contain_text("in 5 steps")
 
 
 def test_markup_in_a_column_name_stays_text_in_the_html_file(replay):
