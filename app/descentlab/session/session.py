@@ -68,7 +68,7 @@ class Session:
     @property
     def stated_viewing(self) -> dict[str, str]:
         """Theory is always stated, since the page, a lesson and the command line each have their own default."""
-        return self.viewing.stated() | {"theory": VIEWING["theory"].write(self.viewing.theory)}
+        return self.viewing.stated_in_link()
 
     @property
     def step_in_link(self) -> int | None:

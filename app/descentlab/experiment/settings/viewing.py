@@ -84,6 +84,10 @@ class Viewing(Holder):
         """The selected run's index. A link may name a run past the last."""
         return int(min(self.run, runs)) - 1
 
+    def stated_in_link(self) -> dict[str, str]:
+        """Theory is always stated, since the page and Python differ on its default."""
+        return self.stated() | {"theory": VIEWING["theory"].write(self.theory)}
+
     @property
     def chart_scale(self) -> str:
         if (self.view, self.quantity) == ("loss", "coordinates"):  # which have either sign

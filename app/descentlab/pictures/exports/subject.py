@@ -18,6 +18,7 @@ from descentlab.experiment.settings.declarations import SHARED, Holder, declared
 from descentlab.experiment.settings.parameter_types import Choice, Real, Switch
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import write_link
+from descentlab.experiment.verdicts.plain import plain_verdict
 from descentlab.experiment.verdicts.verdict import Verdict, verdict
 from descentlab.mathematics.formula import Formula
 from descentlab.numerals import counted, numeral
@@ -174,7 +175,7 @@ class Subject:
         """Nobody sees what a picture carries, so rows are left out even if they came in a link."""
         without = self.experiment.stated() | ({"data": LEFT_BEHIND} if self.has_own_table else {})
         at = {"at": str(self.viewing.at)} if self.viewing.at else {}
-        return write_link((self.stated_with_rows or without) | self.viewing.stated() | at)
+        return write_link((self.stated_with_rows or without) | self.viewing.stated_in_link() | at)
 
     @property
     def own_words(self) -> str:
@@ -258,7 +259,8 @@ class Subject:
             method, _, settings = full_name(run.recipe, run.objective.rows).partition(", ")
             name = f"{method} ({settings})" if settings else method
             name = full_name(run.recipe, run.objective.rows) if run.recipe.label else name
-            keys.append(Key(name, verdict(run, name)))
+            words = verdict(run, name) if self.viewing.theory else Verdict(plain_verdict(run, name), "", (), "")
+            keys.append(Key(name, words))
         return keys
 
 
