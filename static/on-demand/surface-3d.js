@@ -235,8 +235,9 @@ function labelAxes(painter, { covers, ticks }, chart, camera, place) {
     if (Math.hypot(to[0] - from[0], to[1] - from[1]) < 90 * zoom) continue; // seen end on
     painter.font(12, 400);
     for (const [value, text] of axis.ticks) write(text, at(value), out, 6);
+    const widest = Math.max(0, ...axis.ticks.map(([, text]) => painter.context.measureText(text).width)) / zoom;
     painter.font(13, 600);
-    write(axis.label, at((axis.low + axis.high) / 2), out, 26);
+    write(axis.label, at((axis.low + axis.high) / 2), out, Math.max(26, 14 + widest * Math.abs(out[0]))); // beyond the numbers
   }
   if (camera.rise < 0.3) return; // seen from above
   const [x, y] = corners(covers).reduce((a, b) => (place(...a, 0)[0] <= place(...b, 0)[0] ? a : b));

@@ -67,7 +67,7 @@ def landscape(scene: Scene) -> Task[Chart]:
     return Chart(
         linear_axis(across, window.left, window.right, snug=True),
         linear_axis(up, window.bottom, window.top, snug=True),
-        marks,
+        _unforetold(marks) if scene.viewing.withholds_the_ending else marks,
         f"{'The curve' if is_curve else 'Contours'} of {objective.title}, with runs from {start}.",
         background,
         scene.plane.equal_scales,
@@ -135,6 +135,11 @@ def _mark_run(scene: Scene, index: int, name: str, bow: float) -> Sequence[Mark]
     is_apart = (run.path[0] != scene.run.path[0]).any()  # the selected run's start has the handle
     start = [Dots(x[:1], y[:1], color, radius=7, shape="ring")] if is_apart else []
     return [*start, *_mark_breakdown(run, scene.plane, color), track]
+
+
+def _unforetold(marks: Sequence[Mark]) -> list[Mark]:
+    """For "predict how it ends": a run shows only as far as it has been played."""
+    return [replace(mark, previewed=False) if isinstance(mark, Track) else mark for mark in marks]
 
 
 def _mark_breakdown(run: Run, plane: Plane, color: str) -> list[Mark]:

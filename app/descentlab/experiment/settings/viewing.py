@@ -97,6 +97,11 @@ class Viewing(Holder):
     def shows(self, part: str) -> bool:
         return part not in self.hide.split()
 
+    @property
+    def withholds_the_ending(self) -> bool:
+        """Nothing tells how the runs end, and they can be played to find out."""
+        return not self.shows("insight") and self.shows("playback")
+
     def take(self, given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput]]:
         """Apply the viewing settings in `given`. Returns the other settings, and what was refused."""
         problems: list[BadInput] = []

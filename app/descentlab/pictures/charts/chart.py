@@ -62,6 +62,7 @@ class Track(Mark):
     dotted: bool = False  # each iterate gets a dot
     bow: float = 0.0  # each hop arcs this share of its length to its left, so that runs on one line can be told apart
     hops: bool = False  # it arcs upwards instead, whichever way it goes
+    previewed: bool = True  # if not, nothing is drawn beyond the playhead
     exit_words: str = ""  # begin the label where it leaves the picture for good
     whole: Array | None = None  # every iterate, as positions of shape (n, 2), for the run that the readout follows
 

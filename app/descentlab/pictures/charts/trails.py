@@ -31,8 +31,8 @@ def trail(track: Track, x: Array, y: Array, frame: Frame) -> Shape:
         steps, points = steps[: shown + 1], points[:shown]
         x, y = (np.append(each[:shown], np.nan)[: len(steps)] for each in (x, y))
 
-    labels = [Label(track.label, track.color, 7, _ALONG)] if track.label else []
-    if leaving is not None and track.exit_words:
+    labels = [Label(track.label, track.color, 7, _ALONG if track.previewed else (0,))] if track.label else []
+    if leaving is not None and track.exit_words and track.previewed:
         before, after = steps[leaving]
         when = "from" if after == before + 1 else "by"  # thinning may have dropped the very step that left
         labels.append(Label(f"{track.exit_words} {when} step {after:,}", track.color, 26, (1, 0.95, 0.85), leaving))
@@ -126,7 +126,7 @@ def _brushes(track: Track, tangled: bool, dots: Integers | None, leaving: Intege
         ]
     radius = (5.5 if track.dotted else 4) + track.selected / 2
     return [
-        *brushes,
+        *(brush for brush in brushes if track.previewed or brush.layer != "under"),
         Brush("line", color, "head", 1, width, track.dash),  # the step under way
         Brush("dot", "paper", "head", size=radius + 1.8),
         Brush("dot", color, "head", size=radius),
