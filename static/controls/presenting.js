@@ -14,7 +14,7 @@ export function wirePresenting(lab) {
     if (!shown && root.dataset.present === "true" && find(".controls").matches(":focus-within")) dropFocus(root);
     drawer.ariaExpanded = String(root.classList.toggle("with-controls", shown));
     // Tab goes on from the sliders, which a lecture needs most. No control has the focus yet, so every shortcut still works.
-    if (shown) Object.assign(find("[data-region=sliders]"), { tabIndex: -1 }).focus();
+    if (shown) Object.assign(find("[data-region=sliders]"), { tabIndex: -1, style: "outline: none" }).focus();
   }
   /** @type {import("descentlab/on-demand/surface-3d.js").Surface3D | undefined} */
   let relief;
