@@ -8,8 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import descentlab
+from descentlab.experiment.verdicts.plain import plain_verdict
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.exports import KINDS
+from descentlab.session.actions.experiment import change
+from descentlab.session.session import Session
 
 CURVES = ["x^2", "x^4 - 2x^2 + 0.3x", "ln(1 + x^2)", "x^3", "-x^2", "sin(3x) + x^2/4", "e^x - 2x", "x ln(x)"]
 
@@ -91,3 +94,31 @@ def test_a_start_of_two_numbers_makes_a_surface_of_one_letter():
 def test_a_figures_title_is_the_formula_without_its_wrapping(typed, tmp_path):
     descentlab.run(formula=typed, steps=2).save(path := tmp_path / "run.html")
     assert "f(w) = w^2<" in path.read_text(encoding="utf-8")
+
+
+def test_a_slip_that_adds_a_letter_keeps_the_starts():
+    session = Session()
+    session.open("formula=x^2&start=10&eta=0.1&vs=gd,start=-3,eta=0.1")
+    for formula in ("x^2 + b", "x^2 + 1"):
+        change(session, {"formula": formula}, typed=True)
+    assert (session.problems, list(session.experiment.starts())) == ([], [(10,), (-3,)])
+    assert session.experiment.window.right > 10
+
+
+def test_a_formula_and_a_start_may_change_the_dimension_together():
+    session = Session()
+    change(session, {"formula": "x^4", "start": [1]}, typed=True)
+    assert (session.problems, session.experiment.start) == ([], (1,))
+
+
+@pytest.mark.parametrize(
+    ("tol", "words"),
+    [(1000, "starts with the loss already below 1,000, so it takes no step"), (1e-9, "has not got the loss below")],
+)
+def test_a_target_for_the_loss_is_named_when_it_is_met_at_once_or_missed(tol, words):
+    assert words in plain_verdict(descentlab.run(formula="x^2", start=10, eta=0.1, stop="loss", tol=tol, steps=5))
+
+
+def test_there_is_nothing_to_tune_below_the_target():
+    with pytest.raises(descentlab.BadInput, match="already below"):
+        descentlab.run(formula="x^2", start=10, stop="loss", tol=1000, tune=True)

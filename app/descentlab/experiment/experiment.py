@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from descentlab.experiment.catalogue import LoadedSurface, load_surface, shaping_settings
 from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings import per_run
@@ -192,6 +194,8 @@ class Experiment(Shared):
         """Give every run the best η and β that the same search finds. Nothing changes until all are found."""
         if self.objective.quadratic and not self.objective.quadratic.bounded_below:
             raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
+        if self.stop == "loss" and all(self.objective.function.value(np.array(x)) <= self.tol for x in self.starts()):
+            raise BadInput("tune", "The loss is already below the value to stop at, so no step is taken. Lower it.")
         found = []
         for index, (recipe, start) in enumerate(zip(self.recipes(), self.starts(), strict=True)):
             objective = with_home(self.objective, self.objective.home or self.objective.scale, start)

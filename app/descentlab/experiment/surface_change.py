@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from descentlab.experiment.catalogue import LoadedSurface, catalogue, load_surface, shaping_settings
 from descentlab.experiment.settings.declarations import SHARED
 from descentlab.experiment.settings.per_run import IDENTITY, carry_over, reset_to_suggestions, reset_unsuitable
+from descentlab.mathematics.arrays import Point
 from descentlab.mathematics.losses.from_formula import TYPED, with_home
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.problems import BadInput, collecting
@@ -28,6 +29,10 @@ def change_surface(
     if not changed and not placement:
         return
     last, last_formula, is_new = experiment.objective, experiment.last_formula, bool(changed & _REPLACING)
+    # A slip that adds a letter to a formula must not cost the starts, so they keep the coordinates that remain.
+    is_edit = not is_new and experiment.surface == TYPED and loaded.objective.dimension != last.dimension
+    if is_edit and (start := _resized(experiment.start, loaded.objective)):
+        placement = {"start": start, **placement}
     is_new |= loaded.objective.dimension != last.dimension
     if "surface" in changed:
         experiment.last_formula = experiment.snapshot().latest_formula
@@ -39,7 +44,8 @@ def change_surface(
             if is_new or experiment.surface == TYPED:  # a change of κ, say, keeps η, so that its effect shows
                 shares_method = sum(other.method is run.method for other in experiment.runs) > 1
                 carry_over(run, last, experiment.objective, shares_method)
-            run.own_start = None if is_new else run.own_start  # like the shared one, it means nothing elsewhere
+            if is_new and run.own_start:  # like the shared one, it means nothing on another surface
+                run.own_start = _resized(run.own_start, experiment.objective) if is_edit else None
             reset_unsuitable(run, experiment.objective, [] if is_new else problems)
     if last_formula and not placement and changed == {"surface"} and experiment.surface == TYPED:
         _return_to_formula(experiment, last_formula)
@@ -47,6 +53,11 @@ def change_surface(
         experiment.check("stop", experiment.stop)
     except BadInput:
         experiment.stop = SHARED["stop"].default
+
+
+def _resized(start: Point, objective: Objective) -> Point | None:
+    point = (*start, *objective.start[len(start) :])[: objective.dimension]
+    return point if objective.is_defined_at(point) else None
 
 
 def _load_what_can_be(

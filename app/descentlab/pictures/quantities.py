@@ -79,8 +79,7 @@ def _coordinates(scene: Scene) -> list[Plotted]:
         return [_plotted(scene, plain_axis(scene, *each), each[1]) for each in zip(names, columns, strict=True)]
     path = scene.run.path
     lines = [
-        replace(track_of(scene, 0, path[:, index]), label=name, dash=DASHES[scene.look_of(index)])
-        for index, name in enumerate(names)
+        replace(track_of(scene, 0, path[:, index]), label=name, dash=DASHES[index]) for index, name in enumerate(names)
     ]
     lines[1] = replace(lines[1], color="ink", selected=False)
     axis = plain_axis(scene, " and ".join(names), [path])

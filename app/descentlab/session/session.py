@@ -63,12 +63,7 @@ class Session:
     @property
     def link(self) -> str:
         at = {"at": str(self.step_in_link)} if self.step_in_link else {}
-        return write_link(self.experiment.stated() | at | self.stated_viewing)
-
-    @property
-    def stated_viewing(self) -> dict[str, str]:
-        """Theory is always stated, since the page, a lesson and the command line each have their own default."""
-        return self.viewing.stated_in_link()
+        return write_link(self.experiment.stated() | at | self.viewing.stated_in_link())
 
     @property
     def step_in_link(self) -> int | None:

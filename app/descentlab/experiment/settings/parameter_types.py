@@ -149,7 +149,8 @@ def _first_step_size(setting: StepSize, text: str, constants: tuple[tuple[str, f
     etas = in_step(text, dict(constants), setting.name).over(steps)
     if (bad := ~((etas >= 0) & (etas < np.inf))).any():
         k = int(steps[bad.argmax()])
-        mend = "Steps count from k = 0, so try k + 1." if k == 0 else "Put max(0, …) round it, or use another formula."
+        later = "Put max(0, …) round it, or use another formula." if etas[bad.argmax()] < 0 else "Use another formula."
+        mend = "Steps count from k = 0, so try k + 1." if k == 0 else later
         raise setting.refuse(f"{quoted(text)} is {numeral(etas[bad.argmax()])} at step {k:,}. {mend}")
     return setting.check(float(etas[0]), f"{text} = {numeral(etas[0])} at step 0")
 

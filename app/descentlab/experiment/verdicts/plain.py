@@ -17,7 +17,7 @@ from descentlab.numerals import counted, numeral, told_apart
 
 _SHAPES = {
     Outcome.SADDLE: "the ground is level there, but it rises one way and falls another",
-    Outcome.MAXIMUM: "the ground is level there, but it is the top of a hill",
+    Outcome.MAXIMUM: "it is the top of a hill",
     Outcome.LEVEL_SPOT: "it may or may not be a minimum",
 }
 
@@ -38,6 +38,9 @@ def _what(run: Run) -> str:
         return headline.replace("hovers at a noise floor", "hovers without settling")
     if run.outcome is not Outcome.UNFINISHED or run.stopped_by == Breakdown.NO_LINE_MINIMUM:
         return headline
+    if run.recipe.stop == "loss":
+        missed = f"has not got the loss below {numeral(run.recipe.tol, 6)} after {steps}"
+        return missed if run.stopped_by == "budget" else headline
     if did_as_asked(run):
         return f"gets to {place(run)} in {steps}{trend(run) if run.loss[-1] > run.loss[0] else ''}"
     if run.stopped_by == run.recipe.stop != "budget":

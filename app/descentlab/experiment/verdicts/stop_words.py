@@ -10,7 +10,7 @@ _SAW = {
     "change": "the loss changed by at most {} × max(1, |f|)",
     "step": "the step was at most {}",
     "gap": "f − f* fell to {} of its first value",
-    "loss": "the loss fell below {}",
+    "loss": "the loss is below {}",
     "certificate": "|∇f|²/2μ ≤ {}",
 }
 _PROVED = {  # these rules cannot mislead about the loss

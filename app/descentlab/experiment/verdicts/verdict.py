@@ -74,7 +74,9 @@ def did_as_asked(run: Run) -> bool:
     tables = run.objective.suggestions
     usual = tables.get("all", {}).get("steps", SHARED["steps"].default)
     is_chosen = run.recipe.steps not in {usual, *(table.get("steps") for table in tables.values())}
-    return run.stopped_by == "loss" or (run.stopped_by == "budget" and (is_chosen or run.recipe.stop == "budget"))
+    if run.recipe.stop == "loss":
+        return run.stopped_by == "loss"
+    return run.stopped_by == "budget" and (is_chosen or run.recipe.stop == "budget")
 
 
 def place(run: Run) -> str:
@@ -239,6 +241,8 @@ def _unfinished(run: Run) -> tuple[str, ...]:
     if run.stopped_by == Breakdown.NO_LINE_MINIMUM:
         found = "The search followed the line a long way, and the slope never turned uphill."
         return f"is unfinished after {_steps(run)}: its line search finds nowhere to stop", found
+    if not run.steps and run.stopped_by == "loss":
+        return (f"starts with the loss already below {numeral(run.recipe.tol, 6)}, so it takes no step",)
     if not run.steps:
         return ("stops before its first step, unfinished",)
     headline = f"gets to {place(run)} in {_steps(run)}" if did_as_asked(run) else f"is unfinished after {_steps(run)}"

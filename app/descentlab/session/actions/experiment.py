@@ -32,7 +32,9 @@ def change(session: Session, values: Mapping[str, Any], typed: bool = False) -> 
     if typed and session.experiment.objective.dimension == 1 and isinstance(values.get("start"), str):
         values = {**values, "start": [values["start"]]}  # one box holds one number, so a comma in it is a decimal one
     session.change(values, typed)
-    if typed and "start" in values:  # under a dragged one the landscape must hold still
+    if len(last_starts[0]) != session.experiment.objective.dimension:
+        frame_start(session.experiment, session.aspect)
+    elif typed and "start" in values:  # under a dragged one the landscape must hold still
         frame_start(session.experiment, session.aspect, last_starts)
 
 

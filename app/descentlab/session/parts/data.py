@@ -45,7 +45,7 @@ def data_parts(session: Session) -> Parts:
     return {
         **prefixed("html", data=_controls(session, can_carry=bool(with_rows)) if loaded.sample else ""),
         "linkCaveat": caveat,
-        "linkWithRows": write_link(with_rows | session.stated_viewing) if with_rows else None,
+        "linkWithRows": write_link(with_rows | session.viewing.stated_in_link()) if with_rows else None,
         "awaitedTable": ("asked for" if "link" in session.refused else "missed") if is_awaited else None,
         "uploadTicket": next(uploads, None),
         "uploadLimit": {"bytes": MOST_BYTES, "refusal": TOO_MANY_BYTES},

@@ -15,7 +15,7 @@ class Term(NamedTuple):
 def own_letters(objective: Objective) -> list[str]:
     """What the glossary must leave alone, since this loss gives it another meaning: a variable may be called β."""
     names = list(objective.variables)
-    return names + [f"{names[0]}k"] * (objective.dimension == 1 and names != ["x"])  # the point, in the update rule
+    return names + [f"{name}k" for name in names if name != "x"]  # the point, in the update rule
 
 
 def _word(name: str, meaning: str, *other_forms: str) -> Term:

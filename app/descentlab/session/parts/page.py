@@ -72,7 +72,9 @@ def control_parts(session: Session) -> Parts:
     if is_curve := experiment.objective.dimension == 1:
         looks["relief"] = False
     looks["curve"] = is_curve
-    looks["letters"] = " ".join(own_letters(experiment.objective))
+    looks["letters"] = " ".join(
+        [*own_letters(experiment.objective), *(run.label or "" for run in experiment.runs)]
+    ).strip()
     return {
         **session.cache.value("regions", all_but_the_start, partial(regions, *_STEADY_REGIONS)),
         **regions("start", "problems"),
