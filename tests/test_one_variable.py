@@ -122,3 +122,8 @@ def test_a_target_for_the_loss_is_named_when_it_is_met_at_once_or_missed(tol, wo
 def test_there_is_nothing_to_tune_below_the_target():
     with pytest.raises(descentlab.BadInput, match="already below"):
         descentlab.run(formula="x^2", start=10, stop="loss", tol=1000, tune=True)
+
+
+def test_a_worked_step_uses_the_variables_name():
+    view = descentlab.view("step", formula="w^2", start=3, eta=0.25, at=1)
+    assert view.findings.rule[-1].startswith("w_{2} =")

@@ -9,10 +9,10 @@ from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Track
 from descentlab.pictures.charts.display import display
 from descentlab.pictures.landscape import landscape
+from descentlab.pictures.update_rule import rule_lines
 from descentlab.session.actions.experiment import add_run, change, undo
 from descentlab.session.parts.markup import typeset
 from descentlab.session.parts.page import control_parts
-from descentlab.session.parts.rule import rule_lines
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import finish
 

@@ -20,6 +20,7 @@ from descentlab.pictures.charts.chart import Area, Arrow, Chart, Dots, Line, Mar
 from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
+from descentlab.pictures.update_rule import with_named_point
 from descentlab.tasks.pausable import Task
 
 _PIECE_COLORS = {"gradient": "ink", "memory": "run6", "turn": "run6", "noise": "run4"}
@@ -87,10 +88,12 @@ def draw(scene: Scene) -> DrawingTask:
 
     cut, times = slice_along(step), magnification(step, scene.plane.box_in(scene.experiment.window))
     why_no_lemma = "" if run.objective.facts.L else obstacle((yield from properties(run.objective)), "smooth", NO_L)
+    variables = run.objective.variables
+    rule = tuple(with_named_point(line, variables) for line in step.worked_rule)
     why_not = "This step is too extreme to draw." if step.vector.any() else "This step has no length."
     return DrawnView(
-        [_slice_chart(cut, color) if cut else _no_slice(why_not), curvature_chart],
-        Findings(along_run, _edge_name(run), step, cut, tuple(step.worked_rule), times, why_no_lemma),
+        [_slice_chart(cut, color, variables) if cut else _no_slice(why_not), curvature_chart],
+        Findings(along_run, _edge_name(run), step, cut, rule, times, why_no_lemma),
         _arrows(step, times, color, scene.experiment.window.height / 22),
         follows_playhead=True,
     )
@@ -143,8 +146,9 @@ def _no_slice(reason: str) -> Chart:
     )
 
 
-def _slice_chart(cut: Slice, color: str) -> Chart:
-    across = linear_axis("t in x − t∇f" if cut.against_gradient else "distance along the step", 0, cut.t[-1], snug=True)
+def _slice_chart(cut: Slice, color: str, variables: tuple[str, ...]) -> Chart:
+    t = "t in x − t∇f" if variables == ("x", "y") else "step size t"
+    across = linear_axis(t if cut.against_gradient else "distance along the step", 0, cut.t[-1], snug=True)
     up = _change_axis(cut)
     marks: list[Mark] = [Line([0, across.high], [0, 0], "border", width=1)]
     if cut.safest:

@@ -8,8 +8,8 @@ from descentlab.experiment.settings.parameter_types import Expression
 from descentlab.experiment.settings.per_run import IDENTITY, settings_in_use
 from descentlab.mathematics.methods.schedules import SCHEDULES
 from descentlab.mathematics.running.stopping import STOPPING_RULES
+from descentlab.pictures.update_rule import rule_lines
 from descentlab.session.drafts import Draft
-from descentlab.session.parts.rule import rule_lines
 from descentlab.session.parts.sliders import Slider, slider_for
 from descentlab.session.session import Session
 

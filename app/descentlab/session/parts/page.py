@@ -72,9 +72,8 @@ def control_parts(session: Session) -> Parts:
     if is_curve := experiment.objective.dimension == 1:
         looks["relief"] = False
     looks["curve"] = is_curve
-    looks["letters"] = " ".join(
-        [*own_letters(experiment.objective), *(run.label or "" for run in experiment.runs)]
-    ).strip()
+    short_labels = [run.label for run in experiment.runs if run.label and len(run.label) <= 2]  # a run called L
+    looks["letters"] = " ".join([*own_letters(experiment.objective), *short_labels])
     return {
         **session.cache.value("regions", all_but_the_start, partial(regions, *_STEADY_REGIONS)),
         **regions("start", "problems"),

@@ -10,6 +10,7 @@ from descentlab.mathematics.formula.variables import tex_of_name
 from descentlab.mathematics.methods.recipe import Recipe
 
 _TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-zA-Z]+|(f\()?x_(k|\{k[-+]1\})|[a-zA-Z]")
+_NUMBERED_POINT = re.compile(r"(f\()?(?<![a-z])x_(\{[0-9]+\})")
 _SIDE_BY_SIDE = re.compile(r", (?:\\;\\;|\\quad) ")
 _FOR_ONE_VARIABLE = {
     r"\nabla^2 f(x_k)^{+}\, \nabla f(x_k)": r"f'(x_k) / f''(x_k)",
@@ -31,6 +32,14 @@ def rule_lines(recipe: Recipe, variables: Sequence[str]) -> list[str]:
     if lines and isinstance(eta, StepExpression):
         lines.append(rf"\displaystyle \eta_k = {tex_of(read_plainly(eta.text, (*dict(eta.constants), 'k')))}")
     return lines
+
+
+def with_named_point(line: str, variables: Sequence[str]) -> str:
+    """A worked step's line, in which the point is x with the step's number."""
+    if tuple(variables) == ("x", "y"):
+        return line
+    names = [tex_of_name(name) for name in variables]
+    return _NUMBERED_POINT.sub(lambda token: _renamed(token, names), line)
 
 
 def _renamed(token: re.Match[str], names: Sequence[str]) -> str:
