@@ -132,3 +132,9 @@ def test_a_label_stays_text_on_the_page_and_in_exports(tmp_path):
         runpy.run_path(runs.save(tmp_path / "runs.py"))["runs"],
     ):
         assert [run.settings for run in again] == [run.settings for run in runs]
+
+
+def test_the_csv_names_labelled_runs_and_keeps_a_label_as_text(tmp_path):
+    runs = descentlab.compare({"label": "just right"}, {"label": "=1+1"}, {"eta": 0.3}, steps=1)
+    rows = csv.DictReader(runs.save(tmp_path / "runs.csv").read_text("utf-8-sig").splitlines())
+    assert [row["label"] for row in rows if row["step"] == "1"] == ["just right", "'=1+1", ""]

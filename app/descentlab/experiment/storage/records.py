@@ -60,14 +60,21 @@ def as_csv(comparison: Comparison, with_link: bool = False) -> str:
     header = ["run"] * numbered + ["step", *comparison[0].objective.variables, "loss", "gradient_norm"]
     loaded = comparison.experiment.loaded
     header += ["w_in_data_units", "b_in_data_units"] if loaded.units else []
-    writer.writerow(header + ["link"] * with_link + ["step_size"])
+    is_labelled = any(result.recipe.label for result in comparison)
+    writer.writerow(header + ["link"] * with_link + ["step_size"] + ["label"] * is_labelled)
     links = [chain([comparison.link], repeat(""))] * with_link
     for number, result in enumerate(comparison, 1):
         converted = loaded.in_data_units(result.path.T) if loaded.units else ()
         numbers = map(_listed, (*result.path.T, result.loss, result.gradient_norm, *converted))
         columns = range(result.steps + 1), *numbers, *links, _listed(finish(step_sizes(result)))
-        writer.writerows(zip(*[repeat(number)] * numbered, *columns, strict=False))
+        labels = [repeat(_as_text(result.recipe.label or ""))] * is_labelled
+        writer.writerows(zip(*[repeat(number)] * numbered, *columns, *labels, strict=False))
     return text.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a cell that begins like a formula."""
+    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + cell
 
 
 def as_json(comparison: Comparison) -> str:
