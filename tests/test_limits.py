@@ -72,7 +72,7 @@ def export_steps(count):
 
 def open_saved(length):
     given = {"vs": ["gd".ljust(length - len("{'vs': ['']}"))]}
-    Experiment.of(saved.read_saved(json.dumps({"format": 1, "experiment": given})))
+    Experiment.of(saved.read_saved(json.dumps({"format": 2, "experiment": given})))
 
 
 LIMITS = {

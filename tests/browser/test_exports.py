@@ -33,7 +33,7 @@ def open_saved(tab, path):
 
 
 def test_each_download_is_the_file_that_python_saves(visit, tmp_path):
-    tab, runs = visit(LINK), descentlab.compare(LINK)
+    tab, runs = visit(LINK), descentlab.compare(LINK, bounds="sharpest")  # as the page opens
     assert tab.page.locator("[data-export]").count() == len(KINDS)
     for kind in KINDS:
         assert download(tab, kind) == runs.save(tmp_path / f"a.{kind}").read_bytes(), kind
@@ -131,7 +131,7 @@ def test_3d_is_exported_as_it_has_been_turned(visit, tmp_path):
     tab = visit("?surface=saddle&steps=5&relief=true")
     tab.page.get_by_role("application", name="three dimensions").press("ArrowLeft")
     spin, tilt = tab.page.locator(".relief").evaluate("it => it.relief.angles")
-    run = descentlab.run("?surface=saddle&steps=5&relief=true")
+    run = descentlab.run("?surface=saddle&steps=5&relief=true&bounds=sharpest")
     turned = download(tab, "svg")
     assert turned == run.save(tmp_path / "a.svg", spin=spin, tilt=tilt).read_bytes()
     assert turned != run.save(tmp_path / "a.svg").read_bytes()

@@ -91,6 +91,8 @@ class Label(Setting):
     accepts = f"text of up to {LONGEST_LABEL} characters"
 
     def read(self, given: Any) -> str:
+        if not isinstance(given, str | int | float):
+            raise self.refuse(f"{quoted(given)} is not text.")
         text = " ".join(str(given).split())
         if len(text) > LONGEST_LABEL:
             raise self.refuse(f"It has {len(text):,} characters, and {LONGEST_LABEL} fit. Shorten it.")
