@@ -11,7 +11,7 @@ import descentlab
 from descentlab.experiment.verdicts.plain import plain_verdict
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.exports import KINDS
-from descentlab.session.actions.experiment import change
+from descentlab.session.actions.experiment import change, restore_view
 from descentlab.session.session import Session
 
 CURVES = ["x^2", "x^4 - 2x^2 + 0.3x", "ln(1 + x^2)", "x^3", "-x^2", "sin(3x) + x^2/4", "e^x - 2x", "x ln(x)"]
@@ -127,3 +127,16 @@ def test_there_is_nothing_to_tune_below_the_target():
 def test_a_worked_step_uses_the_variables_name():
     view = descentlab.view("step", formula="w^2", start=3, eta=0.25, at=1)
     assert view.findings.rule[-1].startswith("w_{2} =")
+
+
+def test_a_target_below_the_minimum_is_named():
+    assert "but not below 0.5" in plain_verdict(descentlab.run(formula="x^2 + 1", eta=0.1, stop="loss", tol=0.5))
+
+
+def test_restoring_the_view_keeps_a_far_start_in_it():
+    session = Session()
+    session.open("formula=x^2&start=10")
+    opening = session.experiment.window
+    change(session, {"window": (0, 1, 0, 1)})
+    restore_view(session)
+    assert session.experiment.window == opening

@@ -50,6 +50,12 @@ def frame_start(experiment: Experiment, aspect: float, last_starts: Sequence[Poi
         experiment.update({"window": round_start(plane, experiment.starts(), aspect)})
 
 
+def home_window(experiment: Experiment, aspect: float) -> Window:
+    """What "Restore view" returns to: the window that somebody chose, or else one that shows the starts."""
+    plane, home = experiment.loaded.plane, experiment.loaded.home
+    return round_start(plane, experiment.starts(), aspect) if home == plane.window else home
+
+
 def _round(plane: Plane, points: Array) -> Window:
     """No smaller than the surface's own window, and with edges of few digits, which keep the link short."""
     edges: list[float] = []

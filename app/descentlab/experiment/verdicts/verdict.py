@@ -104,6 +104,8 @@ def _minimum(run: Run) -> tuple[str, ...]:
     if run.stopped_by == "budget":  # which says nothing of when it got there
         if did_as_asked(run):
             return f"is at {which} minimum after its {_steps(run)}", cause
+        if run.recipe.stop == "loss":
+            return f"is at {which} minimum after {_steps(run)}, but not below {numeral(run.recipe.tol, 6)}", cause
         return f"is at {which} minimum when its budget of {_steps(run)} runs out", cause
     return f"reaches {which} minimum in {_steps(run)}", cause
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.pictures.framing import frame_start, round_runs
+from descentlab.pictures.framing import frame_start, home_window, round_runs
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
 from descentlab.session.parts.sliders import slider_for
@@ -95,7 +95,7 @@ def look(session: Session, aspect: float | None = None, window: list[float] | No
 
 @action
 def restore_view(session: Session) -> None:
-    session.experiment.window = session.experiment.loaded.home
+    session.experiment.window = home_window(session.experiment, session.aspect)
 
 
 @action

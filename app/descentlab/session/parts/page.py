@@ -14,7 +14,7 @@ from descentlab.experiment.verdicts.verdict import could_go_on, did_as_asked, ve
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.fit import fit_picture
-from descentlab.pictures.framing import is_out_of_view
+from descentlab.pictures.framing import home_window, is_out_of_view
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import DrawnView, Scene
 from descentlab.pictures.views import draft
@@ -45,7 +45,7 @@ def control_parts(session: Session) -> Parts:
             "experiment": experiment,
             "viewing": viewing,
             "objective": experiment.objective,
-            "home": experiment.loaded.home,
+            "home": home_window(experiment, session.aspect),
             "method": experiment.runs[session.selected].method,
             "recipes": experiment.recipes(),
             "field": partial(Field, session),
