@@ -147,8 +147,8 @@ def _no_slice(reason: str) -> Chart:
 
 
 def _slice_chart(cut: Slice, color: str, variables: tuple[str, ...]) -> Chart:
-    t = "t in x − t∇f" if variables == ("x", "y") else "step size t"
-    across = linear_axis(t if cut.against_gradient else "distance along the step", 0, cut.t[-1], snug=True)
+    along = "t in x − t∇f" if variables == ("x", "y") else "step size t"
+    across = linear_axis(along if cut.against_gradient else "distance along the step", 0, cut.t[-1], snug=True)
     up = _change_axis(cut)
     marks: list[Mark] = [Line([0, across.high], [0, 0], "border", width=1)]
     if cut.safest:
