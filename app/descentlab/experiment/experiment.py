@@ -199,8 +199,7 @@ class Experiment(Shared):
         found = []
         for index, (recipe, start) in enumerate(zip(self.recipes(), self.starts(), strict=True)):
             objective = with_home(self.objective, self.objective.home or self.objective.scale, start)
-            search = tune(objective, replace(recipe, eta_of_k=None), start)  # it finds a number for η
-            found.append((yield from share(search, index, len(self.runs))))
+            found.append((yield from share(tune(objective, recipe, start), index, len(self.runs))))
         if not any(run.method.has_eta for run in self.runs) and not any(found):
             raise BadInput("tune", "There is no η here to tune.")
         if not any(found):
