@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sessions import opened
 
 import descentlab
 from descentlab.experiment.course.lessons import Lesson
@@ -16,18 +17,9 @@ from descentlab.pictures.charts.chart import Track
 from descentlab.problems import BadInput
 from descentlab.session.actions.experiment import add_run, change, own_start, place_start, remove_run, undo
 from descentlab.session.parts.page import control_parts, picture_parts
-from descentlab.session.session import Session
 from descentlab.tasks.pausable import finish
 
 MARKUP = '=1, eta=2 "</script><b>$x$&?'
-
-
-def opened(link):
-    session = Session()
-    session.open(link)
-    assert not session.problems
-    session.record()
-    return session
 
 
 def starts(session):

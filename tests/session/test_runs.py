@@ -2,6 +2,7 @@ import re
 
 import numpy as np
 import pytest
+from sessions import opened
 
 import descentlab
 from descentlab.mathematics.methods.recipe import Recipe
@@ -13,16 +14,7 @@ from descentlab.pictures.update_rule import rule_lines
 from descentlab.session.actions.experiment import add_run, change, undo
 from descentlab.session.parts.markup import typeset
 from descentlab.session.parts.page import control_parts
-from descentlab.session.session import Session
 from descentlab.tasks.pausable import finish
-
-
-def opened(link):
-    session = Session()
-    session.open(link)
-    assert not session.problems
-    session.record()
-    return session
 
 
 @pytest.mark.parametrize(
