@@ -50,6 +50,7 @@ class Objective:
     minima_curve: Function | None = None  # where minima form a curve, a function that is zero on it
     home: Box | None = None  # where its user is interested, if it has no file to say so; suggestions follow this
     suggestions: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # by method; "all" for every one
+    held_out: Function | None = None  # the loss on the rows kept out of training, with no penalty
 
     @property
     def dimension(self) -> int:
