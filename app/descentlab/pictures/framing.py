@@ -62,7 +62,7 @@ def _round(plane: Plane, points: Array) -> Window:
     finite = points[np.isfinite(points).all(axis=1)]
     if finite.shape[1] == 1:
         return _round_curve(plane, finite[:, 0])
-    for values, least in zip(finite.T, (plane.window.width, plane.window.height), strict=True):
+    for values, least in zip(plane.places_of(finite.T), (plane.window.width, plane.window.height), strict=True):
         low, high = float(values.min()), float(values.max())
         middle = (low + high) / 2
         half = max((0.5 + _MARGIN) * (high - low), least / 2, 1e-6 * abs(middle))

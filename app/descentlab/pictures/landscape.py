@@ -42,7 +42,7 @@ def visible(plane: Plane, window: Window, aspect: float) -> Window:
 
 def found_minima(objective: Objective, box: Box) -> Task[tuple[Point, ...]]:
     """Local minima by numerical search, where nothing is proved."""
-    if objective.minima or objective.minima_curve or objective.quadratic or objective.rows:
+    if objective.minima or objective.minima_curve or objective.quadratic or objective.rows or objective.dimension > 2:
         return ()
     return (yield from _minima.get(objective, box, lambda: find_minima(objective.function, box)))
 
@@ -59,7 +59,7 @@ def landscape(scene: Scene) -> Task[Chart]:
         *(yield from _still_marks.get(objective, covers, lambda: _mark_loss(objective, scene.plane, shown, covers)))
     ]
     marks += [tangent(scene.run, window, run_color(scene.look_of(scene.selected)))] if is_curve else []
-    bows = _bows(scene.runs, window)
+    bows = _bows(scene.runs, scene.plane, window)
     names = short_names([run.recipe for run in scene.runs], objective.rows, briefest=True)
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
         marks += _mark_run(scene, index, names[index] if len(names) > 1 or scene.run.recipe.label else "", bows[index])
@@ -91,7 +91,7 @@ def _mark_loss(objective: Objective, plane: Plane, shown: Window, covers: Window
     return marks
 
 
-def _bows(runs: Sequence[Run], window: Window) -> list[float]:
+def _bows(runs: Sequence[Run], plane: Plane, window: Window) -> list[float]:
     """On a curve every run hops. On a surface only those do that a straight line would hide under one another.
 
     A longer first step bows further, so that the arcs nest and do not cross.
@@ -102,7 +102,7 @@ def _bows(runs: Sequence[Run], window: Window) -> list[float]:
     if runs[0].objective.dimension == 1:
         return [0.2 + 0.01 * rank for rank in ranks]
     bows = [0.0] * len(runs)
-    early = [run.path[:_POINTS_COMPARED] / [window.width, window.height] for run in runs]
+    early = [plane.places_of(run.path[:_POINTS_COMPARED].T).T / [window.width, window.height] for run in runs]
     with np.errstate(all="ignore"):
         for first, second in combinations(range(len(runs)), 2):
             if _lies_along(early[first], early[second]) or _lies_along(early[second], early[first]):
@@ -125,13 +125,14 @@ def _lies_along(points: Array, path: Array) -> bool:
 def _mark_run(scene: Scene, index: int, name: str, bow: float) -> Sequence[Mark]:
     run, look = scene.runs[index], scene.look_of(index)
     color = run_color(look)
-    steps = thinned(*run.path.T)
-    x, y = scene.plane.places_of(run.path[steps].T)
+    places = scene.plane.places_of(run.path.T)
+    steps = thinned(*places[: run.objective.dimension])
+    x, y = places[:, steps]
     track = Track(
         x, y, color, name, steps=steps, dash=DASHES[look], dotted=True, bow=bow, hops=run.objective.dimension == 1
     )
     if index == scene.selected:
-        track = replace(track, selected=True, exit_words="out of view", whole=scene.plane.places_of(run.path.T).T)
+        track = replace(track, selected=True, exit_words="out of view", whole=places.T)
     is_apart = (run.path[0] != scene.run.path[0]).any()  # the selected run's start has the handle
     start = [Dots(x[:1], y[:1], color, radius=7, shape="ring")] if is_apart else []
     return [*start, *_mark_breakdown(run, scene.plane, color), track]

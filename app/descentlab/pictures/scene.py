@@ -10,6 +10,7 @@ from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings.viewing import Viewing
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart, Flipbook, Mark
 from descentlab.tasks.session_cache import SessionCache
@@ -33,6 +34,11 @@ class Scene:
         return self.experiment.loaded.plane
 
     @property
+    def window(self) -> Window:
+        """The part of the plane that is in the picture."""
+        return self.experiment.window
+
+    @property
     def is_3d(self) -> bool:
         """A curve has no 3D view."""
         return bool(self.viewing.relief) and self.objective.dimension > 1
@@ -47,8 +53,15 @@ class Scene:
 
     @property
     def axis_names(self) -> list[str]:
+        return self._with_units(self.plane.names)
+
+    @property
+    def variable_names(self) -> list[str]:
+        return self._with_units(self.objective.variables)
+
+    def _with_units(self, names: Sequence[str]) -> list[str]:
         """Standardizing also centres the feature, so it changes the intercept as well as the slope."""
-        return [f"{name} (standardized)" if self.experiment.loaded.units else name for name in self.plane.names]
+        return [f"{name} (standardized)" if self.experiment.loaded.units else name for name in names]
 
     def look_of(self, run: int) -> int:
         return self.experiment.look_of(run)

@@ -12,7 +12,7 @@ from descentlab.mathematics.formula.convexity import Convexity
 from descentlab.mathematics.formula.derivatives import Derivative
 from descentlab.mathematics.formula.dials import with_numbers
 from descentlab.mathematics.formula.grammar import read, read_freely
-from descentlab.mathematics.formula.limits import refusal
+from descentlab.mathematics.formula.limits import MOST_VARIABLES, refusal
 from descentlab.mathematics.formula.plain_text import text_of
 from descentlab.mathematics.formula.program import Program
 from descentlab.mathematics.formula.rows import Term
@@ -49,6 +49,9 @@ class Formula:
     def __post_init__(self) -> None:
         given = tuple(self.variables)
         tree, variables = _whole_tree(self.text, tuple(self.constants), tuple(self.definitions.items()), given)
+        if len(variables) > MOST_VARIABLES:
+            found = f"This has {len(variables)} variables, and a formula may have {MOST_VARIABLES}."
+            raise refusal(f"{found} Write numbers in place of the others.")
         translation = Translation(self.constants, variables)
         rows, hazards, f = translation.rows, translation.hazards, translation.term(tree)
         has_kinks = any(row.operation in ("abs", "min", "max") for row in rows.rows)

@@ -4,6 +4,7 @@ from descentlab.problems import BadInput, quoted
 
 LONGEST_TEXT = 500
 DEEPEST_NESTING = 50
+MOST_VARIABLES = 20
 MOST_OPERATIONS = 2000  # for the value, the gradient and the Hessian together
 
 

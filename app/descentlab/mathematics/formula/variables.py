@@ -25,6 +25,10 @@ def numbered(letter: str, index: int) -> str:
     return letter + str(index).translate(str.maketrans(string.digits, _LOWERED))
 
 
+def numbered_variables(count: int) -> tuple[str, ...]:
+    return tuple(numbered("x", index + 1) for index in range(count))
+
+
 def letter_and_index(name: str) -> tuple[str, int | None]:
     letter = name.rstrip(_LOWERED)
     digits = name[len(letter) :].translate(str.maketrans(_LOWERED, string.digits))

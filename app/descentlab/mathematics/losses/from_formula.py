@@ -10,10 +10,8 @@ from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.formula.vocabulary import VARIABLES
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.objective import Facts, Objective, with_exact_facts
-from descentlab.problems import BadInput
 
 TYPED = "typed"
-_MOST_VARIABLES = 2
 
 
 def ellipse(kappa: float, L: float, angle: float) -> Objective:
@@ -44,9 +42,7 @@ def _at_home(objective: Objective, home: Box, start: Point) -> Objective:
 def typed_surface(text: str, is_surface: bool = False) -> Objective:
     """A formula in one letter is a curve, unless it `is_surface`."""
     function = Formula(text).as_surface() if is_surface else Formula(text)
-    if len(variables := function.variables) > _MOST_VARIABLES:
-        found = f"This has {len(variables)} variables: {', '.join(variables)}."
-        raise BadInput("formula", f"{found} Use one or two, and write numbers in place of the others.")
+    variables = function.variables
     scale, named = Box.around((0,) * len(variables), 6.0), (TYPED, "Your formula", function, function.tex)
     facts = Facts(convex=not function.is_quadratic and function.is_convex)
     return with_exact_facts(Objective(*named, scale, _defined_start(function), variables, facts, home=scale))
@@ -54,7 +50,7 @@ def typed_surface(text: str, is_surface: bool = False) -> Objective:
 
 def _defined_start(function: Formula) -> Point:
     """The first of a few round points where the formula has a value and a slope to follow."""
-    corners = np.array([[-2, 2, 2, -2], [1.8, 1.8, -1.8, -1.8]])[: len(function.variables)]
+    corners = np.resize([[-2, 2, 2, -2], [1.8, 1.8, -1.8, -1.8], [1.5, 1.5, -1.5, -1.5]], (len(function.variables), 4))
     candidates = np.concatenate([corners, corners / 2, corners / 4, corners / 20], axis=1)
     with np.errstate(all="ignore"):
         slope = norm(function.grad(candidates))

@@ -30,9 +30,10 @@ class Plane:
         """Along the first two variables, with any others held at their start."""
         if objective.dimension == 1:
             return Graph.through(objective)
-        (first, second, *_), (across, up, *_) = objective.variables, map(tuple, np.eye(objective.dimension).tolist())
-        origin = 0.0, 0.0, *objective.start[2:]
-        return cls(origin, (across, up), (first, second), objective.scale.window, equal_scales)
+        if objective.dimension > 2:
+            return Slice.along(objective, (0, 1), objective.start, equal_scales)
+        first, second = objective.variables
+        return cls((0.0, 0.0), _AXES, (first, second), objective.scale.window, equal_scales)
 
     @property
     def is_whole_space(self) -> bool:
@@ -91,6 +92,34 @@ class Graph(Plane):
         span = most - least or max(abs(most), 1.0)
         digits = 2 - math.floor(math.log10(span))
         return Window(box.low[0], box.high[0], round(least - 0.14 * span, digits), round(most + 0.12 * span, digits))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Slice(Plane):
+    """A plane among more than two variables. Most points lie off it, and their places do not have their loss."""
+
+    box: Box  # the loss's own: no window says how far the other variables range
+    variables: tuple[int, int] | None = None  # those that it lies along, if it does
+
+    @classmethod
+    def along(cls, objective: Objective, pair: tuple[int, int], through: Point, equal_scales: bool = True) -> "Slice":
+        (i, j), (low, high), indices = pair, objective.scale, range(objective.dimension)
+        across, up = (tuple(float(index == each) for index in indices) for each in pair)
+        origin = tuple(0.0 if index in pair else through[index] for index in indices)
+        names, window = (objective.variables[i], objective.variables[j]), Window(low[i], high[i], low[j], high[j])
+        return cls(origin, (across, up), names, window, equal_scales, box=objective.scale, variables=pair)
+
+    def places_of(self, points: Array) -> Array:
+        if self.variables:
+            return points[list(self.variables)]
+        with np.errstate(all="ignore"):
+            return np.asarray((points.T @ np.transpose(self.directions) - np.dot(self.directions, self.origin)).T)
+
+    def box_in(self, window: Window) -> Box:
+        return self.box
+
+    def window_on(self, box: Box) -> Window:
+        return self.window
 
 
 class _Restricted:

@@ -1,5 +1,6 @@
 """What is exactly known of a loss with a constant Hessian."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +18,9 @@ class Quadratic:
 
     @classmethod
     def of(cls, function: Function, dimension: int) -> "Quadratic":
+        own: Callable[[], Quadratic] | None = getattr(function, "in_closed_form", None)
+        if own:
+            return own()
         origin = np.zeros(dimension)
         hessian, slope = function.hess(origin), function.grad(origin)
         values, directions = eigenvalues(hessian), np.linalg.eigh(hessian)[1].T

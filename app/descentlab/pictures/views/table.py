@@ -9,6 +9,7 @@ from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.step_sizes import meaning, sizes_of
 
 ROWS = 11
+_MOST_COLUMNS = 3  # of variables
 
 
 class Iterate(NamedTuple):
@@ -41,9 +42,10 @@ def draw(scene: Scene) -> DrawingTask:
     run, sizes = scene.run, (yield from sizes_of(scene, scene.selected))
     now = min(scene.playhead, run.steps)
     first = max(0, min(now - ROWS // 2, run.steps + 1 - ROWS))
+    shown = list(range(min(run.objective.dimension, _MOST_COLUMNS)))
     rows = tuple(
-        Iterate(k, tuple(run.path[k].tolist()), *map(float, (run.loss[k], run.gradient_norm[k], sizes[k])))
+        Iterate(k, tuple(run.path[k, shown].tolist()), *map(float, (run.loss[k], run.gradient_norm[k], sizes[k])))
         for k in range(first, min(first + ROWS, run.steps + 1))
     )
-    headings = *scene.axis_names[: run.objective.dimension], "loss f", "|∇f|", "step size"
+    headings = *(scene.variable_names[index] for index in shown), "loss f", "|∇f|", "step size"
     return DrawnView(findings=Iterates(headings, rows, rows[now - first], [meaning(run.recipe)]), follows_playhead=True)
