@@ -37,6 +37,7 @@ type Action = { cue?: Cue | null; gesture?: string | null } & (
   | { do: "undo" }
   | { do: "upload"; title: string; size: number; ticket: number; link?: string | null; is_restored?: boolean }
   | { do: "upload_piece"; offset: number; piece: string }
+  | { do: "usual_start" }
 );
 
 /** The latest of every part. A message holds only those that have changed. */

@@ -64,7 +64,7 @@ def test_values_as_people_type_them(name, typed, meant):
         ({"surface": "huber", "stop": "certificate"}, "^stop: .*μ"),
         ({"schedule": "grow-batch"}, "^schedule: .*noise"),
         ({"formula": "x + sinn(y)"}, "^formula, column 5: .*sin"),
-        ({"formula": "u^2 + v^2 + w^2"}, "formula: This has 3 variables: u, v, w"),
+        ({"formula": "+".join(f"x_{i}" for i in range(1, 22))}, "formula: This has 21 variables"),
         ({"vs": "gd,steps=3"}, "^steps: All runs share"),
         ({"vs": ["gd"] * 8}, "^vs: At most 8"),
     ],

@@ -105,7 +105,8 @@ def test_curvature_by_products_matches_the_dense_hessian():
 def test_a_loss_restricted_to_a_plane():
     function = LeastSquares(np.linalg.cholesky(rosen_hess(np.ones(6))).T, np.arange(6.0))
     basis = np.linalg.qr(np.random.default_rng(2).standard_normal((6, 2)))[0]
-    plane = replace(Plane.of(objective_of(function, 6)), origin=(1.0,) * 6, directions=tuple(map(tuple, basis.T)))
+    plane = Plane.of(objective_of(function, 6))
+    plane = replace(plane, origin=(1.0,) * 6, directions=tuple(map(tuple, basis.T)), variables=None)
     places, restricted = np.random.default_rng(3).standard_normal((2, 4, 5)), plane.restrict(function)
     point = 1 + basis @ places[:, 2, 3]
     assert restricted.value(places)[2, 3] == pytest.approx(function.value(point))

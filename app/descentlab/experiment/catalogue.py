@@ -29,6 +29,7 @@ from descentlab.mathematics.losses.fits import Frame, LineFit, Logistic, Standar
 from descentlab.mathematics.losses.from_formula import TYPED, typed_surface
 from descentlab.mathematics.losses.objective import Facts, Objective, with_exact_facts
 from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.textbook import spectrum, worst_case
 from descentlab.mathematics.losses.window import Window
 from descentlab.numerals import rounded
 from descentlab.problems import BadInput
@@ -56,16 +57,31 @@ _FITS = {
 }
 
 
+_TEXTBOOK = {
+    "spectrum": Entry(
+        "Spectrum",
+        "Many variables, each with its own curvature: fast and slow directions.",
+        {"dim": 10, "kappa": 100.0, "L": 1.0},
+    ),
+    "worst-case": Entry(
+        "Worst case",
+        "Nesterov's chain, on which no gradient method can be fast.",
+        {"dim": 101, "L": 4.0},
+    ),
+}
+
+
 def catalogue() -> dict[str, Entry]:
-    return {name: Entry(preset.title, preset.teaches, preset.dials) for name, preset in presets().items()} | _FITS
+    files = {name: Entry(preset.title, preset.teaches, preset.dials) for name, preset in presets().items()}
+    return files | _TEXTBOOK | _FITS
 
 
 def surface_names() -> list[str]:
-    return [*presets(), *_FITS]
+    return [*presets(), *_TEXTBOOK, *_FITS]
 
 
 def shaping_settings(name: str) -> Mapping[str, Any]:
-    return {"formula": None} if name == TYPED else _FITS[name].settings if name in _FITS else presets()[name].dials
+    return {"formula": None} if name == TYPED else catalogue()[name].settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -133,6 +149,10 @@ def _load(settings: Mapping[str, Any], last: LoadedSurface | None) -> LoadedSurf
     name = settings["surface"]
     if name == TYPED:
         return LoadedSurface(typed_surface(settings["formula"], len(settings.get("start", ())) == 2))
+    if name == "spectrum":
+        return LoadedSurface(spectrum(settings["dim"], settings["kappa"], settings["L"]))
+    if name == "worst-case":
+        return LoadedSurface(worst_case(settings["dim"], settings["L"]))
     if name not in _FITS:
         file = presets()[name]
         return LoadedSurface(file.objective({dial: settings[dial] for dial in file.dials}), window=file.window)

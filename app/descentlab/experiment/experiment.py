@@ -36,6 +36,7 @@ from descentlab.numerals import coordinates, counted
 from descentlab.problems import BadInput, collecting, quoted
 from descentlab.tasks.pausable import Task, share
 
+_MOST_ALWAYS_STATED = 8  # numbers of a start
 _FACT_NAMES = {"f_star": "the lowest loss f*", "mu": "μ"}
 
 
@@ -213,7 +214,9 @@ class Experiment(Shared):
         """Every setting that decides the runs, as text, so that no default is needed to make them again."""
         is_typed = self.surface == TYPED
         before_runs = {"surface": not is_typed} | dict.fromkeys(shaping_settings(self.surface), True)
-        before_runs |= {"start": True, "window": self.window != self.loaded.plane.window}
+        # A formula has no start of its own. Elsewhere a long one follows from the other settings.
+        has_start = is_typed or self.objective.dimension <= _MOST_ALWAYS_STATED or self.start != self.objective.start
+        before_runs |= {"start": has_start, "window": self.window != self.loaded.plane.window}
         is_noisy = any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
         has_tol = self.stop != "budget" or self.tol != SHARED["tol"].default  # the chart's stop marks use it too
         after_runs = {"seed": is_noisy, "steps": True, "stop": True, "tol": has_tol}
@@ -245,7 +248,9 @@ class Experiment(Shared):
             elsewhere = f"The command line and Python go up to {MOST_STEPS:,}."
             raise BadInput(name, f"The page takes at most {self.most_steps:,} steps. {elsewhere}")
         if name == "start" and len(value) != self.objective.dimension:
-            wanted = f"{counted(self.objective.dimension, 'number')}, written {','.join(self.objective.variables)}"
+            names = self.objective.variables
+            written = ",".join(names if len(names) <= _MOST_ALWAYS_STATED else (names[0], "…", names[-1]))
+            wanted = f"{counted(len(names), 'number')}, written {written}"
             raise BadInput(name, f"{quoted(SHARED[name].write(value))} is not {wanted}.")
         if name == "tol" and value < 0 and self.stop != "loss":
             raise BadInput(name, f"{quoted(value)} is out of range. Only the loss can be asked to go below 0.")

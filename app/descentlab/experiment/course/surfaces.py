@@ -119,6 +119,8 @@ def _key_faults(file: SurfaceFile) -> Iterator[BadInput]:
             yield BadInput(key, f"It has {len(entries):,} entries. Keep at most {MOST_ENTRIES}.")
     if any(len(minimum) != len(file.start) for minimum in file.minima):
         yield BadInput("minima", "Each needs as many numbers as the start has.")
+    if len(file.start) > len(VARIABLES):
+        yield BadInput("start", "A surface file has one variable or two, x and y. Give that many numbers.")
     if file.floor and len(file.start) == 1:
         yield BadInput("floor", "A curve of minima needs two variables. List the points under minima.")
     for name in file.let:

@@ -149,9 +149,12 @@ class SurfaceSettings(Holder):
     """The settings that make the surface."""
 
     surface = SurfaceChoice("bowl", "Surface", "The loss surface.", _surface_names)
-    formula = Setting("", "Formula", "Any f(x, y), in place of a named surface.")
-    kappa = Real(25.0, "Condition κ", "The ellipse's condition number L/μ.", (1, 1e6), (1, 1e6), logarithmic=True)
-    L = Real(9.0, "Curvature L", "The ellipse's largest curvature.", (1e-6, 1e6), (0.1, 100), logarithmic=True)
+    formula = Setting("", "Formula", "Any f(x, y, …), in place of a named surface.")
+    kappa = Real(
+        25.0, "Condition κ", "The condition number L/μ of ellipse and spectrum.", (1, 1e6), (1, 1e6), logarithmic=True
+    )
+    L = Real(9.0, "Curvature L", "The bound on the curvature.", (1e-6, 1e6), (0.1, 100), logarithmic=True)
+    dim = Whole(10, "Variables n", "How many variables spectrum and worst-case have.", (2, 1000), (2, 1000), True)
     angle = Real(0.0, "Angle", "How far the ellipse is turned anticlockwise, in degrees.", (-360, 360), (-90, 90))
     delta = Real(0.1, "Width δ", "Where Huber's parabola turns straight.", (1e-9, 1e3), (1e-3, 2), logarithmic=True)
     data = Data("", "Data", "The rows that line-fit or logistic is fitted to.")

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import param
 
+from descentlab.experiment.settings.packed_points import packed, unpacked
 from descentlab.mathematics.formula import evaluate, in_step, names_used, uses_step
 from descentlab.mathematics.losses.window import Window
 from descentlab.numerals import numeral
@@ -17,6 +18,7 @@ from descentlab.problems import BadInput, quoted, suggestion
 
 Ends = tuple[float, float]
 CONSTANTS = ("L", "mu", "kappa")
+MOST_VARIABLES = 100_000
 _OFF = ("off", "none", "false", "")
 
 
@@ -193,7 +195,7 @@ class Switch(Setting, param.Boolean):  # type: ignore[type-arg]
 
 
 class Coordinates(Setting):
-    sizes: tuple[int, ...] = (1, 2)
+    sizes: Collection[int] = range(1, MOST_VARIABLES + 1)
     accepts = "a number for each variable, written x,y"
     farthest = 1e60
 
@@ -202,6 +204,8 @@ class Coordinates(Setting):
             given = [str(given[0]).replace(",", ".")]  # a decimal comma, in the page's only box
         if isinstance(given, list) and given and re.fullmatch(r"\s*[(\[].*[,;].*|.*[,;] .*", str(given[0])):
             given = given[0]  # the whole point, pasted into the first of the page's boxes
+        if isinstance(given, str) and given.startswith("~") and not (given := unpacked(given.strip())):
+            raise self.refuse("It is cut short or damaged. Copy the link again from the page.")
         if isinstance(given, str):
             text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", given.strip())
             pieces: list[Any] = text.split(next((mark for mark in (";", ", ", ",") if mark in text), None))
@@ -217,7 +221,7 @@ class Coordinates(Setting):
         return values
 
     def write(self, value: Any) -> str:
-        return ",".join(map(write_number, value))
+        return packed(value) or ",".join(map(write_number, value))
 
 
 class Rectangle(Coordinates):

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from descentlab.experiment.settings.packed_points import packable
 from descentlab.pictures.framing import frame_start, home_window, round_runs
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
@@ -41,7 +42,12 @@ def change(session: Session, values: Mapping[str, Any], typed: bool = False) -> 
 @action
 def place_start(session: Session, x: float, y: float) -> None:
     """A click or a drag on the landscape."""
-    session.change({"start": tuple(session.experiment.loaded.plane.points_at(np.array([x, y])).tolist())})
+    session.change({"start": packable(session.experiment.loaded.plane.points_at(np.array([x, y])))})
+
+
+@action
+def usual_start(session: Session) -> None:
+    session.change({"start": session.experiment.objective.start})
 
 
 @action
@@ -127,7 +133,7 @@ def longer_budget(session: Session) -> int:
 def continue_here(session: Session) -> None:
     if session.selected < len(session.runs):
         run = session.runs[session.selected]
-        session.change({"start": tuple(run.path[min(session.playhead, run.steps)])})
+        session.change({"start": packable(run.path[min(session.playhead, run.steps)], finely=True)})
         if session.problems:
             session.cue = None
             raise BadInput("start", "The run is too far out at this step to continue from it. Go to an earlier step.")

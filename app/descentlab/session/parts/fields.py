@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from descentlab.experiment.settings.declarations import PER_RUN, SETTINGS
+from descentlab.experiment.settings.packed_points import MOST_SPELLED_OUT
 from descentlab.experiment.settings.parameter_types import Expression
 from descentlab.experiment.settings.per_run import IDENTITY, settings_in_use
 from descentlab.mathematics.methods.schedules import SCHEDULES
@@ -39,6 +40,11 @@ class Field:
     @property
     def text(self) -> str:
         return SETTINGS[self.name].write(self.value)
+
+    @property
+    def is_spelled_out(self) -> bool:
+        """The start has few enough numbers to be typed."""
+        return self.session.experiment.objective.dimension <= MOST_SPELLED_OUT
 
     @property
     def number(self) -> float:

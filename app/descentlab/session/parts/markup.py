@@ -9,7 +9,7 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from descentlab import pictures
-from descentlab.numerals import counted, numeral
+from descentlab.numerals import coordinates, counted, numeral
 from descentlab.pictures.charts.palette import DASHES
 from descentlab.session.parts.glossary import GLOSSARY
 
@@ -28,7 +28,7 @@ TEMPLATES = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-TEMPLATES.filters |= {"typeset": typeset, "numeral": numeral, "counted": counted}
+TEMPLATES.filters |= {"typeset": typeset, "numeral": numeral, "counted": counted, "coordinates": coordinates}
 TEMPLATES.globals |= {"DASHES": DASHES, "GLOSSARY": GLOSSARY}
 
 

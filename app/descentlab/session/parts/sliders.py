@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from descentlab.experiment.settings.declarations import SETTINGS
-from descentlab.experiment.settings.parameter_types import Real
+from descentlab.experiment.settings.parameter_types import Real, Whole
 from descentlab.experiment.settings.per_run import opening_values
 from descentlab.numerals import rounded
 from descentlab.session.session import Session
@@ -27,6 +27,8 @@ class Slider:
     logarithmic: bool
     landmarks: tuple[Landmark, ...] = ()
 
+    is_whole: bool = False
+
     def position_of(self, value: float) -> float:
         scale = math.log if self.logarithmic else float
         return (scale(min(max(value, self.low), self.high)) - scale(self.low)) / (scale(self.high) - scale(self.low))
@@ -36,7 +38,8 @@ class Slider:
             if abs(self.position_of(landmark.value) - position) < _SNAP:
                 return landmark.exact
         if self.logarithmic:
-            return rounded(self.low * (self.high / self.low) ** position)
+            value = rounded(self.low * (self.high / self.low) ** position)
+            return round(value) if self.is_whole else value
         return round(
             self.low + (self.high - self.low) * position, 2 - math.ceil(math.log10((self.high - self.low) / 3))
         )
@@ -54,7 +57,7 @@ def slider_for(session: Session, name: str) -> Slider:
         high = max(
             high * objective.suggestions.get("sgd", {}).get("sigma", 1), opening_values(objective, run.method)[name]
         )
-    return Slider(low, high, setting.logarithmic)
+    return Slider(low, high, setting.logarithmic, is_whole=isinstance(setting, Whole))
 
 
 def _eta_slider(session: Session) -> Slider:
@@ -66,7 +69,9 @@ def _eta_slider(session: Session) -> Slider:
     landmarks = [Landmark("1/L", 1 / L, "1/L")]
     limit = linear.limit(recipe.beta) / L
     if objective.quadratic and objective.quadratic.bounded_below and recipe.clip is None and not recipe.eta_of_k:
-        landmarks.append(Landmark("2/L" if not recipe.beta else "edge", limit, limit, is_edge=True))
+        if (steepest := float(objective.quadratic.eigenvalues[-1])) < L * (1 - 1e-9):  # L is only a bound
+            limit = linear.limit(recipe.beta) / steepest
+        landmarks.append(Landmark("2/L" if limit == 2 / L else "edge", limit, limit, is_edge=True))
     elif not recipe.beta:
         landmarks.append(Landmark("2/L", limit, limit))  # descent is sure below it; above, nothing is
     return Slider(0.01 / L, 20 / L, logarithmic=True, landmarks=tuple(landmarks))
