@@ -69,10 +69,10 @@ def textbook_path(name, H, c, x, eta, steps):
         elif name in ("adagrad", "rmsprop"):
             s = s + g * g if name == "adagrad" else 0.99 * s + 0.01 * g * g
             v = -eta * g / (np.sqrt(s) + (1e-10 if name == "adagrad" else 1e-8))
-        elif name == "adam":
+        elif name in ("adam", "adamw"):
             m, s = 0.9 * m + 0.1 * g, 0.999 * s + 0.001 * g * g
             v = -eta * m / (1 - 0.9 ** (k + 1)) / (np.sqrt(s / (1 - 0.999 ** (k + 1))) + 1e-8)
-        elif name == "newton":
+        elif name.endswith("newton"):
             v = -eta * np.linalg.solve(H, g)
         elif name == "armijo":
             v = backtracked(-g, 0.5)
@@ -93,7 +93,8 @@ def test_method_on_fifty_variables(name):
     A, b = objective.function.A, objective.function.b
     H, best = A.T @ A / len(b), np.linalg.lstsq(A, b)[0]
     mu, *_, L = np.linalg.eigvalsh(H)
-    settings = suggested(objective, method) | {"sigma": 0.0} | ({"schedule": "cosine"} if name == "rmsprop" else {})
+    settings = suggested(objective, method) | {"sigma": 0.0, "weight_decay": 0.0}
+    settings |= {"schedule": "cosine"} if name == "rmsprop" else {}
     recipe = Recipe(method, 20_000, "gradient", 1e-7, **settings)
 
     plain = finish(descend(objective, replace(recipe, steps=12, schedule="constant"), objective.start))

@@ -177,6 +177,7 @@ class Experiment(Shared):
         numbers.pop("color", None)
         if len(set(starts := self.starts())) > 1:
             numbers["origin"] = coordinates(starts[run], 4)
+        numbers |= {"patience": self.patience} if self.objective.held_out else {}
         return Recipe(steps=self.steps, stop=self.stop, tol=self.tol, seed=self.seed, **numbers)
 
     def recipes(self) -> list[Recipe]:
@@ -220,6 +221,7 @@ class Experiment(Shared):
         is_noisy = any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
         has_tol = self.stop != "budget" or self.tol != SHARED["tol"].default  # the chart's stop marks use it too
         after_runs = {"seed": is_noisy, "steps": True, "stop": True, "tol": has_tol}
+        after_runs["patience"] = self.stop == "holdout" or self.patience != SHARED["patience"].default
         before, after = (
             {name: "" if name == "data" else SHARED[name].write(getattr(self, name)) for name in names if names[name]}
             for names in (before_runs, after_runs)
@@ -256,7 +258,9 @@ class Experiment(Shared):
             raise BadInput(name, f"{quoted(value)} is out of range. Only the loss can be asked to go below 0.")
         if name == "stop" and value != "loss" and self.tol < 0:
             self.tol = SHARED["tol"].default
-        if name == "stop" and (fact := STOPPING_RULES[value].needs) and getattr(self.objective.facts, fact) is None:
+        if name == "stop" and value == "holdout" and not self.objective.held_out:
+            raise BadInput(name, "holdout needs rows that are kept out of training. On a fit, set holdout to 0.2, say.")
+        if name == "stop" and (fact := STOPPING_RULES[value].needs) and not STOPPING_RULES[value].suits(self.objective):
             raise BadInput(
                 name, f"{value} needs {_FACT_NAMES[fact]}, which is not known for this surface. Use gradient."
             )

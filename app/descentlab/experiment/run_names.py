@@ -10,13 +10,17 @@ from descentlab.numerals import numeral
 def _details(recipe: Recipe, rows: int | None) -> dict[str, str]:
     method = recipe.method
     letters = {"eta": "η"} if method.has_eta else {}
-    letters |= {name: {"beta": "β", "beta2": "β₂"}.get(name, name) for name in method.settings}
+    letters |= {
+        name: {"beta": "β", "beta2": "β₂"}.get(name, name) for name in method.settings if name != "weight_decay"
+    }
     details = {name: f"{letter} = {numeral(getattr(recipe, name), 4)}" for name, letter in letters.items()}
     if isinstance(recipe.eta_of_k, StepExpression):
         details["eta"] = f"η = {recipe.eta_of_k.text}"
     add_ons = {
         "sigma": recipe.sigma and f"σ = {numeral(recipe.sigma)}",
         "batch": (recipe.draws_rows(rows) or (rows is None and (recipe.batch or 1) > 1)) and f"B = {recipe.batch}",
+        "sampling": recipe.draws_rows(rows) and recipe.sampling == "shuffle" and "shuffled",
+        "weight_decay": (recipe.weight_decay or method.decouples_decay) and f"decay {numeral(recipe.weight_decay)}",
         "schedule": recipe.schedule != "constant" and recipe.schedule,
         "period": recipe.period > 1 and f"τ = {recipe.period}",
         "warmup": recipe.warmup and f"warm-up {recipe.warmup}",

@@ -37,6 +37,11 @@ def apply(matrix: Array, vector: Array) -> Array:
     return np.asarray(np.einsum("ij...,j...->i...", matrix, vector))
 
 
+def shifted(matrix: Array, amount: PerPoint) -> Array:
+    """With `amount` added along its diagonal, and so to each eigenvalue."""
+    return np.asarray(matrix + np.eye(len(matrix)).reshape(matrix.shape[:2] + (1,) * (matrix.ndim - 2)) * amount)
+
+
 def quiet(task: Callable[_P, Task[T]]) -> Callable[_P, Task[T]]:
     """Runs a task with NumPy's warnings off. `np.errstate` around a `yield` would stay on for whoever runs next."""
 

@@ -10,6 +10,7 @@ from descentlab.tasks.pausable import Task
 
 _COASTING = ("momentum", "nesterov", "nesterov-schedule")
 _DIRECTIONS = {"bfgs": "its own direction", "cg": "its own direction", "newton": "Newton’s step"}
+_DIRECTIONS |= {"damped-newton": "Newton’s step"}
 
 
 def sizes_of(scene: Scene, index: int) -> Task[Array]:

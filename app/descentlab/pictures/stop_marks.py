@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from descentlab.mathematics.arrays import Array
-from descentlab.mathematics.running.stopping import STOPPING_RULES, first_firings
+from descentlab.mathematics.running.stopping import STOPPING_RULES, Patience, first_firings
 from descentlab.numerals import numeral
 from descentlab.pictures.charts.chart import Chart, Dots, Line, Mark
 from descentlab.pictures.progress import effort
@@ -13,7 +13,7 @@ from descentlab.pictures.scene import Scene
 
 # In a sentence. On the chart, where room is short, each is called as its setting is.
 _NAMES = {"gradient": "small gradient", "change": "small change", "step": "small step", "gap": "small gap"}
-_NAMES |= {"loss": "low loss"}
+_NAMES |= {"loss": "low loss", "holdout": "no better held-out loss"}
 
 
 @dataclass(frozen=True)
@@ -41,12 +41,14 @@ def stops_of(scene: Scene) -> Stops:
     """Rules that need f* or μ come with theory, unless the run itself stops by one."""
     run, recipe = scene.run, scene.run.recipe
     fired = first_firings(run.objective, run.path, recipe.tol, recipe.is_noisy(run.objective.rows))
+    if run.held_out_loss is not None and (late := Patience(recipe.patience).runs_out(run.held_out_loss)).any():
+        fired["holdout"] = int(late.argmax())
     known = [
         name
         for name, rule in STOPPING_RULES.items()
         if name != "budget"
-        and (not rule.needs or getattr(run.objective.facts, rule.needs) is not None)
-        and (not rule.needs or scene.viewing.theory or name == recipe.stop)
+        and rule.suits(run.objective)
+        and (not rule.needs or scene.viewing.theory or name in (recipe.stop, "holdout"))
     ]
     known.sort(key=lambda name: fired.get(name, np.inf))
     return Stops({name: fired.get(name) for name in known}, recipe.tol, run.steps)

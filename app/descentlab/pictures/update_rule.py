@@ -14,6 +14,7 @@ _NUMBERED_POINT = re.compile(r"(f\()?(?<![a-z])x_(\{[0-9]+\})")
 _SIDE_BY_SIDE = re.compile(r", (?:\\;\\;|\\quad) ")
 _FOR_ONE_VARIABLE = {
     r"\nabla^2 f(x_k)^{+}\, \nabla f(x_k)": r"f'(x_k) / f''(x_k)",
+    r"(\nabla^2 f(x_k) + \rho I)^{-1}\, \nabla f(x_k)": r"f'(x_k) / (f''(x_k) + \rho)",
     r"\|\nabla f\|": "(f')",
     r"\nabla f": "f'",
 }

@@ -72,6 +72,7 @@ def test_the_typeset_arithmetic_is_true(method):
     rule = descentlab.view("step", surface="himmelblau", method=method, at=2, **add_ons).findings.rule
 
     def value(tex):
+        tex = tex.replace("^{-1}", "^{+}")
         tex = tex.replace(r" {\cdot} 10^{", "e{").replace(r"\left", "").replace(r"\right", "")
         tex = tex.replace("^{+}", "@").replace("^2", "**2")
         tex = tex.replace(r"\begin{bmatrix}", "M([[").replace(r"\end{bmatrix}", "]])").replace(r"\\", "],[")

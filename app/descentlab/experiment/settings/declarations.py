@@ -24,6 +24,7 @@ from descentlab.experiment.settings.parameter_types import (
     Whole,
 )
 from descentlab.mathematics.losses.from_formula import TYPED
+from descentlab.mathematics.methods.draws import SAMPLINGS
 from descentlab.mathematics.methods.method import Method
 from descentlab.mathematics.methods.own_rules import own_method
 from descentlab.mathematics.methods.rules import METHODS
@@ -183,6 +184,9 @@ class Shared(SurfaceSettings):
     steps = Whole(500, "Steps", "The most steps a run may take.", (1, MOST_STEPS))
     stop = Choice("gradient", "Stop on", "The rule that ends a run early.", STOPPING_RULES.keys)
     tol = Real(1e-6, "Tolerance", "The stopping rule's threshold.", (-1e12, 1e12))
+    patience = Whole(
+        200, "Patience", "With stop=holdout, the steps to wait for a lower held-out loss.", (1, MOST_STEPS)
+    )
 
 
 class RunSettings(Holder):
@@ -203,10 +207,12 @@ class RunSettings(Holder):
     shrink = Real(0.5, "Shrink", "What backtracking multiplies a rejected step by.", (0.01, 0.95))
     sigma = Real(0.0, "Noise σ", "The size of the noise added to each gradient.", (0, 1e6), (0, 3))
     batch = Whole(1, "Batch size B", "Divides the noise's variance; on data, the rows drawn per step.", (1, 10**9))
+    sampling = Choice("replacement", "Rows drawn", "How each batch's rows are drawn.", SAMPLINGS.keys)
     schedule = Choice("constant", "Schedule", "How η or the batch size changes along the run.", SCHEDULES.keys)
     period = Whole(100, "Period τ", "The schedule's time scale, in steps.", (1, MOST_STEPS))
     warmup = Whole(0, "Warm-up", "The steps over which η rises to its full value.", (0, MOST_STEPS))
     clip = Real(None, "Clip", "The greatest length a gradient may have; off unless given.", (1e-12, 1e12))
+    weight_decay = Real(0.0, "Weight decay λ", "Pulls every variable towards 0; adamw opens with 0.01.", (0, 1e6))
     label = Label("", "Label", "What the run is called, in place of its method.")
     color = Whole(0, "Colour", "Which of the colours it wears; 0 takes the first that is free.", (0, MOST_RUNS))
     own_start: Any = param.Parameter(None)  # it is given as `start`, and the first run never has one
@@ -229,6 +235,8 @@ _OTHER_NAMES = {  # as other libraries and textbooks call them
     "start": ("x0", "init"),
     "sigma": ("noise",),
     "method": ("optimizer",),
+    "weight_decay": ("weightdecay", "wd", "decay"),
+    "sampling": ("shuffle",),
     "label": ("name", "legend"),
     "color": ("colour",),
     "skip": ("skiprows", "skipfooter"),

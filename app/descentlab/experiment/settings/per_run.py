@@ -10,13 +10,21 @@ from descentlab.mathematics.formula import StepExpression, in_step, uses_step
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.method import Method
+from descentlab.mathematics.methods.rules import METHODS
 from descentlab.mathematics.methods.schedules import SCHEDULES
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.numerals import rounded
 from descentlab.problems import BadInput, collecting
 
 IDENTITY = ("label", "color")  # they tell a run from the others, and decide nothing
-ADD_ONS = ("schedule", "period", "warmup", "clip")  # never suggested, so they outlast a change of method or surface
+ADD_ONS = (
+    "schedule",
+    "period",
+    "warmup",
+    "clip",
+    "sampling",
+)  # never suggested, so they outlast a change of method or surface
+MOST_VARIABLES = {2: 1_500, 3: 500}  # by a method's `matrix_power`
 
 _NO_NOISE = "searches along a line by comparing losses, and noise would make the comparisons meaningless"
 _OWN_STEP = "chooses its own step length at every step, so there is no η to schedule"
@@ -26,6 +34,7 @@ _NOT_WITH_A_SEARCH = {
     "schedule": _OWN_STEP,
     "warmup": _OWN_STEP,
     "clip": "needs the true slope to test a step, and already shortens a step that is too long",
+    "weight_decay": "tests each step on the loss itself, which weight decay would have it raise",
 }
 
 
@@ -89,7 +98,7 @@ def carry_over(run: RunSettings, last: Objective, objective: Objective, shares_m
     """
     was_suggested, is_same = opening_values(last, run.method), objective.name == last.name
     chosen = {name for name in PER_RUN if getattr(run, name) != was_suggested[name]}
-    kept = chosen if is_same or shares_method else set()
+    kept = chosen if is_same or shares_method else chosen & {"weight_decay"}
     if "eta" in kept and not isinstance(run.eta, str) and not (is_same and objective.name == TYPED):
         # A step's length means something else here, so at most its multiple of the suggestion stays.
         eta = rounded(run.eta * opening_values(objective, run.method)["eta"] / was_suggested["eta"])
@@ -105,13 +114,18 @@ def carry_over(run: RunSettings, last: Objective, objective: Objective, shares_m
 def update(run: RunSettings, values: Mapping[str, Any], objective: Objective, problems: list[BadInput]) -> None:
     """Take those of `values` that are a run's and that suit it. A new method brings its own suggestions."""
     if values.get("method", run.method) is not run.method:
-        run.method = values["method"]
-        reset_to_suggestions(run, objective)
-        reset_unsuitable(run, objective, [])
-    for name in (name for name in PER_RUN if name in values):
+        with collecting(problems):
+            _check(run, "method", values["method"], objective)
+            was = opening_values(objective, run.method)
+            run.method = values["method"]
+            reset_to_suggestions(run, objective, {"weight_decay"} if run.weight_decay != was["weight_decay"] else ())
+            reset_unsuitable(run, objective, [])
+    for name in (name for name in PER_RUN if name in values and name != "method"):
         with collecting(problems):
             _check(run, name, values[name], objective)
             setattr(run, name, values[name])
+    if "method" in values and run.method is values["method"]:  # a new run comes with its method unchecked
+        reset_unsuitable(run, objective, problems)
     if values.keys() & {"sigma", "batch"}:
         reset_unsuitable(run, objective, [])  # a growing batch goes when the noise does
 
@@ -122,6 +136,9 @@ def reset_unsuitable(run: RunSettings, objective: Objective, problems: list[BadI
             _check(run, name, getattr(run, name), objective)
         except BadInput as problem:
             problems.append(problem)
+            if name == "method":
+                run.method = METHODS["gd"]
+                reset_to_suggestions(run, objective)
             setattr(run, name, opening_values(objective, run.method)[name])
 
 
@@ -137,6 +154,8 @@ def settings_in_use(run: RunSettings, objective: Objective) -> list[str]:
         "period": SCHEDULES[run.schedule].has_period,
         "warmup": run.warmup > 0,
         "clip": run.clip is not None,
+        "weight_decay": run.weight_decay > 0 or method.decouples_decay,
+        "sampling": run.sampling != "replacement" and run.batch < (objective.rows or 0),
         "label": bool(run.label),
         "color": run.color > 0,
     }
@@ -153,6 +172,9 @@ def _check(run: RunSettings, name: str, value: Any, objective: Objective) -> Non
     method, setting = run.method, PER_RUN[name]
     if isinstance(setting, Expression):
         setting.value_of(value, objective.facts.constants)
+    if name == "method" and objective.dimension > (most := MOST_VARIABLES.get(value.matrix_power, objective.dimension)):
+        limit = f"so it takes at most {most:,} variables, and this loss has {objective.dimension:,}"
+        raise BadInput(name, f"{value.label} works with a whole matrix of curvatures, {limit}. Try cg or adam.")
     if method.searches and name in _NOT_WITH_A_SEARCH:
         default = _default_values(objective)[name]
         if value < default if name == "batch" else value != default:

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+from collections.abc import Sequence
 from itertools import chain, repeat
 from typing import Any
 
@@ -61,15 +62,31 @@ def as_csv(comparison: Comparison, with_link: bool = False) -> str:
     loaded = comparison.experiment.loaded
     header += ["w_in_data_units", "b_in_data_units"] if loaded.units else []
     is_labelled = any(result.recipe.label for result in comparison)
-    writer.writerow(header + ["link"] * with_link + ["step_size"] + ["label"] * is_labelled)
+    training = _of_training(comparison[0], comparison)
+    writer.writerow(header + ["link"] * with_link + ["step_size"] + ["label"] * is_labelled + [*training])
     links = [chain([comparison.link], repeat(""))] * with_link
     for number, result in enumerate(comparison, 1):
         converted = loaded.in_data_units(result.path.T) if loaded.units else ()
         numbers = map(_listed, (*result.path.T, result.loss, result.gradient_norm, *converted))
         columns = range(result.steps + 1), *numbers, *links, _listed(finish(step_sizes(result)))
         labels = [repeat(_as_text(result.recipe.label or ""))] * is_labelled
-        writer.writerows(zip(*[repeat(number)] * numbered, *columns, *labels, strict=False))
+        writer.writerows(
+            zip(
+                *[repeat(number)] * numbered,
+                *columns,
+                *labels,
+                *_of_training(result, comparison).values(),
+                strict=False,
+            )
+        )
     return text.getvalue()
+
+
+def _of_training(result: Result, among: Sequence[Result]) -> dict[str, list[Any]]:
+    """The series that only some fits have. Runs in one table must have the same."""
+    is_shuffled = any(each.recipe.sampling == "shuffle" for each in among)
+    series = {"held_out_loss": result.held_out_loss, "epoch": result.epochs if is_shuffled else None}
+    return {name: _listed(values) for name, values in series.items() if values is not None}
 
 
 def _as_text(cell: str) -> str:
@@ -98,6 +115,8 @@ def _record(result: Result) -> dict[str, Any]:
         "path": _listed(result.path),
         "loss": _listed(result.loss),
         "gradient_norm": _listed(result.gradient_norm),
+        **_of_training(result, [result]),
+        **({} if result.best_step is None else {"best_step": result.best_step}),
         "bounds": [
             {name: getattr(bound, name) for name in ("name", "quantity", "statement", "hypotheses", "on_the_mean")}
             | {"values": _listed(bound.values)}

@@ -35,7 +35,8 @@ class _Change(NamedTuple):
 def needs_advice(run: Run) -> bool:
     has_a_start = np.isfinite(run.loss[0]) and np.isfinite(run.gradient_norm[0])
     has_a_goal = run.outcome is not Outcome.UNFINISHED or not no_minimum(run)
-    return bool(run.outcome not in (Outcome.MINIMUM, Outcome.UNBOUNDED) and has_a_start and has_a_goal)
+    is_over = run.outcome in (Outcome.MINIMUM, Outcome.UNBOUNDED, Outcome.STOPPED_EARLY)
+    return bool(not is_over and has_a_start and has_a_goal)
 
 
 def advise(run: Run) -> Task[list[Advice]]:
@@ -79,6 +80,10 @@ def _changes(run: Run) -> Iterator[_Change]:
         nudge = reach_in(run.objective.scale) * np.resize([0.5, 0.25], run.objective.dimension)
         start = tuple(rounded(each, 6) for each in run.path[0] + nudge)
         yield _Change(f"From {coordinates(start, 6)}", {"start": start})
+        return
+    if recipe.weight_decay:
+        yield _Change("Without weight decay", {"weight_decay": 0.0})
+    if run.outcome is Outcome.HELD_BY_DECAY:
         return
     if run.stopped_by == recipe.stop != "budget":
         yield _Change("Without the stopping rule", {"stop": "budget"})

@@ -7,20 +7,25 @@ from descentlab.mathematics.judging.level_spots import level_spot_near, reach_in
 from descentlab.mathematics.judging.linear_runs import ON_EDGE, explored, is_linear
 from descentlab.mathematics.losses.curvature import extreme_curvatures, hessian_times, principal_curvatures
 from descentlab.mathematics.losses.fits import LineFit, Logistic
+from descentlab.mathematics.methods.weight_decay import descended
 from descentlab.mathematics.running.run import Run
 from descentlab.numerals import counted, numeral, told_apart
 
 
 def _is_plain(run: Run) -> bool:
     """The exact theory of quadratics describes every step."""
-    return bool(is_linear(run.objective, run.recipe) and run.steps and not (run.recipe.warmup or run.recipe.sigma))
+    recipe = run.recipe
+    return bool(
+        is_linear(run.objective, recipe) and run.steps and not (recipe.warmup or recipe.sigma or recipe.penalty)
+    )
 
 
 def _curvatures_met(run: Run) -> Array:
-    """A quadratic's eigenvalues, without those of directions that the run never moves in."""
-    quadratic = run.objective.quadratic
+    """A quadratic's eigenvalues, without those of directions that the run never moves in. Weight decay adds to them."""
+    objective = descended(run.objective, run.recipe)
+    quadratic = objective.quadratic
     assert quadratic
-    moves = explored(quadratic, *run.objective.function.grad(run.path[[0, -1]].T).T)
+    moves = explored(quadratic, *objective.function.grad(run.path[[0, -1]].T).T)
     return np.compress(moves | run.ends_noisy, quadratic.eigenvalues)
 
 
@@ -66,6 +71,10 @@ def against_edge(run: Run, relation: str) -> str:
     if on_edge != (relation == "exactly") or run.recipe.eta < limit * (1 - ON_EDGE):
         return ""
     eta, shown = (numeral(limit),) * 2 if on_edge else told_apart(run.recipe.eta, limit)
+    if run.recipe.penalty:
+        return (
+            f"Weight decay raises the curvature to {numeral(steepest)}, and η = {eta} is {relation} the edge, {shown}"
+        )
     if np.isclose(steepest, L, rtol=1e-9):
         return f"η = {eta} is {relation} {linear.edge} = {shown}"
     own_edge = linear.edge.replace("L", "λ")
@@ -102,7 +111,7 @@ def hops_a_crease(run: Run) -> str:
 def too_long_to_settle(run: Run) -> str:
     """The run keeps near a minimum whose curvature is too high for its η."""
     recipe, linear, function = run.recipe, run.recipe.method.linear, run.objective.function
-    if not linear or recipe.decays or run.steps < max(2, recipe.warmup) or run.ends_noisy:
+    if not linear or recipe.decays or run.steps < max(2, recipe.warmup) or run.ends_noisy or recipe.penalty:
         return ""
     reach = reach_in(run.objective.scale)
     spot = level_spot_near(function, run.path[-2:].mean(axis=0), 10 * reach)
@@ -126,6 +135,8 @@ def ill_conditioned(run: Run) -> str:
     recipe, facts, quadratic = run.recipe, run.objective.facts, run.objective.quadratic
     if not (quadratic and facts.L and facts.kappa and recipe.method.linear) or recipe.beta or recipe.decays:
         return ""
+    if recipe.penalty:
+        return ""
     if not (0.1 < recipe.eta * facts.L < 2 and facts.kappa > max(run.steps, 1000) and run.gap is not None):
         return ""
     flat = (quadratic.eigenvalues > 0) & (quadratic.eigenvalues < facts.L / 1000)
@@ -138,7 +149,8 @@ def ill_conditioned(run: Run) -> str:
 
 def no_curvature(run: Run) -> str:
     """A method that divides by the curvature stands still where there is none."""
-    if not (run.recipe.method.seeks_level_spots and run.steps and (run.path[-1] == run.path[-2]).all()):
+    stands_still = run.steps and (run.path[-1] == run.path[-2]).all()
+    if not (run.recipe.method.seeks_level_spots and stands_still) or run.recipe.penalty:
         return ""
     function, x = run.objective.function, run.path[-1]
     downhill = function.grad(x) / run.gradient_norm[-1]

@@ -55,6 +55,10 @@ def _why(run: Run) -> str:
             return "the loss is lower somewhere else" if lower_elsewhere(run) else ""
         case Outcome.NOISE_FLOOR:
             return "the randomness in each step keeps kicking it about"
+        case Outcome.HELD_BY_DECAY:
+            return "weight decay pulls it towards 0 as hard as the slope pulls back"
+        case Outcome.STOPPED_EARLY:
+            return "the held-out loss has been no lower since then"
         case Outcome.CYCLING if is_exact:
             return f"with {eta}, each step overshoots by just as much as it gains"
         case Outcome.CYCLING:
@@ -81,7 +85,7 @@ def _progress(run: Run) -> str:
         return ""
     if is_lost_in_rounding(run):
         return "it is so far out that rounding errors decide the loss"
-    if no_minimum(run):
+    if no_minimum(run) and not run.recipe.weight_decay:
         return "the two classes do not overlap, so a steeper curve always fits better"
     return _change(run)
 

@@ -23,6 +23,9 @@ _CERTIFIED = "f − f* ≤ |∇f|²/2μ".replace(" ", "\N{NO-BREAK SPACE}")
 def why_it_stopped(run: Run) -> str:
     if run.stopped_by == "budget":
         sentence = f"Stopped by the budget of {counted(run.steps, 'step')}."
+    elif run.stopped_by == "holdout":
+        sentence = f"Stopped by the holdout rule: no lower held-out loss for {counted(run.recipe.patience, 'step')}."
+        sentence += " It does not look for a minimum of the training loss." * (run.outcome is Outcome.STOPPED_EARLY)
     elif run.stopped_by in _SAW:
         saw = _SAW[run.stopped_by].format(numeral(run.recipe.tol, 6))
         sentence = f"Stopped by the {run.stopped_by} rule: {saw}. {_caveat(run)}".strip()
@@ -41,7 +44,7 @@ def why_it_stopped(run: Run) -> str:
 
 
 def _caveat(run: Run) -> str:
-    if run.outcome in (Outcome.MINIMUM, Outcome.LEVEL_SPOT):
+    if run.outcome in (Outcome.MINIMUM, Outcome.LEVEL_SPOT, Outcome.HELD_BY_DECAY):
         return ""
     if run.ends_noisy:
         return "With noise on, one lucky draw can fire it, and the run need not stay there."

@@ -21,6 +21,7 @@ from descentlab.experiment.verdicts.causes import (
     too_long_at_first,
     too_long_to_settle,
 )
+from descentlab.experiment.verdicts.regularised import held_by_decay, held_out, stopped_early
 from descentlab.experiment.verdicts.stop_words import why_it_stopped
 from descentlab.mathematics.judging.level_spots import kind_of, level_spot_near, reach_in
 from descentlab.mathematics.judging.linear_runs import is_linear
@@ -48,6 +49,8 @@ def verdict(run: Run, name: str | None = None, advice: Sequence[Advice] | None =
     headline, *causes = ending(run)
     if run.recipe.clip is not None:
         causes.append(f"Gradients are clipped at {numeral(run.recipe.clip)}.")
+    if run.outcome not in (Outcome.STOPPED_EARLY, Outcome.DIVERGED, Outcome.UNDEFINED):
+        causes += held_out(run)
     advice = finish(advise(run)) if advice is None else advice
     headline = f"{name or run.recipe.method.label} {headline}."
     return Verdict(headline, " ".join(filter(None, causes)), advice, why_it_stopped(run))
@@ -61,10 +64,11 @@ def ending(run: Run) -> tuple[str, ...]:
 
 def could_go_on(run: Run) -> bool:
     """More steps would show something new."""
+    creeps = run.outcome is Outcome.HELD_BY_DECAY and run.recipe.method.decouples_decay
     return (
         run.stopped_by == "budget"
         and not _stands_still(run)
-        and (run.outcome is Outcome.UNFINISHED or _is_yet_to_fall(run))
+        and (run.outcome is Outcome.UNFINISHED or creeps or _is_yet_to_fall(run))
     )
 
 
@@ -255,7 +259,8 @@ def _unfinished(run: Run) -> tuple[str, ...]:
     change = f"is {first}, as at the start" if first == last else f"has gone from {first} to {last}"
     checks = no_minimum, no_curvature, _on_the_edge, too_long_at_first, too_long_to_settle, ill_conditioned, manner
     cause = next(filter(None, (check(run) for check in checks)), "")
-    return f"{headline}{trend(run)}", f"{quantity.replace('the', 'The')} {change}.", cause
+    decay = "Weight decay also pulls it towards 0, which the loss shown leaves out." * bool(run.recipe.weight_decay)
+    return f"{headline}{trend(run)}", f"{quantity.replace('the', 'The')} {change}.", cause, decay
 
 
 def is_lost_in_rounding(run: Run) -> bool:
@@ -291,6 +296,8 @@ _ENDINGS = {
     Outcome.MAXIMUM: _maximum,
     Outcome.LEVEL_SPOT: _level_spot,
     Outcome.NOISE_FLOOR: _noise_floor,
+    Outcome.HELD_BY_DECAY: held_by_decay,
+    Outcome.STOPPED_EARLY: stopped_early,
     Outcome.CYCLING: _cycling,
     Outcome.DIVERGED: _diverged,
     Outcome.UNBOUNDED: _unbounded,

@@ -9,6 +9,7 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, Mask, quiet
 from descentlab.mathematics.judging.arrivals import Arrivals
+from descentlab.mathematics.judging.decay_balance import held_by_decay
 from descentlab.mathematics.judging.evidence import Evidence
 from descentlab.mathematics.judging.linear_runs import fate
 from descentlab.mathematics.judging.trends import at_noise_floor, cycles, escapes, plunges
@@ -53,6 +54,7 @@ class Judge:
         never_started = (ends.beyond == ends.starts).all(axis=0) & (ends.steps == 0)
         overflowed = ends.broke & ~ends.no_line_minimum
         still_going = (spots < 0) & ~(ends.broke | ends.fired | proved.is_exact)
+        held = yield from held_by_decay(seen, among=(spots < 0) & ~ends.broke)
         tests = [
             (undefined | never_started, Outcome.UNDEFINED),
             (proved.rises, Outcome.DIVERGED),
@@ -60,6 +62,8 @@ class Judge:
             (overflowed | escapes(seen, among=still_going), Outcome.DIVERGED),
             (proved.cycles | cycles(seen, among=still_going), Outcome.CYCLING),
             (floored, Outcome.NOISE_FLOOR),
+            (ends.fired & (seen.recipe.stop == "holdout"), Outcome.STOPPED_EARLY),
+            (held, Outcome.HELD_BY_DECAY),
         ]
         codes = np.select(
             [passed for passed, _ in tests], [CODES[each] for _, each in tests], CODES[Outcome.UNFINISHED]

@@ -9,6 +9,7 @@ from descentlab.mathematics.judging.evidence import Evidence
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.quadratic import Quadratic
 from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.methods.weight_decay import descended
 from descentlab.mathematics.running.run import SHORTEST_TREND, Endings
 
 ON_EDGE = 1e-14  # η is on the edge of stability when it agrees with it to this
@@ -35,14 +36,17 @@ def explored(quadratic: Quadratic, first_gradient: Array, last_gradient: Array) 
 
 
 def fate(seen: Evidence) -> Fate:
-    objective, recipe, ends, never = seen.objective, seen.recipe, seen.ends, seen.none
+    recipe, ends, never = seen.recipe, seen.ends, seen.none
+    objective = descended(seen.objective, recipe)
     quadratic, linear = objective.quadratic, recipe.method.linear
-    if quadratic is None:
+    # Against steps of limited length, weight decay stops any fall in the end.
+    if quadratic is None or (recipe.weight_decay and (recipe.method.stride or recipe.clip is not None)):
         return Fate(never, never, never, is_exact=False)
     if not (linear and is_linear(objective, recipe)):
         return Fate(never, _slides_steadily(objective, quadratic, ends) & (not recipe.decays), never, is_exact=False)
 
-    moves = (explored(quadratic, objective.function.grad(ends.starts), seen.g) | (recipe.sigma > 0)) & (ends.steps > 0)
+    slopes = objective.function.grad(ends.starts), seen.g + recipe.penalty * ends.points
+    moves = (explored(quadratic, *slopes) | (recipe.sigma > 0)) & (ends.steps > 0)
     steepest, flattest = (pick(quadratic.eigenvalues[:, None] * moves, axis=0) for pick in (np.max, np.min))
     margin = 1 - recipe.eta * steepest / linear.limit(recipe.beta)
     rises, cycles = margin < -ON_EDGE, (abs(margin) <= ON_EDGE) & (recipe.sigma == 0)

@@ -6,12 +6,14 @@ run with its seed, and all runs with one seed see the same draws.
 """
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, PerPoint
 from descentlab.mathematics.methods.recipe import Recipe
 
+SAMPLINGS = {"replacement": "With replacement", "shuffle": "Shuffled epochs"}
 _STEPS_AT_ONCE = 128
 _NOISE, _ROWS = 0, 1
 
@@ -30,11 +32,32 @@ def normal_draws(seed: PerPoint, like: Array) -> Iterator[Array]:
 
 
 def row_draws(recipe: Recipe, rows: int) -> Iterator[Integers]:
-    """The rows of each step in turn, drawn with replacement. Ends when the batch is all of the data."""
+    """The rows of each step in turn. Ends when the batch is all of the data."""
     streams = _streams(recipe.seed, _ROWS)
+    orders: list[Integers] = []
+    for first, last in _batches(recipe, rows):
+        if recipe.sampling == "shuffle":
+            orders = orders if first else [stream.permutation(rows).astype(np.int64) for stream in streams]
+            drawn = [order[first:last] for order in orders]
+        else:
+            drawn = [(stream.random_sample(last) * rows).astype(np.int64) for stream in streams]
+        yield np.stack(drawn, axis=-1) if np.ndim(recipe.seed) else drawn[0]
+
+
+def _batches(recipe: Recipe, rows: int) -> Iterator[tuple[int, int]]:
+    """Where each batch begins and ends in its epoch. An epoch's last takes the rows that are left, as in torch."""
+    first = 0
     for k in range(recipe.steps):
         if not recipe.draws_rows(rows, k):
             return
-        size = recipe.batch_at(k)
-        drawn = [(stream.random_sample(size) * rows).astype(np.int64) for stream in streams]
-        yield np.stack(drawn, axis=-1) if np.ndim(recipe.seed) else drawn[0]
+        last = min(first + recipe.batch_at(k), rows)
+        yield first, last
+        first = last % rows if recipe.sampling == "shuffle" else 0
+
+
+def batch_sizes(recipe: Recipe, rows: int, steps: int) -> Integers:
+    """How many rows the gradient of each of the first `steps` steps averages over."""
+    sizes = np.full(steps, rows, dtype=np.int64)
+    drawn = [last - first for first, last in islice(_batches(recipe, rows), steps)]
+    sizes[: len(drawn)] = drawn
+    return sizes

@@ -34,10 +34,13 @@ class Explanation:
         carried: tuple[str, Array] | None = None,
         turn: str = "sideways",
         trials: Array | None = None,  # the points that backtracking tried, one to a row, the accepted one last
+        decay: Array | None = None,  # a further arrow, where the rule itself shrinks the point
+        model: Array | None = None,  # the Hessian of the quadratic model whose level spot the step aims at
         values: Mapping[str, Any] | None = None,  # for blanks that are not parts
     ) -> None:
         self.lines, self.rate, self.pull, self.carried, self.turn = lines, rate, pull, carried, turn
         self.trials, self._values = np.empty((0, 1)) if trials is None else trials, values or {}
+        self.decay, self.model = decay, model
 
     def worked(self, parts: Parts) -> list[str]:
         known = Parts(**vars(parts), **self._values)

@@ -56,6 +56,9 @@ class Method:
     ages: bool = False  # its steps go on changing with their count, so nothing that it does lasts
     late_limit: float | None = None  # for a rule that ages into a linear one, the limit of that one
     stride: float | None = None  # where η is a distance rather than a rate: a good η, as a share of the scale
+    decouples_decay: bool = False  # it applies weight decay itself, apart from the gradient
+    stays_in_span: bool = False  # every step is a combination of the gradients seen so far
+    matrix_power: int = 0  # for a rule that works with a matrix, a step costs the number of variables to this power
     is_own: bool = False  # a user wrote it
 
     @classmethod

@@ -1,4 +1,4 @@
-"""The loss as a method sees it: noisy, clipped, and counted."""
+"""The loss as a method sees it: noisy, clipped, decayed, and counted."""
 
 import math
 from collections.abc import Callable
@@ -14,6 +14,7 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.draws import normal_draws, row_draws
 from descentlab.mathematics.methods.method import Steps
 from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.methods.weight_decay import penalised
 
 Gradient = Callable[[Array], Array]
 
@@ -21,6 +22,7 @@ Gradient = Callable[[Array], Array]
 class Oracle:
     def __init__(self, objective: Objective, recipe: Recipe, start: Array) -> None:
         self._function: Function = objective.function
+        self._whole = penalised(objective.function, recipe.penalty)
         self.is_quadratic = objective.function.is_quadratic
         self.gradients = self.values = self.trials = 0
         self.no_line_minimum: PerPoint = np.False_  # a line search found none
@@ -34,6 +36,8 @@ class Oracle:
             seen = _with_noise(seen, recipe, start)
         if recipe.clip is not None:
             seen = _clipped(seen, recipe.clip)
+        if recipe.penalty:  # after clipping, as in torch
+            seen = _with_decay(seen, recipe.penalty)
         self._seen = seen
 
     def grad(self, x: Array) -> Array:
@@ -42,10 +46,10 @@ class Oracle:
 
     def value(self, x: Array) -> PerPoint:
         self.values += 1
-        return self._function.value(x)
+        return self._whole.value(x)
 
     def hess(self, x: Array) -> Array:
-        return self._function.hess(x)
+        return self._whole.hess(x)
 
     def trial(self, x: Array) -> PerPoint:
         self.trials += 1
@@ -92,6 +96,10 @@ def _with_noise(inner: Gradient, recipe: Recipe, start: Array) -> Gradient:
     draws = normal_draws(recipe.seed, start)
     sizes = (recipe.sigma / math.sqrt(len(start) * recipe.batch_at(k)) for k in count())
     return lambda x: inner(x) + next(sizes) * next(draws)
+
+
+def _with_decay(inner: Gradient, weight: float) -> Gradient:
+    return lambda x: inner(x) + weight * x
 
 
 def _clipped(inner: Gradient, clip: float) -> Gradient:

@@ -34,6 +34,9 @@ class Recipe:
     period: int = 1
     warmup: int = 0
     clip: float | None = None
+    weight_decay: float = 0.0
+    sampling: str = "replacement"  # how a batch's rows are drawn
+    patience: int = 1  # steps without a lower held-out loss, for the rule that stops on it
     eta_of_k: Callable[[int], float] | None = None  # where η was given as an expression in k; `eta` is then its first
     label: str = ""  # this and the next only name the run
     origin: str = ""  # its start in words, if the runs beside it start elsewhere
@@ -46,6 +49,11 @@ class Recipe:
     @property
     def is_scheduled(self) -> bool:
         return self.eta_of_k is not None or self.schedule != "constant"
+
+    @property
+    def penalty(self) -> float:
+        """The weight decay that is added to the gradient, and so to the curvature."""
+        return 0.0 if self.method.decouples_decay else self.weight_decay
 
     def draws_rows(self, rows: int | None, k: int = 0) -> bool:
         return rows is not None and self.batch is not None and self.batch_at(k) < rows

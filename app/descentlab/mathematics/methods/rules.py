@@ -12,9 +12,9 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint, apply, dot
-from descentlab.mathematics.losses.curvature import pseudo_solve
-from descentlab.mathematics.methods.explanation import Explanation, Parts
+from descentlab.mathematics.arrays import Array, PerPoint, apply, dot, shifted
+from descentlab.mathematics.losses.curvature import eigenvalues, pseudo_solve
+from descentlab.mathematics.methods.explanation import Explanation, Parts, as_tex
 from descentlab.mathematics.methods.line_search import backtrack, first_minimum
 from descentlab.mathematics.methods.method import Linear, Method, Optimum, Rule, Steps
 from descentlab.mathematics.methods.oracle import Oracle
@@ -40,6 +40,7 @@ def method(name: str, label: str, *equations: str, **traits: Any) -> Callable[[R
         recurrence=lambda h, beta: (1 - h, 0.0),
         optimum=lambda L, mu: Optimum({"eta": 2 / (L + mu)}, (L - mu) / (L + mu), "η = 2/(L+μ)"),
     ),
+    stays_in_span=True,
 )
 def gd(f: Oracle, x: Array, etas: Etas) -> Steps:
     """Gradient descent: step against the gradient."""
@@ -70,6 +71,7 @@ def _fastest_momentum(L: float, mu: float) -> Optimum:
         recurrence=lambda h, beta: (1 + beta - h, -beta),
         optimum=_fastest_momentum,
     ),
+    stays_in_span=True,
 )
 def momentum(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint) -> Steps:
     """Polyak's heavy ball: keep a share of the last step."""
@@ -136,6 +138,7 @@ _LOOK_AHEAD = r"x_{k+1} = y_k - \eta\, \nabla f(y_k)"
         optimum=_fastest_nesterov,
         textbook=_guaranteed_nesterov,
     ),
+    stays_in_span=True,
 )
 def nesterov(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint) -> Steps:
     """Nesterov's method: coast first, then take the gradient there."""
@@ -150,6 +153,7 @@ def nesterov(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint) -> Steps:
     explain=_explain_look_ahead,
     ages=True,
     late_limit=4 / 3,
+    stays_in_span=True,
 )
 def nesterov_schedule(f: Oracle, x: Array, etas: Etas) -> Steps:
     """Nesterov's method with β rising towards 1, for convex losses."""
@@ -168,6 +172,7 @@ _ALONG_GRADIENT = r"x_{k+1} = x_k - t\, \nabla f(x_k)"
     defaults={"eta": 1.0, "c": 0.5, "shrink": 0.5},
     searches=True,
     memoryless=True,
+    stays_in_span=True,
 )
 def armijo(f: Oracle, x: Array, etas: Etas, *, c: PerPoint, shrink: PerPoint) -> Steps:
     """Backtracking: shorten the step until the loss falls enough."""
@@ -187,6 +192,7 @@ def armijo(f: Oracle, x: Array, etas: Etas, *, c: PerPoint, shrink: PerPoint) ->
     has_eta=False,
     searches=True,
     memoryless=True,
+    stays_in_span=True,
 )
 def exact(f: Oracle, x: Array, etas: Etas) -> Steps:
     """Steepest descent: follow the gradient's line to its first minimum."""
@@ -196,10 +202,10 @@ def exact(f: Oracle, x: Array, etas: Etas) -> Steps:
         yield x, {"g": g, "t": t}
 
 
-def _rescaled(p: Parts, *lines: str, pulled: Array, **more: Any) -> Explanation:
+def _rescaled(p: Parts, *lines: str, pulled: Array, origin: str = "<x>", **more: Any) -> Explanation:
     """For a rule that steps by −η·`pulled`/`p.root`."""
     traits = {"rate": p.eta / p.root, "pull": "rescaled pull", "values": {"scaled": pulled / p.root}} | more
-    return Explanation(*lines, "<x> - <eta> <scaled>", **traits)
+    return Explanation(*lines, f"{origin} - <eta> <scaled>", **traits)
 
 
 _SCALED_STEP = r"x_{k+1} = x_k - \eta\, g_k / (\sqrt{s_{k+1}} + \epsilon)"
@@ -246,24 +252,13 @@ def rmsprop(f: Oracle, x: Array, etas: Etas, *, beta2: PerPoint) -> Steps:
         yield x, {"g": g, "s": s, "root": root}
 
 
-def _explain_adam(p: Parts) -> Explanation:
+def _explain_adam(p: Parts, **more: Any) -> Explanation:
     rate, lines = p.eta / p.correction / p.root, ("m_{k+1} = <beta:6> <old.m> + <1-beta> <g> = <m>", _AVERAGE_SQUARE)
-    return _rescaled(
-        p, *lines, pulled=p.m / p.correction, rate=rate * (1 - p.beta), carried=("velocity", -rate * p.beta * p.old.m)
-    )
+    carried = "velocity", -rate * p.beta * p.old.m
+    return _rescaled(p, *lines, pulled=p.m / p.correction, rate=rate * (1 - p.beta), carried=carried, **more)
 
 
-@method(
-    "adam",
-    "Adam",
-    r"m \leftarrow \beta m + (1 - \beta) g, \;\; s \leftarrow \beta_2 s + (1 - \beta_2) g^2",
-    r"x_{k+1} = x_k - \eta\, \hat{m} / (\sqrt{\hat{s}} + \epsilon)",
-    explain=_explain_adam,
-    defaults={"beta": 0.9, "beta2": 0.999},
-    stride=0.02,
-)
-def adam(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint, beta2: PerPoint) -> Steps:
-    """RMSProp with momentum, both averages corrected for starting at zero."""
+def _adam(f: Oracle, x: Array, etas: Etas, beta: PerPoint, beta2: PerPoint, weight_decay: float) -> Steps:
     m = s = np.zeros_like(x)
     beta_k = beta2_k = 1.0
     for eta in etas:
@@ -272,18 +267,53 @@ def adam(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint, beta2: PerPoint) ->
         s = beta2 * s + (1 - beta2) * g * g
         beta_k, beta2_k = beta_k * beta, beta2_k * beta2
         correction, root = 1 - beta_k, np.sqrt(s / (1 - beta2_k)) + 1e-8
-        x = x - eta / correction * m / root
+        x = ((1 - eta * weight_decay) * x if weight_decay else x) - eta / correction * m / root
         yield x, {"g": g, "m": m, "s": s, "correction": correction, "root": root}
+
+
+_AVERAGES = r"m \leftarrow \beta m + (1 - \beta) g, \;\; s \leftarrow \beta_2 s + (1 - \beta_2) g^2"
+
+
+@method(
+    "adam",
+    "Adam",
+    _AVERAGES,
+    r"x_{k+1} = x_k - \eta\, \hat{m} / (\sqrt{\hat{s}} + \epsilon)",
+    explain=_explain_adam,
+    defaults={"beta": 0.9, "beta2": 0.999},
+    stride=0.02,
+)
+def adam(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint, beta2: PerPoint) -> Steps:
+    """RMSProp with momentum, both averages corrected for starting at zero."""
+    return _adam(f, x, etas, beta, beta2, 0.0)
+
+
+@method(
+    "adamw",
+    "AdamW",
+    _AVERAGES,
+    r"x_{k+1} = (1 - \eta\lambda)\, x_k - \eta\, \hat{m} / (\sqrt{\hat{s}} + \epsilon)",
+    explain=lambda p: _explain_adam(
+        p, origin=as_tex(1 - p.eta * p.weight_decay, 6) + " <x>", decay=-p.eta * p.weight_decay * p.x
+    ),
+    defaults={"beta": 0.9, "beta2": 0.999, "weight_decay": 0.01},
+    stride=0.02,
+    decouples_decay=True,
+)
+def adamw(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint, beta2: PerPoint, weight_decay: float) -> Steps:
+    """Adam with weight decay that shrinks the point directly, instead of being rescaled with the gradient."""
+    return _adam(f, x, etas, beta, beta2, weight_decay)
 
 
 @method(
     "newton",
     "Newton",
     r"x_{k+1} = x_k - \eta\, \nabla^2 f(x_k)^{+}\, \nabla f(x_k)",
-    explain=lambda p: Explanation("<x> - <eta> {<H>}^{+} <g>", turn="turn by curvature"),
+    explain=lambda p: Explanation("<x> - <eta> {<H>}^{+} <g>", turn="turn by curvature", model=p.H),
     defaults={"eta": 1.0},
     memoryless=True,
     seeks_level_spots=True,
+    matrix_power=3,
 )
 def newton(f: Oracle, x: Array, etas: Etas) -> Steps:
     """Jump to where the local quadratic model is level, be that a minimum or a saddle."""
@@ -291,6 +321,41 @@ def newton(f: Oracle, x: Array, etas: Etas) -> Steps:
         H, g = f.hess(x), f.grad(x)
         x = x - eta * pseudo_solve(H, g)
         yield x, {"g": g, "H": H}
+
+
+def _positive_shift(H: Array) -> PerPoint:
+    """0 if H is positive definite. Otherwise it reverses the lowest curvature, and lifts it a little further."""
+    lowest, highest = eigenvalues(H)[[0, -1]]
+    size = np.maximum(-lowest, highest)
+    return np.where(lowest > 0, 0.0, np.where(size == 0, 1.0, 1e-3 * size - 2 * lowest))[()]
+
+
+@method(
+    "damped-newton",
+    "Damped Newton",
+    r"d_k = -(\nabla^2 f(x_k) + \rho I)^{-1}\, \nabla f(x_k)",
+    r"x_{k+1} = x_k + t\, d_k, \;\; t \text{ by backtracking}",
+    explain=lambda p: Explanation(
+        "d_{k} = -{<H>}^{-1} <g> = <d>",
+        "<x> + <t> <d>",
+        turn="turn by curvature",
+        trials=p.x + np.outer(p.tried, p.d),
+        model=p.H,
+    ),
+    defaults={"eta": 1.0, "c": 1e-4, "shrink": 0.5},
+    searches=True,
+    memoryless=True,
+    matrix_power=3,
+)
+def damped_newton(f: Oracle, x: Array, etas: Etas, *, c: PerPoint, shrink: PerPoint) -> Steps:
+    """Newton's direction, made to point downhill, with a step that is shortened until the loss falls enough."""
+    loss = f.value(x)
+    for eta in etas:
+        H, g = f.hess(x), f.grad(x)
+        H = shifted(H, shift := _positive_shift(H))
+        d = -pseudo_solve(H, g)
+        x, loss, tried = backtrack(f, x, loss, g, d, eta, c, shrink)
+        yield x, {"g": g, "H": H, "shift": shift, "d": d, "t": tried[-1], "tried": tried}
 
 
 @method(
@@ -301,6 +366,8 @@ def newton(f: Oracle, x: Array, etas: Etas) -> Steps:
     explain=lambda p: Explanation("<x> - <t> <Hg>", turn="turn by curvature", trials=p.x - np.outer(p.tried, p.Hg)),
     defaults={"eta": 1.0, "c": 1e-4, "shrink": 0.5},
     searches=True,
+    stays_in_span=True,
+    matrix_power=2,
 )
 def bfgs(f: Oracle, x: Array, etas: Etas, *, c: PerPoint, shrink: PerPoint) -> Steps:
     """Learn the inverse Hessian from how the gradient changes, and backtrack along its direction."""
@@ -327,6 +394,7 @@ def bfgs(f: Oracle, x: Array, etas: Etas, *, c: PerPoint, shrink: PerPoint) -> S
     ),
     has_eta=False,
     searches=True,
+    stays_in_span=True,
 )
 def cg(f: Oracle, x: Array, etas: Etas) -> Steps:
     """Polak–Ribière+: exact searches along directions that do not undo one another."""

@@ -13,7 +13,7 @@ from descentlab.mathematics.methods.own_rules import check_batch
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.chunks import chunks, varied
 from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL, Endings
-from descentlab.mathematics.running.stopping import STOPPING_RULES, Reading
+from descentlab.mathematics.running.stopping import STOPPING_RULES, Patience, Reading
 from descentlab.tasks.pausable import PAUSE_SECONDS, Task
 
 
@@ -50,6 +50,7 @@ def _end_chunk(objective: Objective, recipe: Recipe, into: Endings, last: int, w
     f, iterates = launch(objective, recipe, now.x)
     running = np.ones(len(into.steps), dtype=bool)
     left, k = len(running), 0
+    held_out, patience = objective.held_out if recipe.stop == "holdout" else None, Patience(recipe.patience)
     recent: deque[Array] = deque(maxlen=SHORTEST_TREND)
     glimpse_steps = into.glimpse_steps(last).tolist()
     into.fired[:] = into.broke[:] = False
@@ -71,6 +72,8 @@ def _end_chunk(objective: Objective, recipe: Recipe, into: Endings, last: int, w
                     into.tail[:, k - last - 1] = now.x
                 sound = now.sound & _is_finite(now) if watch_loss else now.sound
                 fired = rule.fires(now, before, origin, recipe.tol) if k or rule.judges_start(noisy) else np.False_
+                if held_out:
+                    fired = patience.runs_out(held_out.value(now.x)[None])[0]
                 if (ended := (running & (fired | ~sound)).nonzero()[0]).size:
                     whole = sound[ended]
                     if (cells := ended[whole]).size:

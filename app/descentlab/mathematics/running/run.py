@@ -1,6 +1,6 @@
 """What runs leave behind: a whole path for one, or only the endings of many."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import numpy as np
 from descentlab.mathematics.arrays import Array, Integers, Mask, PerPoint
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.methods.draws import batch_sizes
 from descentlab.mathematics.methods.recipe import Recipe
 
 SHORTEST_TREND = 8  # fewer steps show no trend
@@ -22,6 +23,8 @@ class Outcome(StrEnum):
     MAXIMUM = "maximum"
     LEVEL_SPOT = "level-spot"  # whose kind cannot be told
     NOISE_FLOOR = "noise-floor"
+    HELD_BY_DECAY = "held-by-decay"  # on a slope, which weight decay cancels
+    STOPPED_EARLY = "stopped-early"  # by the held-out loss
     CYCLING = "cycling"
     DIVERGED = "diverged"
     UNBOUNDED = "unbounded"
@@ -50,6 +53,20 @@ class Run:
     stopped_by: str  # a stopping rule's name, or a Breakdown
     beyond: Array | None  # after a breakdown, the point that could not be used
     outcome: Outcome
+    held_out_loss: Array | None = field(default=None, kw_only=True)  # over the rows kept out of training, if any
+
+    @cached_property
+    def best_step(self) -> int | None:
+        """The first at which the held-out loss is lowest."""
+        losses = self.held_out_loss
+        return None if losses is None else int(np.where(np.isnan(losses), np.inf, losses).argmin())
+
+    @cached_property
+    def epochs(self) -> Array | None:
+        """On data, the passes over the training rows that the gradients have made, so far at each iterate."""
+        if not (rows := self.objective.rows):
+            return None
+        return np.append(0, np.cumsum(np.diff(self.work[:, 0]) * batch_sizes(self.recipe, rows, self.steps))) / rows
 
     @property
     def steps(self) -> int:

@@ -14,7 +14,7 @@ from descentlab.mathematics.methods.method import Steps
 from descentlab.mathematics.methods.oracle import Oracle, launch
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL, Breakdown, Endings, Run
-from descentlab.mathematics.running.stopping import STOPPING_RULES, Reading
+from descentlab.mathematics.running.stopping import STOPPING_RULES, Patience, Reading
 from descentlab.tasks.pausable import PAUSE_SECONDS, Task, share
 
 
@@ -25,6 +25,7 @@ class _Stretch(NamedTuple):
     loss: Array
     gradient_norm: Array
     work: Integers
+    held_out_loss: Array  # empty if no rows are held out
     fired: bool = False  # the stopping rule did, at the last of them
     beyond: Array | None = None  # the next iterate, if it cannot be used
 
@@ -34,14 +35,15 @@ def descend(objective: Objective, recipe: Recipe, start: Point) -> Task[Run]:
     origin = Reading(objective, np.array(start, dtype=float))
     f, iterates = launch(objective, recipe, origin.x.copy())
     stretches: list[_Stretch] = []
-    steps = 0
+    steps, patience = 0, Patience(recipe.patience)
     for points, work in _in_blocks(origin.x, f, iterates):
-        stretches.append(last := _until_the_end(recipe, origin, points, work, stretches[-1] if stretches else None))
+        before = stretches[-1] if stretches else None
+        stretches.append(last := _until_the_end(recipe, origin, points, work, before, patience))
         if last.fired or last.beyond is not None:
             break
         steps += len(points)
         yield steps / (recipe.steps + 1)
-    path, loss, gradient_norm, counts = (np.concatenate(column) for column in [*zip(*stretches, strict=True)][:4])
+    path, loss, gradient_norm, counts, held_out = map(np.concatenate, [*zip(*stretches, strict=True)][:5])
 
     ends = _as_endings(objective, recipe, f, last._replace(path=path, loss=loss))
     judged = yield from share(Judge(objective)(recipe, ends), 999, 1000)
@@ -50,7 +52,17 @@ def descend(objective: Objective, recipe: Recipe, start: Point) -> Task[Run]:
         stopped_by = Breakdown.NO_LINE_MINIMUM
     elif ends.broke[0]:
         stopped_by = Breakdown.DOMAIN if (yield from left_the_domain(objective, ends))[0] else Breakdown.OVERFLOW
-    return Run(objective, recipe, path, loss, gradient_norm, counts, stopped_by, last.beyond, OUTCOMES[judged.codes[0]])
+    ending = stopped_by, last.beyond, OUTCOMES[judged.codes[0]]
+    return Run(
+        objective,
+        recipe,
+        path,
+        loss,
+        gradient_norm,
+        counts,
+        *ending,
+        held_out_loss=held_out if objective.held_out else None,
+    )
 
 
 def _in_blocks(start: Array, f: Oracle, iterates: Steps) -> Iterator[tuple[Array, Integers]]:
@@ -75,7 +87,9 @@ def _in_blocks(start: Array, f: Oracle, iterates: Steps) -> Iterator[tuple[Array
         points, work = [], []
 
 
-def _until_the_end(recipe: Recipe, origin: Reading, points: Array, work: Integers, before: _Stretch | None) -> _Stretch:
+def _until_the_end(
+    recipe: Recipe, origin: Reading, points: Array, work: Integers, before: _Stretch | None, patience: Patience
+) -> _Stretch:
     """The block up to the point where the rule fires, or up to the last one that can be used."""
     objective, rule = origin.objective, STOPPING_RULES[recipe.stop]
     previous = np.vstack([before.path[-1] if before else origin.x, points[:-1]])
@@ -83,6 +97,9 @@ def _until_the_end(recipe: Recipe, origin: Reading, points: Array, work: Integer
         now = Reading(objective, points.T)
         broken = ~(now.sound & np.isfinite(now.loss) & np.isfinite(points).all(axis=1))
         fires = ~broken & rule.fires(now, Reading(objective, previous.T), origin, recipe.tol)
+        held_out = objective.held_out.value(points.T) if objective.held_out else np.empty(0)
+        if recipe.stop == "holdout":
+            fires = ~broken & patience.runs_out(held_out)
         if not before:
             fires[0] &= rule.judges_start(recipe.is_noisy(objective.rows))
         end = int((broken | fires).argmax())
@@ -90,7 +107,7 @@ def _until_the_end(recipe: Recipe, origin: Reading, points: Array, work: Integer
         kept = slice(count if before else max(count, 1))  # a run always has its start
         slopes = norm(now.grad[:, kept])
     beyond = points[end] if broken[end] else None
-    return _Stretch(points[kept], now.loss[kept], slopes, work[kept], bool(fires[end]), beyond)
+    return _Stretch(points[kept], now.loss[kept], slopes, work[kept], held_out[kept], bool(fires[end]), beyond)
 
 
 def _as_endings(objective: Objective, recipe: Recipe, f: Oracle, whole: _Stretch) -> Endings:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint, dot
+from descentlab.mathematics.arrays import Array, Mask, PerPoint, dot
 from descentlab.mathematics.losses.objective import Objective
 
 OVERFLOW = 1e300  # of |∇f|²: one more step could leave the floats
@@ -47,6 +47,10 @@ class StoppingRule(NamedTuple):
     needs: str | None = None  # the fact without which it cannot be judged
     looks_back: bool = False
 
+    def suits(self, objective: Objective) -> bool:
+        holder = objective if self.needs == "held_out" else objective.facts
+        return not self.needs or getattr(holder, self.needs) is not None
+
     def judges_start(self, noisy: bool) -> bool:
         """Noise must have its chance to push a run off a level spot."""
         return not (self.looks_back or noisy)
@@ -73,7 +77,26 @@ STOPPING_RULES = {
     "gap": StoppingRule("Small gap f − f*", lambda now, before, start, tol: now.gap <= tol * start.gap, "f_star"),
     "loss": StoppingRule("Loss below a value", lambda now, before, start, tol: now.loss < tol),
     "certificate": StoppingRule("Certificate |∇f|²/2μ", _certificate, "mu"),
+    # It looks back further than one step, so `Patience` fires for it.
+    "holdout": StoppingRule("No better held-out loss", lambda now, before, start, tol: np.False_, "held_out", True),
 }
+
+
+class Patience:
+    """Early stopping: it runs out once the held-out loss has set no new low for so many steps."""
+
+    def __init__(self, steps: int) -> None:
+        self._steps, self._seen = steps, 0
+        self._lowest: PerPoint = np.inf
+        self._best_step: PerPoint = 0
+
+    def runs_out(self, losses: Array) -> Mask:
+        """At each of the next steps, which lie along the first axis. A second axis counts runs."""
+        steps = (self._seen + np.arange(len(losses))).reshape(-1, *[1] * (losses.ndim - 1))
+        lows = np.fmin.accumulate(np.concatenate([np.broadcast_to(self._lowest, losses[:1].shape), losses]))
+        best = np.maximum.accumulate(np.where(losses < lows[:-1], steps, self._best_step))
+        self._seen, self._lowest, self._best_step = self._seen + len(losses), lows[-1], best[-1]
+        return np.asarray(steps - best >= self._steps)
 
 
 def first_firings(objective: Objective, path: Array, tol: float, noisy: bool) -> dict[str, int]:
@@ -81,7 +104,7 @@ def first_firings(objective: Objective, path: Array, tol: float, noisy: bool) ->
     now, before, start = (Reading(objective, x) for x in (path.T, np.vstack([path[:1], path[:-1]]).T, path[0]))
     firings: dict[str, int] = {}
     for name, rule in STOPPING_RULES.items():
-        if not rule.needs or getattr(objective.facts, rule.needs) is not None:
+        if rule.suits(objective):
             with np.errstate(all="ignore"):
                 fires = rule.fires(now, before, start, tol) & (np.arange(len(path)) >= (not rule.judges_start(noisy)))
             firings |= {name: int(fires.argmax())} if fires.any() else {}

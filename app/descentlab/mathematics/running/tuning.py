@@ -12,6 +12,7 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.rules import bfgs
 from descentlab.mathematics.methods.suggestions import suggested
+from descentlab.mathematics.methods.weight_decay import descended
 from descentlab.mathematics.running.batched import endings
 from descentlab.mathematics.running.chunks import evaluation_cost, for_runs
 from descentlab.mathematics.running.run import Endings, Outcome
@@ -28,6 +29,7 @@ _FIRST_HORIZON = 64
 _HORIZON_GROWTH = 4
 _LONGER, _LONG = 3, 1_000  # a trial is checked by running it so many times longer, and for at least so many steps
 _SCOUT_STEPS = 200
+_ACCEPTABLE = Outcome.MINIMUM, Outcome.LEVEL_SPOT, Outcome.NOISE_FLOOR, Outcome.HELD_BY_DECAY, Outcome.UNFINISHED
 
 
 def tune(objective: Objective, recipe: Recipe, start: Point) -> Task[dict[str, float]]:
@@ -35,13 +37,29 @@ def tune(objective: Objective, recipe: Recipe, start: Point) -> Task[dict[str, f
 
     Each round lays a grid over log η and log(1 − β), and the next round zooms in on its best cell.
     """
-    method = recipe.method
-    if not method.has_eta:
+    if not recipe.method.has_eta:
         return {}
-    recipe = replace(recipe, eta_of_k=None)
-    if STOPPING_RULES[recipe.stop].looks_back:  # these reward standing still
+    recipe, usual = replace(recipe, eta_of_k=None), np.log10(suggested(objective, recipe.method)["eta"])
+    if STOPPING_RULES[recipe.stop].looks_back:  # these reward standing still, or overfitting soonest
         recipe = replace(recipe, stop="gradient")
-    usual = np.log10(suggested(objective, method)["eta"])
+    if not recipe.penalty:
+        return (yield from _search(objective, recipe, start, usual))
+    if recipe.stop not in ("gradient", "budget"):
+        best = yield from share(_search(objective, recipe, start, usual, must_arrive=True), 0, 2)
+        if best:
+            return best
+    # Weight decay holds the run off the minimum, and a lower loss would only be luck, so it is to settle soonest.
+    settling = replace(
+        recipe, weight_decay=0.0, stop="gradient", tol=recipe.tol if recipe.stop == "gradient" else LEVEL
+    )
+    return (yield from share(_search(descended(objective, recipe), settling, start, usual), 1, 2))
+
+
+def _search(
+    objective: Objective, recipe: Recipe, start: Point, usual: float, must_arrive: bool = False
+) -> Task[dict[str, float]]:
+    """`usual` is the logarithm of the suggested η."""
+    method = recipe.method
     ranges = {"eta": (usual - 2.5, usual + 2)} | ({"beta": (-3.0, 0.0)} if "beta" in method.settings else {})
     side = round(TRIALS_PER_ROUND ** (1 / len(ranges)))
     affordable = int(BUDGET / (ROUNDS * TRIALS_PER_ROUND * evaluation_cost(objective)))
@@ -66,7 +84,7 @@ def tune(objective: Objective, recipe: Recipe, start: Point) -> Task[dict[str, f
         if cell is not None:
             best_score, centre = (steps[cell], loss[cell]), {name: values[cell] for name, values in logs.items()}
             best = {name: float(values[cell]) for name, values in candidates.items()}
-        if not best or best_score[0] == 0:
+        if not best or best_score[0] == 0 or (must_arrive and best_score[0] == np.inf):
             return {}
         horizon = int(min(horizon, best_score[0]))
         for name, (low, high) in ranges.items():
@@ -81,7 +99,7 @@ def _scores(judge: Judge, trial: Recipe, start: Point, horizon: int) -> Task[tup
     ends = yield from endings(objective, trial, np.array(start), horizon)
     judged = yield from share(judge(trial, ends), 99, 100)
     with np.errstate(all="ignore"):
-        downhill = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT, Outcome.NOISE_FLOOR, Outcome.UNFINISHED)
+        downhill = judged.among(*_ACCEPTABLE)
         downhill &= (judged.loss <= objective.function.value(np.array(start))) & ~ends.broke
         # A small gradient also stops a run on a plateau or beside a saddle. The rules that know f* or μ cannot.
         trusted = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT) | (STOPPING_RULES[trial.stop].needs is not None)
@@ -99,7 +117,7 @@ def _first_to_settle(objective: Objective, trial: Recipe, ends: Endings, ranking
     limit = trial.method.bearable(trial.beta)
     while limit is not None and cells.size:
         steepest = yield from _curvature_ahead(objective, ends.points[:, cells[0]])
-        stable = (trial.eta * steepest < limit)[cells]
+        stable = (trial.eta * (steepest + trial.penalty) < limit)[cells]
         cells = cells[stable]
         if stable[0]:
             break
@@ -128,6 +146,8 @@ def _go_on_falling(objective: Objective, trial: Recipe, ends: Endings, cells: In
         before, after = (objective.function.value(each) for each in (ends[cells].glimpses, later.glimpses))
         bottomed = (dot(*[objective.function.grad(later.tail)] * 2) <= LEVEL * LEVEL).all(axis=0)
         falls: Mask = ~later.broke & (later.fired | bottomed | (after.max(axis=0) < before.min(axis=0)))
+    if trial.weight_decay:
+        falls |= (yield from Judge(objective)(longer, later)).among(Outcome.HELD_BY_DECAY)
     return falls
 
 

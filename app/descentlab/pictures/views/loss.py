@@ -7,7 +7,8 @@ from typing import Any, cast
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers
-from descentlab.mathematics.theory.guarantees.bounds import Bound, Quantity, Remedy, Unmet, examine, measured
+from descentlab.mathematics.theory.guarantees.bounds import Bound, Quantity, Unmet, examine, measured
+from descentlab.mathematics.theory.guarantees.hypotheses import Remedy
 from descentlab.mathematics.theory.guarantees.promises import Promise, promises
 from descentlab.mathematics.theory.guarantees.rounding import rounding_level
 from descentlab.mathematics.theory.properties.properties import Properties, obstacle, properties

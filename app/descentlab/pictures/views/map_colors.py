@@ -41,6 +41,8 @@ _LOOKS = {  # the words, the pattern, and the roles of its two colours
     Outcome.SADDLE: ("stalls on a saddle", "checks", "paper", "ink"),
     Outcome.MAXIMUM: ("stalls on a maximum", "checks", "paper", "bad"),
     Outcome.LEVEL_SPOT: ("stops on a level spot", "checks", "paper", "muted"),
+    Outcome.HELD_BY_DECAY: ("held by weight decay", "dots", "paper", "good"),
+    Outcome.STOPPED_EARLY: ("stopped early", "upright", "paper", "good"),
     Outcome.CYCLING: ("cycles", "level", "paper", "ink"),
     Outcome.DIVERGED: ("diverges", "rising", "bad-wash", "bad"),
     Outcome.UNBOUNDED: ("falls without limit", "falling", "paper", "run6"),

@@ -179,7 +179,7 @@ def _eta_chart(scene: Scene, findings: Findings) -> Chart:
 
     marks: list[Mark] = [Line(cells.axes["eta"], heights, "ink"), Dots(cells.axes["eta"], heights, "ink", radius=1)]
     if isinstance(exact, Stability):
-        marks.append(Line([exact.largest_eta(0.0)] * 2, upright, "bad", exact.linear.edge, width=2))
+        marks.append(Line([exact.largest_eta(0.0)] * 2, upright, "bad", exact.edge, width=2))
         if best := exact.optimum:
             marks.append(Line([best.settings["eta"]] * 2, upright, "good", "best rate", dash=(4, 3)))
     height = float(y_axis.place(own))

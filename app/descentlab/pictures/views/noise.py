@@ -10,7 +10,8 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers
 from descentlab.mathematics.running.run import Run
-from descentlab.mathematics.theory.guarantees.bounds import Bound, Geometric, Remedy, examine
+from descentlab.mathematics.theory.guarantees.bounds import Bound, Geometric, examine
+from descentlab.mathematics.theory.guarantees.hypotheses import Remedy
 from descentlab.mathematics.theory.guarantees.noise_floor import exact_floor, never_settles, unsettled, why_no_floor
 from descentlab.mathematics.theory.properties.properties import obstacle, properties
 from descentlab.mathematics.theory.studies.ensemble import BUDGET, Ensemble, ensemble, frames

@@ -12,6 +12,7 @@ from descentlab.numerals import rounded
 _STEPS = 2000
 _SMALLER = 4  # the second step size is this many times smaller
 _DOUBLINGS = 10
+_KEPT = "eta", "sigma", "batch", "sampling", "weight_decay"
 
 
 def add_noise(run: Run) -> dict[str, Any]:
@@ -26,11 +27,12 @@ def setups(experiment: Experiment, run: Run) -> dict[str, dict[str, Any]]:
     """By their buttons' labels. They vary the selected run if it is noisy, and otherwise SGD."""
     objective, recipe = run.objective, run.recipe
     if recipe.is_noisy(objective.rows):
-        base = {name: getattr(recipe, name) for name in ("eta", "sigma", "batch", *recipe.method.settings)}
+        base = {name: getattr(recipe, name) for name in (*_KEPT, *recipe.method.settings)}
         base["method"] = recipe.method.name
     else:
         opening = opening_values(objective, METHODS["sgd"])
         base = {name: opening[name] for name in ("eta", "sigma", "batch")} | {"method": "sgd"}
+        base |= {"weight_decay": 0, "sampling": "replacement"}
     base |= {"schedule": "constant", "warmup": 0, "clip": "off"}
     steps = max(_STEPS, experiment.steps)
     # η/(1 + k/τ) gives O(1/k) only if ητ is large enough against 1/μ.

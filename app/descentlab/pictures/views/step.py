@@ -7,8 +7,9 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.losses.box import Box
+from descentlab.mathematics.losses.curvature import pseudo_solve
 from descentlab.mathematics.running.run import Run
-from descentlab.mathematics.theory.guarantees.bounds import NO_L
+from descentlab.mathematics.theory.guarantees.hypotheses import NO_L
 from descentlab.mathematics.theory.properties.properties import obstacle, properties
 from descentlab.mathematics.theory.studies.line_slice import Slice, slice_along
 from descentlab.mathematics.theory.studies.one_step import Step, step_at
@@ -23,9 +24,10 @@ from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.update_rule import with_named_point
 from descentlab.tasks.pausable import Task
 
-_PIECE_COLORS = {"gradient": "ink", "memory": "run6", "turn": "run6", "noise": "run4"}
+_PIECE_COLORS = {"gradient": "ink", "memory": "run6", "turn": "run6", "noise": "run4", "decay": "run2"}
 _LEGIBLE = 0.1  # of the window: arrows that span less are magnified
 _MOST_CROSSES = 40
+_MODEL_COLOR, _MODEL_DASH = "run3", (6, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,7 +96,7 @@ def draw(scene: Scene) -> DrawingTask:
     return DrawnView(
         [_slice_chart(cut, color, variables) if cut else _no_slice(why_not), curvature_chart],
         Findings(along_run, _edge_name(run), step, cut, rule, times, why_no_lemma),
-        _arrows(step, times, color, scene.experiment.window.height / 22),
+        [*_model(scene, step, times), *_arrows(scene, step, times, color)],
         follows_playhead=True,
     )
 
@@ -114,11 +116,38 @@ def magnification(step: Step, box: Box) -> float:
     return next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor >= wanted)
 
 
-def _arrows(step: Step, times: float, color: str, gap: float) -> list[Mark]:
+def _model(scene: Scene, step: Step, times: float) -> list[Mark]:
+    """The quadratic model: over one variable its graph, and over two its contour through the step's start."""
+    if (H := step.model) is None or len(H) > 2 or not step.gradient.any():
+        return []
+    with np.errstate(all="ignore"):
+        way = -pseudo_solve(H, step.gradient)
+        if len(H) == 1:
+            window = scene.experiment.window
+            s = np.linspace(window.left, window.right, 121) - step.start[0]
+            heights = step.run.loss[step.k] + step.gradient[0] * s + H[0, 0] / 2 * s * s
+            return [Line(step.start[0] + s, heights, _MODEL_COLOR, "quadratic model", dash=_MODEL_DASH)]
+        curvatures, directions = np.linalg.eigh(H)
+        if not curvatures[0] * curvatures[1] > 0:  # it has no closed contour
+            return []
+        angles, radii = np.linspace(0, 2 * np.pi, 121), np.sqrt(way @ H @ way / curvatures)
+        ring = way[:, None] + (directions * radii) @ [np.cos(angles), np.sin(angles)]
+        (x, y), centre = step.start[:, None] + times * ring, step.start + times * way
+    return [
+        Line(x, y, _MODEL_COLOR, "quadratic model", width=2, dash=_MODEL_DASH),
+        Dots(centre[:1], centre[1:], _MODEL_COLOR, radius=6, shape="ring"),
+    ]
+
+
+def _arrows(scene: Scene, step: Step, times: float, color: str) -> list[Mark]:
+    gap = scene.experiment.window.height / 22
+
     def places(points: Array | list[Array], row: int = 0) -> Array:
         """On a curve the arrows lie level with the ball, each in a row of its own."""
         across = np.transpose(points)
-        return across if len(across) == 2 else np.array([across[0], 0 * across[0] + step.run.loss[step.k] + row * gap])
+        if len(across) == 1:
+            return np.array([across[0], 0 * across[0] + step.run.loss[step.k] + row * gap])
+        return across if len(across) == 2 else scene.plane.places_of(across)
 
     marks: list[Mark] = []
     if len(step.explanation.trials) > 1:
@@ -165,6 +194,9 @@ def _slice_chart(cut: Slice, color: str, variables: tuple[str, ...]) -> Chart:
         marks.append(Line(cut.t, cut.parabola(cut.t), "ink", "lemma", dash=(5, 4)))
         if cut.promised is not None:
             marks.append(Dots([cut.landing or 0], [-cut.promised], "ink", radius=2.5))
+    if cut.model_curvature is not None:
+        with np.errstate(all="ignore"):
+            marks.append(Line(cut.t, cut.model(cut.t), _MODEL_COLOR, "quadratic model", width=2, dash=_MODEL_DASH))
     if cut.trials:
         marks += _search_marks(cut, across, up)
     return Chart(across, up, marks, "The change in f along the line of this step.")
@@ -174,6 +206,8 @@ def _change_axis(cut: Slice) -> Axis:
     """The dip and the landing fill the chart. The walls may leave through its top."""
     low, high = finite_range([cut.change]) or (0.0, 0.0)
     rise = -float(np.nan_to_num(cut.actual or 0.0))
+    if cut.model_curvature is not None and (promised := finite_range([cut.model(cut.t)])):
+        low = max(min(low, promised[0]), 8 * low)  # the model's own dip shows too, unless it would flatten f's
     top = max(1.25 * rise, -low * (1.2 if cut.trials else 0.6)) or high
     # Clamped, because a runaway's last step can come near the largest float.
     return linear_axis("change in f", max(1.1 * low, -1e300), min(top, 1e300), snug=True)

@@ -7,6 +7,7 @@ from descentlab.experiment.settings.declarations import PER_RUN, SETTINGS
 from descentlab.experiment.settings.packed_points import MOST_SPELLED_OUT
 from descentlab.experiment.settings.parameter_types import Expression
 from descentlab.experiment.settings.per_run import IDENTITY, settings_in_use
+from descentlab.mathematics.methods.draws import SAMPLINGS
 from descentlab.mathematics.methods.schedules import SCHEDULES
 from descentlab.mathematics.running.stopping import STOPPING_RULES
 from descentlab.pictures.update_rule import rule_lines
@@ -15,7 +16,7 @@ from descentlab.session.parts.sliders import Slider, slider_for
 from descentlab.session.session import Session
 
 _OPTIONS: dict[str, dict[str, Any]] = {"schedule": SCHEDULES, "stop": STOPPING_RULES}
-_ALWAYS_OPEN = ("schedule", "warmup", "clip")  # off rather than ignored
+_ALWAYS_OPEN = ("schedule", "warmup", "clip", "weight_decay")  # off rather than ignored
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,10 @@ class Field:
 
     @property
     def options(self) -> dict[str, str]:
-        return {name: option.label for name, option in _OPTIONS[self.name].items()}
+        if self.name == "sampling":
+            return SAMPLINGS
+        lacking = () if self.session.experiment.objective.held_out else ("holdout",)
+        return {name: option.label for name, option in _OPTIONS[self.name].items() if name not in lacking}
 
     @property
     def ignored(self) -> bool:
@@ -80,5 +84,7 @@ class Field:
         if self.name in _ALWAYS_OPEN:
             return bool(run.method.searches)
         if self.name == "tol":
-            return bool(experiment.stop == "budget")
+            return bool(experiment.stop in ("budget", "holdout"))
+        if self.name == "sampling":
+            return not experiment.recipe(self.session.selected).draws_rows(experiment.objective.rows)
         return self.name in PER_RUN.keys() - IDENTITY and self.name not in settings_in_use(run, experiment.objective)

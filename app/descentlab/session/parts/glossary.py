@@ -58,9 +58,8 @@ GLOSSARY = (
     _symbol(
         "μ", "The least curvature of the loss, or its PL constant: the larger it is, the faster the loss must fall."
     ),
-    _symbol(
-        "λ", "In a fit, the weight of the penalty on large coefficients; elsewhere, the curvature in one direction."
-    ),
+    _symbol("λ", "The strength of weight decay or of a fit's penalty; otherwise, the curvature in one direction."),
+    _symbol("ρ", "What is added to each curvature so that Newton's direction points downhill; 0 in a bowl."),
     _symbol("τ", "The number of steps over which a schedule changes."),
     _symbol("ε", "A tiny number that prevents division by zero.", "[εϵ]"),
     _symbol("Δ", "How far the loss starts above its lowest value."),
@@ -117,10 +116,12 @@ GLOSSARY = (
     _word("smooth", "Having a slope that changes no faster than some limit L.", "L-smooth"),
     _word("bounded below", "Never going below some value."),
     _word("certificate", "A limit on the gap that is worked out from the gradient alone, without knowing the minimum."),
+    _word("lower bound", "What no method of a kind can beat: on this loss, its gap stays at least so large."),
     _word("guarantee", "What a theorem promises for every loss with these properties; a run is often faster.", "bound"),
     _word("curvature", "How fast the slope changes: large in a narrow valley, small on a wide plain."),
     _word("Hessian", "The table of second derivatives, which says how the ground curves in each direction."),
     _word("eigenvalue", "The curvature along one of the Hessian's principal directions."),
+    _word("quadratic model", "The quadratic that has the loss's value, slope and curvature at one point."),
     _word("quadratic", "A loss whose curvature is the same everywhere, such as a parabola or a bowl."),
     _word(
         "lemma", "The descent lemma: a smooth loss lies under a parabola of curvature L, so a short step must go down."
@@ -132,6 +133,15 @@ GLOSSARY = (
     _word("schedule", "A plan for changing the learning rate or the batch size as the run goes on."),
     _word("warm-up", "The first steps, over which the learning rate rises to its full value."),
     _word("clipping", "Shortening any gradient that is longer than a set limit.", "clipped", "clip"),
+    _word("weight decay", "A pull of every variable towards 0, which keeps a model's weights small.", "held-by-decay"),
+    _word("epoch", "One pass over the training rows: as many rows have been used as there are."),
+    _word("overfitting", "Fitting the training rows ever better while doing worse on rows that were not seen."),
+    _word(
+        "patience", "How many steps early stopping waits for a lower held-out loss.", "stopped early", "stopped-early"
+    ),
+    _word("sharpness", "The largest curvature at a point: the Hessian's largest eigenvalue."),
+    _word("eigendirection", "A direction along which a quadratic is a parabola that the other directions leave alone."),
+    _word("positive definite", "Curving upwards in every direction."),
     _word("seed", "The number that picks the random draws: the same seed gives the same run."),
     _word("tolerance", "The threshold at which the stopping rule ends a run."),
     _word("stopping rule", "The test that ends a run before all its steps are used."),

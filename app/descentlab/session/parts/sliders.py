@@ -67,11 +67,11 @@ def _eta_slider(session: Session) -> Slider:
         usual = opening_values(objective, recipe.method)["eta"]
         return Slider(usual / 100, usual * 20, logarithmic=True)
     landmarks = [Landmark("1/L", 1 / L, "1/L")]
-    limit = linear.limit(recipe.beta) / L
+    limit = linear.limit(recipe.beta) / (L + recipe.penalty)
     if objective.quadratic and objective.quadratic.bounded_below and recipe.clip is None and not recipe.eta_of_k:
         if (steepest := float(objective.quadratic.eigenvalues[-1])) < L * (1 - 1e-9):  # L is only a bound
-            limit = linear.limit(recipe.beta) / steepest
+            limit = linear.limit(recipe.beta) / (steepest + recipe.penalty)
         landmarks.append(Landmark("2/L" if limit == 2 / L else "edge", limit, limit, is_edge=True))
-    elif not recipe.beta:
+    elif not (recipe.beta or recipe.penalty):
         landmarks.append(Landmark("2/L", limit, limit))  # descent is sure below it; above, nothing is
     return Slider(0.01 / L, 20 / L, logarithmic=True, landmarks=tuple(landmarks))

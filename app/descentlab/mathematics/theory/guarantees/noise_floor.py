@@ -7,11 +7,12 @@ import numpy as np
 
 from descentlab.mathematics.arrays import apply
 from descentlab.mathematics.running.run import Run
-from descentlab.mathematics.theory.guarantees.bounds import (
+from descentlab.mathematics.theory.guarantees.hypotheses import (
     ADDITIVE,
     QUADRATIC,
     UNALTERED,
     UNCLIPPED,
+    UNDECAYED,
     UNSCHEDULED,
     Hypothesis,
     Symbols,
@@ -35,6 +36,7 @@ _NEEDS = (
         "it is worked out only for SGD, momentum and Nesterov with a fixed β",
     ),
     *UNALTERED,
+    UNDECAYED,
     Hypothesis("stable", _is_stable, "η is too large for the run to be stable"),
 )
 
@@ -51,7 +53,7 @@ def never_settles(run: Run) -> bool:
     if not (
         quadratic
         and run.recipe.method.linear
-        and all(need.holds(symbols) for need in (ADDITIVE, UNCLIPPED, UNSCHEDULED))
+        and all(need.holds(symbols) for need in (ADDITIVE, UNCLIPPED, UNSCHEDULED, UNDECAYED))
     ):
         return False
     return not quadratic.bounded_below or (symbols.L > 0 and not _is_stable(symbols))

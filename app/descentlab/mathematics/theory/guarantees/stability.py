@@ -9,12 +9,14 @@ from descentlab.mathematics.judging.linear_runs import explored
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.method import Linear, Optimum
 from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.methods.weight_decay import descended
 
 
 class Stability(NamedTuple):
     linear: Linear
-    L: float
+    L: float  # with any weight decay added
     optimum: Optimum | None  # noise changes what is best, though not what is stable
+    edge: str  # the largest stable η, in symbols
 
     def largest_eta(self, beta: PerPoint) -> PerPoint:
         """Stable exactly below this."""
@@ -38,7 +40,9 @@ def stability(objective: Objective, recipe: Recipe) -> Stability | str:
         return "η changes along the run"
     if recipe.draws_rows(objective.rows):
         return "each batch of rows has a curvature of its own"
-    return Stability(linear, L, None if recipe.sigma else linear.optimum(L, mu))
+    if recipe.penalty:  # no rate is best for reaching a minimum that the run is held away from
+        return Stability(linear, L + recipe.penalty, None, linear.edge.replace("L", "(L+λ)"))
+    return Stability(linear, L, None if recipe.sigma else linear.optimum(L, mu), linear.edge)
 
 
 def misses_the_steepest(objective: Objective, recipe: Recipe, start: Point) -> bool:
@@ -47,6 +51,6 @@ def misses_the_steepest(objective: Objective, recipe: Recipe, start: Point) -> b
     if quadratic is None or recipe.is_noisy(objective.rows):
         return False
     with np.errstate(all="ignore"):
-        g = objective.function.grad(np.array(start, dtype=float))
+        g = descended(objective, recipe).function.grad(np.array(start, dtype=float))
         moves = explored(quadratic, g, g)
     return not moves[np.isclose(quadratic.eigenvalues, quadratic.eigenvalues.max(), rtol=1e-12, atol=0)].any()

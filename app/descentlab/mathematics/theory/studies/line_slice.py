@@ -40,6 +40,10 @@ class Slice:
     change: Array
     trials: list[Trial]  # of a backtracking search, the accepted one last
     c: float
+    model_curvature: float | None = None  # along the direction, of the quadratic model that the step aims by
+
+    def model(self, t: PerPoint) -> PerPoint:
+        return None if self.model_curvature is None else t * self.slope + self.model_curvature / 2 * t * t
 
     def parabola(self, t: PerPoint) -> PerPoint:
         """The descent lemma's ceiling on the change, where L is known."""
@@ -102,7 +106,8 @@ def slice_along(step: Step) -> Slice | None:
         if abs(change).max() < _FAINTEST and speed * reach < _FAINTEST**0.25:
             return None
         L = objective.facts.L or (0.0 if objective.quadratic else None)  # on a plane the lemma is exact
-        return Slice(direction, against_gradient, slope, L, landing, t, change, trials, step.run.recipe.c)
+        bend = None if step.model is None else float(direction @ step.model @ direction)
+        return Slice(direction, against_gradient, slope, L, landing, t, change, trials, step.run.recipe.c, bend)
 
 
 def _trials(step: Step, direction: Array, slope: float) -> list[Trial]:

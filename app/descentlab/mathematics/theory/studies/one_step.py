@@ -14,7 +14,7 @@ from descentlab.tasks.pausable import Task
 
 
 class Piece(NamedTuple):
-    kind: Literal["gradient", "memory", "noise", "turn"]
+    kind: Literal["gradient", "memory", "noise", "turn", "decay"]
     name: str
     vector: Array
 
@@ -52,15 +52,26 @@ class Step:
     @property
     def kept_by_clipping(self) -> float:
         """The share of the gradient's length that clipping left."""
-        return (
-            float(norm(self.parts.g) / norm(self.parts.unclipped)) if self.parts and self.parts.unclipped.any() else 1.0
-        )
+        clip = self.run.recipe.clip
+        return 1.0 if clip is None or not self.parts else float(clip / np.maximum(norm(self.parts.unclipped), clip))
+
+    @property
+    def is_altered(self) -> bool:
+        """The rule is given, or adds, more than a multiple of the true gradient."""
+        return self.is_noisy or bool(self.run.recipe.weight_decay)
+
+    @property
+    def model(self) -> Array | None:
+        """The Hessian of the quadratic model f + ∇f·s + ½sᵀHs, for a rule that aims at that model's level spot."""
+        model = self.explanation.model
+        is_true = not self.is_altered and self.kept_by_clipping == 1
+        return model if model is not None and is_true and np.isfinite(model).all() else None
 
     @property
     def t(self) -> float | None:
         """Where the rule steps straight against the true gradient, the t in x − t∇f."""
         rate = self.explanation.rate
-        if rate is None or np.ndim(rate) or self.explanation.carried or self.is_noisy:
+        if rate is None or np.ndim(rate) or self.explanation.carried or self.is_altered:
             return None
         return float(rate) * self.kept_by_clipping
 
@@ -85,13 +96,16 @@ class Step:
         return [*preparation, f"x_{{{self.k + 1}}} = {move} = {as_tex(end, 4)}"]
 
     def _how_seen(self, parts: Parts) -> list[str]:
-        """How noise and clipping turned the true gradient into the one that the rule was given."""
+        """How noise, clipping and weight decay turned the true gradient into the one that the rule was given."""
         recipe, objective = self.run.recipe, self.run.objective
         noisy, true = recipe.is_noisy(objective.rows), objective.function.grad(parts.at)
         made = f"{as_tex(true)} + {as_tex(parts.unclipped - true)}" if noisy else as_tex(true)
         if recipe.clip is not None:
             made = as_tex(self.kept_by_clipping) + (rf" \left({made}\right)" if noisy else made)
-        return [f"g_{{{self.k}}} = {made} = {as_tex(parts.g)}"] if noisy or recipe.clip is not None else []
+        if recipe.penalty:
+            made += f" + {as_tex(recipe.penalty)} {as_tex(parts.at)}"
+        is_plain = not (noisy or recipe.clip is not None or recipe.penalty)
+        return [] if is_plain else [f"g_{{{self.k}}} = {made} = {as_tex(parts.g)}"]
 
     def _carried_and_pulled(self) -> list[Piece]:
         """The pull is split into the true gradient's share and the noise's. Clipping shortens both alike."""
@@ -100,16 +114,19 @@ class Step:
         told, kept, true = self.explanation, self.kept_by_clipping, self.run.objective.function.grad(self.parts.at)
         pieces = [Piece("memory", *told.carried)] if told.carried else []
         pieces.append(Piece("gradient", "clipped " * (kept < 1) + told.pull, -kept * self.explanation.rate * true))
-        return (
-            pieces
-            + [Piece("noise", "noise", -kept * self.explanation.rate * (self.parts.unclipped - true))] * self.is_noisy
-        )
+        if self.is_noisy:
+            pieces.append(Piece("noise", "noise", -kept * self.explanation.rate * (self.parts.unclipped - true)))
+        if self.run.recipe.weight_decay:
+            added = -self.explanation.rate * self.run.recipe.penalty * self.parts.at
+            pieces.append(Piece("decay", "weight decay", added if told.decay is None else told.decay))
+        return pieces
 
     def _along_and_across(self) -> list[Piece]:
         if len(self.vector) == 1:  # there is no way to turn
             return [Piece("gradient", "step", self.vector)]
         along = multiple_of(self.gradient, self.vector) * self.gradient
         turn = self.explanation.turn + " and noise" * bool(self.parts and self.is_noisy)
+        turn += " and weight decay" * bool(self.parts and self.run.recipe.weight_decay)
         return [Piece("gradient", "along the gradient’s line", along), Piece("turn", turn, self.vector - along)]
 
 
