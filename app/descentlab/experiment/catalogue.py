@@ -21,17 +21,14 @@ from descentlab.experiment.data import (
     from_link,
     is_carried,
 )
-from descentlab.experiment.settings.parameter_types import Coordinates
+from descentlab.experiment.fitting import Fit, FitSettings, fit_to
 from descentlab.mathematics.arrays import Array
-from descentlab.mathematics.losses.box import Box
-from descentlab.mathematics.losses.curvature import eigenvalues
-from descentlab.mathematics.losses.fits import Frame, LineFit, Logistic, Standardization, frame
+from descentlab.mathematics.losses.fits import Standardization
 from descentlab.mathematics.losses.from_formula import TYPED, typed_surface
-from descentlab.mathematics.losses.objective import Facts, Objective, with_exact_facts
+from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.plane import Plane
 from descentlab.mathematics.losses.textbook import spectrum, worst_case
 from descentlab.mathematics.losses.window import Window
-from descentlab.numerals import rounded
 from descentlab.problems import BadInput
 
 Source: TypeAlias = str | Table | Upload
@@ -43,20 +40,21 @@ class Entry(NamedTuple):
     settings: Mapping[str, Any]  # the settings that shape it, with the values it opens on; None: as declared
 
 
+_ROWS = dict.fromkeys(("data", "columns", "standardize", "holdout"))
 _FITS = {
-    "line-fit": Entry(
-        "Line fit",
-        "Least squares on real rows: the feature's units decide κ.",
-        {"data": None, "columns": None, "standardize": None},
-    ),
+    "line-fit": Entry("Line fit", "Least squares on real rows: the feature's units decide κ.", _ROWS),
     "logistic": Entry(
         "Logistic fit",
         "Two classes and a probability curve: convex, but not quadratic.",
-        {"data": None, "columns": None, "standardize": None, "l2": None},
+        _ROWS | dict.fromkeys(("positive", "l2")),
+    ),
+    "curve-fit": Entry("Curve fit", "Type a model, and fit its parameters to rows.", _ROWS | {"model": None}),
+    "neural-net": Entry(
+        "Neural network",
+        "A small network learns a curve, or the boundary between two classes.",
+        _ROWS | dict.fromkeys(("positive", "hidden", "activation", "l2")),
     ),
 }
-
-
 _TEXTBOOK = {
     "spectrum": Entry(
         "Spectrum",
@@ -92,8 +90,7 @@ class LoadedSurface:
     data: Source = ""  # the setting's value, once a choice left open has been made
     table: Table | Upload | None = None
     sample: Sample | None = None
-    units: Standardization | None = None  # set when the feature is standardized
-    kappas: tuple[float, float] | None = None  # L/μ before and after standardizing, where μ > 0
+    fit: Fit | None = None
     own: Source = ""  # the visitor's latest table of their own, which outlasts any change of surface
     earlier: Source = ""  # the one before it, which may suit a fit that the latest does not
     equal_scales: bool = True
@@ -111,6 +108,25 @@ class LoadedSurface:
         return self.plane.window_on(home) if home and home != self.objective.scale else self.plane.window
 
     @property
+    def units(self) -> Standardization | None:
+        """Set where a point is the (w, b) of standardized features."""
+        return self.fit.rows.scaling if self.fit and self.fit.is_linear else None
+
+    @property
+    def kappas(self) -> tuple[float, float] | None:
+        return self.fit.kappas if self.fit else None
+
+    @property
+    def is_seeded(self) -> bool:
+        """The seed picks its held-out rows or its start."""
+        return self.fit is not None and self.fit.settings.seed is not None
+
+    @property
+    def choice(self) -> tuple[Kind, tuple[str, ...], str] | None:
+        """What made the sample from the table."""
+        return (self.sample.kind, self.sample.names, self.fit.settings.positive) if self.sample and self.fit else None
+
+    @property
     def shows_own(self) -> bool:
         return not isinstance(self.data, str) or is_carried(self.data)
 
@@ -126,7 +142,7 @@ class LoadedSurface:
         return replace(self, own=table, earlier=next((each for each in others if not is_same(each, table)), ""))
 
     def in_data_units(self, x: Array) -> Array:
-        """The (w, b) that make the same predictions as the point `x`, from the feature as the table has it."""
+        """The (w, b) that make the same predictions as the point `x`, from the features as the table has them."""
         with np.errstate(over="ignore", invalid="ignore"):  # a diverging run may end near the largest float
             return self.units.coefficients(x) if self.units else x
 
@@ -160,66 +176,26 @@ def _load(settings: Mapping[str, Any], last: LoadedSurface | None) -> LoadedSurf
         with suppress(BadInput):
             return _load({**settings, "data": own}, last)
     data, columns = settings["data"] or DEFAULT_SETS[name], settings["columns"]
-    shape = settings["standardize"], settings.get("l2", 0.0)
+    shape = FitSettings.of(settings)
     if isinstance(data, str) and not is_carried(data):
-        return _built_in_fit(name, data.lower(), columns, *shape)
+        return _built_in_fit(name, data.lower(), columns, shape)
     # Anything else is kept by its visitor alone, so it stays out of the shared cache.
     table = from_link(data) if isinstance(data, str) else data
     if isinstance(table, Upload):
-        sample = table.sample(name, columns)
-    elif last and last.sample and last.table is table and (last.sample.kind, last.sample.names) == (name, columns):
+        sample = table.sample(name, columns, shape.positive)
+    elif last and last.sample and last.table is table and last.choice == (name, columns, shape.positive):
         sample = last.sample
     else:
-        sample = choose(table, name, columns)
-    return _fit(data, table, sample, *shape)
+        sample = choose(table, name, columns, shape.positive)
+    return _fit(data, table, sample, shape)
 
 
 @lru_cache(maxsize=32)
-def _built_in_fit(
-    kind: Kind, name: str, columns: str | tuple[str | int, ...], standardize: bool, l2: float
-) -> LoadedSurface:
+def _built_in_fit(kind: Kind, name: str, columns: str | tuple[str | int, ...], shape: FitSettings) -> LoadedSurface:
     table = built_in(name)
-    return _fit(name, table, choose(table, kind, columns), standardize, l2)
+    return _fit(name, table, choose(table, kind, columns, shape.positive), shape)
 
 
-def _fit(data: Source, table: Table | Upload, sample: Sample, standardize: bool, l2: float) -> LoadedSurface:
-    units = Standardization.of(sample.u)
-    before, after = (
-        LineFit(u, sample.v) if sample.kind == "line-fit" else Logistic(u, sample.v, l2)
-        for u in (sample.u, units.apply(sample.u))
-    )
-    kappas = (before.L / before.mu, after.L / after.mu) if before.mu and after.mu else None
-    view = frame(fit := after if standardize else before)
-    objective = _surface(sample.kind, fit, view)
-    return LoadedSurface(
-        objective, data, table, sample, units if standardize else None, kappas, equal_scales=view.equal_scales
-    )
-
-
-def _surface(kind: Kind, fit: LineFit | Logistic, view: Frame) -> Objective:
-    if not max(map(abs, view.window)) <= Coordinates.farthest:  # no link could hold its start
-        raise BadInput("data", "The fit's coefficients are too large to show. Write the columns in other units.")
-    named = kind, _FITS[kind].title, fit, fit.tex, Box.of(Window(*view.window)), view.start, ("w", "b")
-    minima_curve = with_exact_facts(Objective(*named)).minima_curve if not fit.mu else None
-    is_unpenalised = isinstance(fit, Logistic) and not fit.l2  # its valley is flatter, so it takes longer
-    return Objective(
-        *named,
-        facts=Facts(
-            fit.L,
-            fit.pl,
-            convex=True,
-            strongly_convex=fit.mu > 0,
-            f_star=fit.f_star,
-            bounded_gradient=is_unpenalised,
-        ),
-        minima=() if minima_curve or fit.minimum is None else ((float(fit.minimum[0]), float(fit.minimum[1])),),
-        minima_curve=minima_curve,
-        suggestions={"all": {"steps": 2000 if is_unpenalised else 1000}, "sgd": {"eta": _sgd_step(fit, view)}},
-    )
-
-
-def _sgd_step(fit: LineFit | Logistic, view: Frame) -> float:
-    """For SGD. In a round bowl GD's step would forget all but the last batch, so it is cut to average some ten."""
-    flattest, _ = eigenvalues(fit.hess(np.reshape(view.window, (2, 2)).mean(axis=1)))
-    longest = 0.8 if fit.is_quadratic else 0.2  # classes overlap, so their batches disagree far more
-    return rounded(1 / max(fit.L / longest, 10 * float(flattest if fit.mu else fit.L)), 2)
+def _fit(data: Source, table: Table | Upload, sample: Sample, shape: FitSettings) -> LoadedSurface:
+    fit = fit_to(sample, shape, _FITS[sample.kind].title)
+    return LoadedSurface(fit.objective, data, table, sample, fit, equal_scales=fit.equal_scales)

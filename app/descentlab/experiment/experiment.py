@@ -115,6 +115,8 @@ class Experiment(Shared):
         problems: list[BadInput] = []
         values = read_settings({name: given[name] for name in given if name != "vs"}, SETTINGS, problems)
         changes = {name: values.pop(name) for name in OF_SURFACE if name in values}
+        if "seed" in values and (changes or self.loaded.is_seeded):
+            changes["seed"] = values["seed"]
         if "start" in values and self.runs[run].own_start and not changes and "vs" not in given:
             with collecting(problems):
                 self.set_own_start(run, values.pop("start"))
@@ -215,12 +217,13 @@ class Experiment(Shared):
         """Every setting that decides the runs, as text, so that no default is needed to make them again."""
         is_typed = self.surface == TYPED
         before_runs = {"surface": not is_typed} | dict.fromkeys(shaping_settings(self.surface), True)
+        before_runs |= {name: False for name in ("holdout", "positive") if not getattr(self, name)}
         # A formula has no start of its own. Elsewhere a long one follows from the other settings.
         has_start = is_typed or self.objective.dimension <= _MOST_ALWAYS_STATED or self.start != self.objective.start
         before_runs |= {"start": has_start, "window": self.window != self.loaded.plane.window}
         is_noisy = any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
         has_tol = self.stop != "budget" or self.tol != SHARED["tol"].default  # the chart's stop marks use it too
-        after_runs = {"seed": is_noisy, "steps": True, "stop": True, "tol": has_tol}
+        after_runs = {"seed": is_noisy or self.loaded.is_seeded, "steps": True, "stop": True, "tol": has_tol}
         after_runs["patience"] = self.stop == "holdout" or self.patience != SHARED["patience"].default
         before, after = (
             {name: "" if name == "data" else SHARED[name].write(getattr(self, name)) for name in names if names[name]}

@@ -1,66 +1,141 @@
-"""What a run has fitted, in the data's own units whether or not the feature was standardized."""
+"""What a run has fitted, in the data's own units whether or not the features were standardized."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from descentlab.experiment.catalogue import LoadedSurface
+from descentlab.experiment.data import Sample
+from descentlab.experiment.fitting import Fit
+from descentlab.experiment.fitting.linear import LinearLoss, has_one_best
 from descentlab.mathematics.arrays import Array, Point
-from descentlab.mathematics.losses.fits import LineFit, Logistic
-from descentlab.numerals import numeral
+from descentlab.mathematics.losses.curve_fit import CurveFit
+from descentlab.mathematics.losses.fits import probability
+from descentlab.numerals import counted, numeral
+from descentlab.problems import BadInput
 
 if TYPE_CHECKING:  # so that results may import this module
     from descentlab.experiment.results import Result
 
+MOST_LISTED = 12  # parameters: a model with more is not spelled out
+
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """`w` and `b` are where the run ended, and `path` holds them for every step."""
+    """`parameters` are where the run ended, and `path` holds them for every step.
+
+    Only a linear model's can be put into the data's own units; `predict` works in those for every model.
+    """
 
     model: str
-    w: float
-    b: float
-    best: Point | None  # None unless exactly one fit is best
+    parameters: dict[str, float]
+    best: Point | None  # None unless exactly one fit is proved best
     path: Array = field(repr=False)
-    penalty: float = 0.0  # logistic's λ, which pulls the best fit towards 0
-    standardized: bool = False  # so the run's own path is in other units
+    penalty: float  # λ, which pulls the best fit towards 0
+    standardized: bool  # so the run's own path is in other units
+    _fit: Fit = field(repr=False)
+    _end: Array = field(repr=False)
+
+    @property
+    def is_linear(self) -> bool:
+        return self._fit.is_linear
+
+    @property
+    def w(self) -> Any:
+        """The slope; with several features, a tuple of them."""
+        *weights, _ = self._coefficients
+        return weights[0] if len(weights) == 1 else tuple(weights)
+
+    @property
+    def b(self) -> float:
+        return self._coefficients[-1]
+
+    @property
+    def _coefficients(self) -> list[float]:
+        if not self.is_linear:
+            raise AttributeError("Only line-fit and logistic have w and b. Use parameters.")
+        return [*self.parameters.values()]
+
+    @property
+    def accuracy(self) -> float | None:
+        """For classes, the share of the training rows that are on the right side."""
+        return self._accuracy(self._fit.rows.training)
+
+    @property
+    def held_out_accuracy(self) -> float | None:
+        return self._accuracy(self._fit.rows.held_out)
+
+    def _accuracy(self, sample: Sample | None) -> float | None:
+        if not (sample and sample.labels):
+            return None
+        return float(np.mean(sample.v * self._fit.predict(self._end, sample.features) > 0))
+
+    def predict(self, rows: ArrayLike) -> Array:
+        """The target or, for classes, the chance of the one that is predicted. A row holds a number per feature."""
+        training, given = self._fit.rows.training, np.array(rows, float, ndmin=1)
+        count = len(training.features)
+        if given.ndim > 2 or (given.shape[-1] != count and (count > 1 or given.ndim > 1)):
+            raise BadInput("rows", f"Each needs {counted(count, 'number')}: {', '.join(training.names[:-1])}.")
+        outputs = self._fit.predict(self._end, given.reshape(-1, count).T)
+        return probability(outputs) if training.labels else outputs
 
     def __str__(self) -> str:
-        best = "no single fit is best" if self.best is None else f"the best fit has {_pair(*self.best)}"
+        names, values = zip(*self.parameters.items(), strict=True)
+        found = f", with {_spelled(names, values)}" * (len(names) <= MOST_LISTED or self.is_linear)
+        right = "" if self.accuracy is None else f"; {self.accuracy:.1%} of the training rows are classed rightly"
+        right += "" if self.held_out_accuracy is None else f", and {self.held_out_accuracy:.1%} of those held out"
+        if not self.is_linear:
+            return self.model + found + right
+        best = "no single fit is best" if self.best is None else f"the best fit has {_spelled(names, self.best)}"
         units = " in the data's own units" * self.standardized
         penalized = f"under the penalty λ = {numeral(self.penalty)}, " * bool(self.penalty)
-        return f"{self.model}, with {_pair(self.w, self.b)}{units}; {penalized}{best}"
+        is_scored = len(names) > 2 or self.held_out_accuracy is not None
+        return f"{self.model}{found}{units}; {penalized}{best}{right * is_scored}"
 
 
 def fitted(result: "Result") -> Fitted | None:
     """None for a surface that is not made from data."""
     loaded = result.experiment.loaded
-    if not loaded.sample:
+    if not (fit := loaded.fit):
         return None
     path = loaded.in_data_units(result.path.T).T
-    w, b = map(float, path[-1])
-    return Fitted(model(loaded), w, b, best_fit(loaded), path, penalty(loaded), loaded.units is not None)
+    parameters = dict(zip(loaded.objective.variables, path[-1].tolist(), strict=True))
+    standardized = fit.settings.standardize
+    return Fitted(
+        model(loaded), parameters, best_fit(loaded), path, penalty(loaded), standardized, fit, result.path[-1]
+    )
 
 
 def penalty(loaded: LoadedSurface) -> float:
-    fit = loaded.objective.function
-    return fit.l2 if isinstance(fit, Logistic) else 0.0
+    return loaded.fit.settings.l2 if loaded.fit else 0.0
 
 
 def model(loaded: LoadedSurface) -> str:
-    """What w and b stand for, in the columns' own names."""
+    """What the parameters stand for, in the columns' own names."""
     assert loaded.sample
-    (feature, target), labels = loaded.sample.names, loaded.sample.labels
-    return f"{f'log-odds of {target} = {labels[1]}:' if labels else f'{target} ='} w·{feature} + b"
+    assert loaded.fit
+    (*features, target), labels, settings = loaded.sample.names, loaded.sample.labels, loaded.fit.settings
+    head = f"log-odds of {target} = {labels[1]}:" if labels else f"{target} ="
+    if loaded.fit.is_linear:
+        return f"{head} {' + '.join(map('{}·{}'.format, loaded.objective.variables, features))} + b"
+    inputs = ", ".join(features) + ", standardized" * settings.standardize
+    if isinstance(function := loaded.objective.function, CurveFit):
+        return f"{head} {function.model.understood}{f', where x is {inputs}' * (inputs != 'x')}"
+    layers = settings.hidden.replace(",", " + ")
+    size = counted(loaded.objective.dimension, "parameter")
+    return f"{head} a network of {layers} {settings.activation} units ({size}) on {inputs}"
 
 
 def best_fit(loaded: LoadedSurface) -> Point | None:
-    fit = loaded.objective.function
-    assert isinstance(fit, LineFit | Logistic)
-    if fit.minimum is None or not (fit.mu or fit.u.min() < fit.u.max()):
+    """Of the training rows."""
+    loss = cast(LinearLoss, loaded.objective.function)
+    if not (loaded.fit and loaded.fit.is_linear and has_one_best(loss) and loss.minimum is not None):
         return None
-    w, b = loaded.in_data_units(fit.minimum)
-    return float(w), float(b)
+    return tuple(loaded.in_data_units(loss.minimum).tolist())
 
 
-def _pair(w: float, b: float) -> str:
-    return f"w = {numeral(w, 4)} and b = {numeral(b, 4)}"
+def _spelled(names: tuple[str, ...], values: Point) -> str:
+    *others, last = (f"{name} = {numeral(value, 4)}" for name, value in zip(names, values, strict=True))
+    return f"{', '.join(others)} and {last}" if others else last

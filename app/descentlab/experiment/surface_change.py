@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from descentlab.experiment.catalogue import LoadedSurface, catalogue, load_surface, shaping_settings
-from descentlab.experiment.settings.declarations import SHARED
+from descentlab.experiment.fitting.network import check_size_for_page
+from descentlab.experiment.settings.declarations import MOST_STEPS, SHARED
 from descentlab.experiment.settings.per_run import IDENTITY, carry_over, reset_to_suggestions, reset_unsuitable
 from descentlab.mathematics.arrays import Point
 from descentlab.mathematics.losses.from_formula import TYPED, with_home
@@ -15,7 +16,8 @@ from descentlab.problems import BadInput, collecting
 if TYPE_CHECKING:  # which imports this module
     from descentlab.experiment.experiment import Experiment, Snapshot
 
-_REPLACING = {"surface", "data", "columns", "standardize"}  # any other change reshapes the surface that is there
+# Any other change reshapes the surface that is there.
+_REPLACING = {"surface", "data", "columns", "positive", "standardize", "model", "hidden"}
 
 
 def change_surface(
@@ -34,6 +36,8 @@ def change_surface(
     if is_edit and (start := _resized(experiment.start, loaded.objective)):
         placement = {"start": start, **placement}
     is_new |= loaded.objective.dimension != last.dimension
+    if "seed" in changed and not is_new and experiment.start == last.start and "hidden" in settings:
+        placement = {"start": loaded.objective.start, **placement}  # nobody chose it, so it is drawn again
     if "surface" in changed:
         experiment.last_formula = experiment.snapshot().latest_formula
     with experiment.following_suggested_steps(always="surface" in changed):
@@ -68,6 +72,8 @@ def _load_what_can_be(
         with collecting(problems):
             settings = _settings_after(experiment, changes)
             loaded = load_surface(settings | {"start": _start_for(experiment, settings, placement)}, experiment.loaded)
+            if loaded.fit and experiment.most_steps < MOST_STEPS:
+                check_size_for_page(loaded.fit)
             return settings | ({"data": loaded.data, "columns": loaded.sample.names} if loaded.sample else {}), loaded
         del changes[next(name for name in (problems[-1].setting, "columns", "data", *changes) if name in changes)]
     return None
@@ -87,14 +93,18 @@ def _settings_after(experiment: "Experiment", changes: Mapping[str, Any]) -> dic
     if "data" in changes and "surface" not in changes and not experiment.loaded.sample:
         surface = "line-fit"
     opening = shaping_settings(surface)
-    for name in (name for name in changes if name != "surface" and name not in opening):
+    for name in (name for name in changes if name not in ("surface", "seed", *opening)):
         owners = " or ".join(owner for owner, entry in catalogue().items() if name in entry.settings)
         raise BadInput(name, f"It is a setting of {owners}, not of this surface. Choose that surface, or leave it out.")
     if surface == experiment.surface:
         values = {name: getattr(experiment, name) for name in opening} | ({"columns": ""} if "data" in changes else {})
+        columns = SHARED["columns"].write(changes.get("columns", experiment.columns))
+        if "positive" in values and (sample := experiment.loaded.sample):
+            is_same_target = "data" not in changes and columns.rstrip('"').endswith(sample.target)
+            values["positive"] = experiment.positive if is_same_target else ""
     else:
         values = {name: SHARED[name].default if value is None else value for name, value in opening.items()}
-    return {**values, **changes, "surface": surface}
+    return {**values, "seed": experiment.seed, **changes, "surface": surface}
 
 
 def _set_start_and_window(experiment: "Experiment", given: Mapping[str, Any], last: Objective, is_new: bool) -> None:

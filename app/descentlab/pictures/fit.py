@@ -56,7 +56,7 @@ class _Paper:
 
 
 def fit_picture(scene: Scene) -> Task[Chart | None]:
-    if not scene.experiment.loaded.sample:
+    if not scene.experiment.loaded.sample or scene.objective.variables != ("w", "b"):
         return None
     inputs = *scene.runs, scene.selected, scene.experiment.loaded.sample
     return (yield from scene.cache.result("fit", inputs, partial(_chart, scene)))

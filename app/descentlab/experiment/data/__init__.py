@@ -1,6 +1,7 @@
-"""Data to fit: a `Table` read from wherever it comes, and the `Sample` of two columns that a fit uses."""
+"""Data to fit: a `Table` read from wherever it comes, and the `Sample` of the columns that a fit uses."""
 
 from descentlab.experiment.data.built_in import DEFAULT_SETS, built_in, built_in_names
+from descentlab.experiment.data.classes import ManyClasses
 from descentlab.experiment.data.links import LEFT_BEHIND, from_link, is_carried, with_rows_in_link, without_reading
 from descentlab.experiment.data.objects import check_unstated, read
 from descentlab.experiment.data.reading import Doubt, Reading
@@ -18,6 +19,7 @@ __all__ = [
     "TOO_MANY_BYTES",
     "Doubt",
     "Kind",
+    "ManyClasses",
     "Reading",
     "Report",
     "Sample",

@@ -10,7 +10,7 @@ from descentlab.experiment.settings.file_keys import Key, Keys, list_of, table_o
 from descentlab.locations import SURFACES
 from descentlab.problems import BadInput, quoted, suggestion
 
-DEFAULT_SETS = {"line-fit": "study-hours", "logistic": "pass-fail"}
+DEFAULT_SETS = {"line-fit": "study-hours", "logistic": "pass-fail", "curve-fit": "decay", "neural-net": "moons"}
 _FOLDER = SURFACES / "data"
 
 
@@ -18,13 +18,13 @@ class _Description(Keys):
     required = ("title", "credit", "columns")
     title = Key(None, text(80, may_be_empty=False))
     credit = Key(None, text())
-    columns = Key(None, table_of(dict.fromkeys(DEFAULT_SETS, list_of(text()))))  # the feature and target for each fit
+    columns = Key(None, table_of(dict.fromkeys(DEFAULT_SETS, list_of(text()))))  # the features and target for each fit
 
 
 def built_in_names(kind: str | None = None) -> tuple[str, ...]:
     """All the sets, or those meant for one kind of fit, with its default first."""
     names = [name for name, table in _sets().items() if kind is None or kind in dict(table.suggested)]
-    return tuple(sorted(names, key=lambda name: name not in DEFAULT_SETS.values()))
+    return tuple(sorted(names, key=lambda name: name not in ([DEFAULT_SETS[kind]] if kind else DEFAULT_SETS.values())))
 
 
 def built_in(name: str) -> Table:
@@ -43,6 +43,6 @@ def _sets() -> dict[str, Table]:
             read_text(path.with_suffix(".csv").read_text(encoding="utf-8")),
             title=about.title,
             credit=about.credit,
-            suggested=tuple((kind, (u, v)) for kind, (u, v) in about.columns.items()),
+            suggested=tuple((kind, tuple(names)) for kind, names in about.columns.items()),
         )
     return sets

@@ -23,8 +23,8 @@ def is_carried(value: str) -> bool:
 
 
 def to_link(sample: Sample) -> str | None:
-    """The sample's two columns as a value for `data`, or None if that would make the link too long."""
-    if len("~,") * (sample.rows + sample.left_out) > LONGEST_LINK_VALUE:
+    """The sample's columns as a value for `data`, or None if that would make the link too long."""
+    if len(sample.names) * (sample.rows + sample.left_out) > LONGEST_LINK_VALUE:
         return None
     rows = [sample.names, *zip(*sample.as_cells(), strict=True)]
     value = "~".join(",".join(map(_escaped, row)) for row in rows)

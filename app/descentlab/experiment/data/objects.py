@@ -83,10 +83,13 @@ def _named(source: str) -> Table:
 
 
 def _unnamed_columns(source: Any) -> list[Any]:
-    """A pair of sequences is two columns, and anything else is a list of rows."""
+    """A pair is the features and the target, as in `(u, v)` or `(X, y)`. Anything else is a list of rows."""
     check_size(len(_sequence(source)), 0)
     parts = [_sequence(part) for part in source]
     if len(parts) == 2 and (isinstance(source, tuple) or len(parts[0]) > 2):
+        if getattr(parts[0], "ndim", 1) == 2 and hasattr(parts[0], "ravel"):
+            check_size(*parts[0].shape)
+            return [*parts[0].T, parts[1]]
         return parts
     check_size(0, max(map(len, parts), default=0))
     if len(set(map(len, parts))) > 1:

@@ -1,6 +1,6 @@
 """What was read from a table, in words that the page, the command line and Python all show."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from descentlab.experiment.data.columns import Content, content_of, counts_rows
@@ -17,7 +17,7 @@ _PLAIN = (Content.TEXT, Content.NOTHING)
 @dataclass(frozen=True, repr=False)
 class Report:
     summary: str
-    first_rows: tuple[tuple[str, str, str], ...]  # under their headings: the line, the feature and the target
+    first_rows: tuple[tuple[str, ...], ...]  # under their headings: the line, the features and the target
     remarks: tuple[str, ...]  # what else was passed over
     warnings: tuple[str, ...]  # what may change the fit, and so is shown unasked
 
@@ -28,20 +28,21 @@ class Report:
 
 
 def report(
-    table: Table, used: tuple[int, int], first: dict[int, tuple[str, str]], lacking: Sequence[int], is_default: bool
+    table: Table, used: Sequence[int], first: Mapping[int, Sequence[str]], lacking: Sequence[int], is_default: bool
 ) -> Report:
     """`first` holds the first rows that are fitted, as understood, and `lacking` the rows with a value missing."""
-    feature, target = (table.names[column] for column in used)
+    *features, target = names = [table.names[column] for column in used]
     noun = "line" if table.lines else "row"
     number = table.lines or range(1, table.rows + 1)
-    summary = f"Read {counted(table.rows - len(lacking), 'row')}, to predict {quoted(target)} from {quoted(feature)}."
+    rows_read = counted(table.rows - len(lacking), "row")
+    summary = f"Read {rows_read}, to predict {quoted(target)} from {listed(features, 'and')}."
     if table.lines:
         summary += f" The names are on line {table.header_line}." if table.header_line else " No line holds names."
 
     warnings, remarks = [], []
     if lacking:
         were, where = "was" if len(lacking) == 1 else "were", named_lines((number[row] for row in lacking), noun)
-        lack = f"for lack of {quoted(feature)} or {quoted(target)}"
+        lack = f"for lack of {listed(names, 'or')}"
         warnings.append(f"{len(lacking):,} of {table.rows:,} rows {were} left out {lack}: {where}.")
     if table.around:
         warnings.append(f"Passed over {named_lines(table.around)}, as titles, units or notes.")
@@ -58,10 +59,18 @@ def report(
         remarks.append(f"Not used: {_listed(others)}.")
     has_alternative = is_default and any(content_of(table, column) is Content.NUMBERS for column in unused)
     if has_alternative and counts_rows(table.columns[used[0]]):
-        warnings.append(f"{quoted(feature)} may only number the rows. If so, choose other columns.")
+        warnings.append(f"{quoted(features[0])} may only number the rows. If so, choose other columns.")
 
-    rows = ((noun, feature, target), *((str(number[row]), *values) for row, values in first.items()))
+    rows = ((noun, *names), *((str(number[row]), *values) for row, values in first.items()))
     return Report(summary, rows, tuple(remarks), tuple(warnings))
+
+
+def listed(names: Sequence[str], joint: str) -> str:
+    """Such as “a”, “b” and “c”."""
+    *others, last = map(quoted, names)
+    if len(others) >= _MOST_NAMED:
+        others, last = others[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"
+    return f"{', '.join(others)} {joint} {last}" if others else last
 
 
 def _listed(items: list[str]) -> str:

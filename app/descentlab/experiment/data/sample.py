@@ -1,112 +1,183 @@
-"""The two columns of a table that a fit uses, as numbers."""
+"""The columns of a table that a fit uses, as numbers."""
 
 import csv
 import hashlib
 import re
-import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
-from itertools import compress
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property, partial
 from typing import Literal, TypeAlias
 
 import numpy as np
 
-from descentlab.experiment.data.cells import fault, is_missing, looks_numeric, numbers, spell
+from descentlab.experiment.data.cells import fault, mostly_numeric, numbers, spell
+from descentlab.experiment.data.classes import MOST_CLASSES, Classes, classes_in, folded, read_classes
 from descentlab.experiment.data.columns import Content, content_of, has_no_real_name, may_be_index
-from descentlab.experiment.data.report import FIRST_ROWS, Report, report
+from descentlab.experiment.data.report import FIRST_ROWS, Report, listed, report
 from descentlab.experiment.data.table import MOST_ROWS, Table
 from descentlab.experiment.data.totals import check_for_totals
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import Array, Integers, Mask
 from descentlab.numerals import counted
 from descentlab.problems import BadInput, quoted, suggestion
 
-Kind: TypeAlias = Literal["line-fit", "logistic"]
-MOST_ROWS_TO_FIT: dict[Kind, int] = {"line-fit": MOST_ROWS, "logistic": 10_000}
+Kind: TypeAlias = Literal["line-fit", "logistic", "curve-fit", "neural-net"]
+Columns: TypeAlias = str | Sequence[str | int]
+MOST_ROWS_TO_FIT: dict[Kind, int] = {
+    "line-fit": MOST_ROWS,
+    "logistic": 10_000,
+    "curve-fit": 10_000,
+    "neural-net": 10_000,
+}
+MOST_NUMBERS_TO_FIT = 1_000_000  # rows × features
 _LARGEST = 1e50  # within these, squares and products of squares neither overflow nor vanish
 _LEAST_SPREAD = 1e-50
-_LONGEST_COMPARED = 200  # normalizing a run of accents takes quadratic time
-_YES = ("+", "ja", "j", "da", "evet", "kyllä", "igen", "ano")  # those that sort before their "no"
 _LABELS = (Content.ROW_NUMBERS, Content.UNNAMED)
-_MOST_SPELLINGS = 50  # a column with more different cells than this is not two classes
 
 
 @dataclass(frozen=True)
 class Sample:
-    """For `logistic`, `v` holds the signs, and `labels` names the classes −1 and +1. The arrays are read-only."""
+    """Where a class is predicted, `v` holds signs, and `labels` names −1 and +1. The arrays are read-only."""
 
     kind: Kind
-    names: tuple[str, str]
-    u: Array = field(compare=False, repr=False)
+    names: tuple[str, ...]  # the features, then the target
+    features: Array = field(compare=False, repr=False)  # shape (features, rows)
     v: Array = field(compare=False, repr=False)
-    labels: tuple[str, str] | None
     left_out: int
     credit: str
-    digest: str  # of the kind and the numbers, which are all that a fit depends on
     what_was_read: Report = field(compare=False, repr=False)
+    classes: Classes | None = None  # where the target could be taken for classes
+    codes: Array | None = field(default=None, compare=False, repr=False)  # each row's place among them
+    labels: tuple[str, str] | None = None
+    digest: str = field(init=False)  # of the kind and the numbers, which are all that a fit depends on
 
     def __post_init__(self) -> None:
-        self.u.flags.writeable = self.v.flags.writeable = False
+        self.features.flags.writeable = self.v.flags.writeable = False
+        vars(self)["digest"] = hashlib.sha256(
+            self.kind.encode() + self.features.tobytes() + self.v.tobytes()
+        ).hexdigest()
 
     @property
     def rows(self) -> int:
-        return len(self.u)
-
-    def as_cells(self) -> tuple[list[str], list[str]]:
-        """Both columns as text. Rows that were left out follow as empty ones, so that a reader is told of them too."""
-        targets = [self.labels[v > 0] if self.labels else spell(v) for v in self.v.tolist()]
-        return [*map(spell, self.u.tolist())] + [""] * self.left_out, targets + [""] * self.left_out
+        return len(self.v)
 
     @property
+    def u(self) -> Array:
+        """The first feature."""
+        return np.asarray(self.features[0])
+
+    @property
+    def target(self) -> str:
+        return self.names[-1]
+
+    def predicting(self, positive: str) -> "Sample":
+        """With that class against the rest. Several numbers are a quantity unless one is named, or must be."""
+        if not self.classes or self.codes is None:
+            if positive:
+                raise BadInput("positive", f"{quoted(self.target)} does not hold classes. Leave this out.")
+            return self
+        if not positive and len(self.classes.names) > 2 and not np.isnan(self.v).any():
+            return self
+        place = self.classes.positive(positive, self.target)
+        return replace(self, v=np.where(self.codes == place, 1.0, -1.0), labels=self.classes.labels(place))
+
+    def only(self, rows: Integers | Mask) -> "Sample":
+        codes = None if self.codes is None else self.codes[rows]
+        return replace(self, features=np.ascontiguousarray(self.features[:, rows]), v=self.v[rows], codes=codes)
+
+    def as_cells(self) -> tuple[list[str], ...]:
+        """The columns as text. Rows that were left out follow as empty ones, so that a reader is told of them too."""
+        columns = [[*map(spell, column)] for column in (*self.features.tolist(), self.v.tolist())]
+        if self.labels and self.classes and self.codes is not None:
+            columns[-1] = [self.classes.names[int(code)] for code in self.codes.tolist()]
+        return tuple(column + [""] * self.left_out for column in columns)
+
+    @cached_property
     def report(self) -> str:
         """A sentence on the rows that were left out; empty if there were none."""
         if not self.left_out:
             return ""
         were = "was" if self.left_out == 1 else "were"
-        either = " or ".join(map(quoted, self.names))
+        either = listed(self.names, "or")
         return f"{self.left_out:,} of {self.rows + self.left_out:,} rows {were} left out for lack of {either}."
 
 
-def choose(table: Table, kind: Kind, columns: str | Sequence[str | int] | None = None) -> Sample:
-    """`columns` is the feature and then the target, each a name or a position from 1: a pair, or `"a,b"`."""
+def choose(table: Table, kind: Kind, columns: Columns | None = None, positive: str = "") -> Sample:
+    """`columns` is the features and then the target, each a name or a position from 1: a sequence, or `"a,b"`."""
+    return column_reader(table)(kind, columns).predicting(positive)
+
+
+def column_reader(table: Table) -> Callable[[Kind, Columns | None], Sample]:
+    """It reads each column once, for however many fits. Its samples still await `predicting`."""
+    return partial(_read, table, cache(partial(_measurements, table)))
+
+
+def _read(table: Table, measured: Callable[[int], Array], kind: Kind, columns: Columns | None) -> Sample:
     wanted = columns if columns is not None and len(columns) else dict(table.suggested).get(kind)
-    feature, target = _named(table, wanted) if wanted is not None else _default(table, kind)
-    u = _measurements(table, feature)
-    labels = None
-    if kind == "logistic":
-        v, labels = _signs(table, target, u)
-    else:
-        v = _measurements(table, target)
-    names = table.names[feature], table.names[target]
-    complete = ~(np.isnan(u) | np.isnan(v))
-    with_gaps = u, v
-    rows, u, v = np.flatnonzero(complete), u[complete], v[complete]
-    if not len(u):
-        raise BadInput("data", f"No row has both {quoted(names[0])} and {quoted(names[1])}. Choose other columns.")
-    if len(u) > (most := MOST_ROWS_TO_FIT[kind]):
-        raise BadInput("data", f"There are {len(u):,} rows, and {kind} takes at most {most:,}. Use a sample of them.")
-    for name, values in zip(names, (u, v), strict=True):
-        if 0 < (np.ptp(values) or abs(values[0])) < _LEAST_SPREAD:
+    if wanted is None and table.suggested and kind == "neural-net":
+        wanted = table.suggested[0][1]
+    used = _named(table, wanted) if wanted is not None else _default(table, kind)
+    names = tuple(table.names[column] for column in used)
+    if kind == "curve-fit" and len(used) > 2:
+        raise BadInput("columns", "A typed model has one feature, x. Give two columns, the feature first.")
+    if table.rows * (len(used) - 1) > MOST_NUMBERS_TO_FIT:
+        size = f"{len(used) - 1} features of {table.rows:,} rows are more than {MOST_NUMBERS_TO_FIT:,} numbers"
+        raise BadInput("columns", f"{size}, which is the limit. Use fewer features, or a sample of the rows.")
+    u = np.array([measured(column) for column in used[:-1]])
+    usable = ~np.isnan(u).any(axis=0)
+    v, classes, codes = _target(table, measured, kind, used[-1], usable)
+    with_gaps = *u, codes if v is None else v
+    rows = np.flatnonzero(complete := usable & ~np.isnan(with_gaps[-1]))
+    if not len(rows):
+        every = "both" if len(names) == 2 else "all of"
+        raise BadInput("data", f"No row has {every} {listed(names, 'and')}. Choose other columns.")
+    if len(rows) > (most := MOST_ROWS_TO_FIT[kind]):
+        raise BadInput(
+            "data", f"There are {len(rows):,} rows, and {kind} takes at most {most:,}. Use a sample of them."
+        )
+    for name, column in zip(names, with_gaps, strict=True):
+        if 0 < (np.ptp(column[rows]) or abs(column[rows[0]])) < _LEAST_SPREAD:
             raise BadInput("data", f"The numbers in {quoted(name)} are too tiny to fit. Write them in a smaller unit.")
     if table.lines or table.is_frame:
-        check_for_totals(table, rows, with_gaps, max(feature, target))
+        check_for_totals(table, rows, (*u, 2 * codes - 1) if v is None else with_gaps, max(used))
     first = {
-        int(row): (spell(x), labels[bool(y > 0)] if labels else spell(y))
-        for row, x, y in zip(rows[:FIRST_ROWS], u, v, strict=False)
+        row: (
+            *map(spell, u[:, row]),
+            classes.names[int(codes[row])] if classes and v is None else spell(with_gaps[-1][row]),
+        )
+        for row in rows[:FIRST_ROWS].tolist()
     }
-    read = report(table, (feature, target), first, np.flatnonzero(~complete).tolist(), is_default=wanted is None)
-    digest = hashlib.sha256(kind.encode() + u.tobytes() + v.tobytes()).hexdigest()
-    return Sample(kind, names, u, v, labels, table.rows - len(u), table.credit, digest, read)
+    read = report(table, used, first, np.flatnonzero(~complete).tolist(), is_default=wanted is None)
+    features, targets = np.ascontiguousarray(u[:, rows]), np.full(len(rows), np.nan) if v is None else v[rows]
+    left_out = table.rows - len(rows)
+    return Sample(
+        kind, names, features, targets, left_out, table.credit, read, classes, codes[rows] if classes else None
+    )
+
+
+def _target(
+    table: Table, measured: Callable[[int], Array], kind: Kind, column: int, usable: Mask
+) -> tuple[Array | None, Classes | None, Array]:
+    """Its numbers, unless it can only be classes; its classes, if it may be; and each row's place among those."""
+    cells = table.columns[column]
+    if kind == "logistic" or (kind == "neural-net" and not mostly_numeric(cells)):
+        return None, *read_classes(table, column, usable)
+    v = measured(column)
+    if kind == "neural-net" and len(values := np.unique(v[usable & ~np.isnan(v)])) <= MOST_CLASSES:
+        with suppress(BadInput):
+            classes, codes = read_classes(table, column, usable & ~np.isnan(v))
+            if len(classes.names) == len(values):
+                return None if len(values) == 2 else v, classes, codes
+    return v, None, np.empty(0)
 
 
 def _default(table: Table, kind: Kind) -> tuple[int, int]:
     contents = [content_of(table, column) for column in range(len(table.names))]
     numeric = [column for column, content in enumerate(contents) if content is Content.NUMBERS]
-    needed = 2 if kind == "line-fit" else 1
-    if len(numeric) < needed:
-        raise _too_few_numbers(table, contents)
-    pair = (numeric[0], numeric[1]) if kind == "line-fit" else _feature_and_class(table, contents, numeric)
+    wants_class = kind == "logistic" or (kind == "neural-net" and len(numeric) == 1)
+    if len(numeric) < (1 if wants_class else 2):
+        raise _too_few_numbers(table, kind, contents)
+    pair = _feature_and_class(table, kind, contents, numeric) if wants_class else (numeric[0], numeric[1])
     if (table.lines or table.is_frame) and set(numeric) - set(pair):
         _check_default(table, numeric, pair)
     return pair
@@ -132,52 +203,55 @@ def _check_default(table: Table, numeric: list[int], pair: tuple[int, int]) -> N
             )
 
 
-def _feature_and_class(table: Table, contents: list[Content], numeric: list[int]) -> tuple[int, int]:
+def _feature_and_class(table: Table, kind: Kind, contents: list[Content], numeric: list[int]) -> tuple[int, int]:
     # A 0/1 class in the first column would otherwise be taken for the feature, and leave no class to predict.
     for candidate in numeric[:2]:
         for target in range(len(table.names)):
             if (
                 target != candidate
                 and contents[target] not in _LABELS
-                and len(set(_classes(table, target)) - {""}) == 2
+                and len(set(classes_in(table, target)) - {""}) == 2
             ):
                 return candidate, target
     raise BadInput(
         "columns",
-        f"Beside {quoted(table.names[numeric[0]])}, logistic needs a column with exactly two values, such as yes and "
+        f"Beside {quoted(table.names[numeric[0]])}, {kind} needs a column with exactly two values, such as yes and "
         "no. Add one, or name the two columns to see what is wrong with it.",
     )
 
 
-def _too_few_numbers(table: Table, contents: list[Content]) -> BadInput:
+def _too_few_numbers(table: Table, kind: Kind, contents: list[Content]) -> BadInput:
     if others := [column for column, content in enumerate(contents) if content in (*_LABELS, Content.MIXED)]:
         held = f"{quoted(table.names[others[0]])} holds {contents[others[0]]}"
         return BadInput("columns", f"Too few columns hold measurements: {held}. To fit it, choose the two columns.")
     if Content.NUMBERS not in contents:
         return BadInput("data", "No column holds numbers. Separate the columns with commas, semicolons or tabs.")
     only = quoted(table.names[contents.index(Content.NUMBERS)])
-    return BadInput("data", f"Only {only} holds numbers, and line-fit needs two such columns. Add another.")
+    return BadInput("data", f"Only {only} holds numbers, and {kind} needs two such columns. Add another.")
 
 
-def _named(table: Table, columns: str | Sequence[str | int]) -> tuple[int, int]:
+def _named(table: Table, columns: Columns) -> tuple[int, ...]:
     if isinstance(columns, str):
         try:
             columns = next(csv.reader([" ".join(columns.split())], skipinitialspace=True))
         except csv.Error:
             columns = ()
-    if len(columns) != 2:
-        raise BadInput("columns", "Give two names or positions, the feature first, such as 1,2.")
-    feature, target = (_position(table, column) for column in columns)
-    if feature == target:
-        raise BadInput("columns", f"Both are {quoted(table.names[feature])}. Choose two different columns.")
-    return feature, target
+    if len(columns) < 2:
+        raise BadInput("columns", "Give two names or positions, or more: the features first, such as 1,2.")
+    used: list[int] = []
+    for column in (_position(table, column) for column in columns):
+        if column in used:
+            which = "Both" if len(columns) == 2 else "Two of them"
+            raise BadInput("columns", f"{which} are {quoted(table.names[column])}. Choose different columns.")
+        used.append(column)
+    return tuple(used)
 
 
 def _position(table: Table, column: str | int) -> int:
     """An integer is a position. Text is a name if it can be, since a column may be called 2024."""
     wanted = str(column).strip()
     if isinstance(column, str):
-        spellings: tuple[Callable[[str], str], ...] = (str, _folded, lambda name: re.sub(r"[\s_#]", "", _folded(name)))
+        spellings: tuple[Callable[[str], str], ...] = (str, folded, lambda name: re.sub(r"[\s_#]", "", folded(name)))
         for spelling in spellings:
             if spelling(wanted) in (names := list(map(spelling, table.names))):
                 return names.index(spelling(wanted))
@@ -188,10 +262,6 @@ def _position(table: Table, column: str | int) -> int:
     return int(wanted) - 1
 
 
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFKD", text[:_LONGEST_COMPARED]).casefold()
-
-
 def _measurements(table: Table, column: int) -> Array:
     if not any(character.isdigit() for cell in table.columns[column] for character in cell):
         raise BadInput("columns", f"{quoted(table.names[column])} holds no numbers. Choose a column that does.")
@@ -200,48 +270,3 @@ def _measurements(table: Table, column: int) -> Array:
         cell = table.columns[column][too_large.argmax()]
         raise fault(table, column, cell, f"which is beyond ±{spell(_LARGEST)}. Write the column in a larger unit.")
     return values
-
-
-def _classes(table: Table, column: int) -> Sequence[str]:
-    """Each row's class, or "" if it is missing.
-
-    Two values are two classes, whatever they are: + and -, or None and Some. Only among more than two are there
-    missing values to look for, and spellings to merge, such as Yes and yes, or 1 and 1.0.
-    """
-    cells = table.columns[column]
-    counts = Counter(filter(None, cells))
-    if len(counts) <= 2 or len(counts) > _MOST_SPELLINGS:
-        return cells
-    present = [cell for cell, _ in counts.most_common() if not is_missing(cell)]
-    usual: dict[float | str, str] = {}
-    class_of = {cell: usual.setdefault(_meaning(cell), cell) for cell in present}
-    return [class_of.get(cell, "") for cell in cells]
-
-
-def _meaning(label: str) -> float | str:
-    if looks_numeric(label):
-        with suppress(ValueError):
-            return float(label.replace(",", ".").replace("−", "-"))
-    return _folded(label)
-
-
-def _signs(table: Table, column: int, u: Array) -> tuple[Array, tuple[str, str]]:
-    """The larger number or the later word is +1, so 1, yes, true and pass are, whatever the order of the rows."""
-    classes = _classes(table, column)
-    counts = Counter(filter(None, compress(classes, ~np.isnan(u))))
-    common = [label for label, _ in counts.most_common(3)]
-    if len(counts) == 3 and 4 * counts[common[2]] <= counts[common[1]]:
-        raise fault(table, column, common[2], f"whose classes are {_listed(common[:2], ' and ')}. Use one of those.")
-    if len(counts) != 2:
-        has = {0: "no values", 1: "one value"}.get(len(counts), f"{len(counts):,} values")
-        examples = f" ({_listed(common, ', ')}{', …' * (len(counts) > 3)})" if counts else ""
-        raise BadInput("columns", f"{quoted(table.names[column])} has {has}{examples}. Choose one with exactly two.")
-    low, high = sorted(
-        counts, key=lambda label: (label.lower() in _YES, type(_meaning(label)) is str, _meaning(label), label)
-    )
-    sign_of = {low: -1.0, high: 1.0}
-    return np.array([sign_of.get(label, np.nan) for label in classes]), (low, high)
-
-
-def _listed(labels: Iterable[str], joint: str) -> str:
-    return joint.join(map(quoted, labels))

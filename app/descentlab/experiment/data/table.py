@@ -28,7 +28,7 @@ class Table:
     is_frame: bool = field(default=False, compare=False)  # like a file, it may hold more than observations
     title: str = ""
     credit: str = ""
-    suggested: tuple[tuple[str, tuple[str, str]], ...] = ()  # for a kind of fit, the columns to use
+    suggested: tuple[tuple[str, tuple[str, ...]], ...] = ()  # for a kind of fit, the columns to use
 
     @property
     def rows(self) -> int:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -40,8 +40,8 @@ _FOOT_ROWS = 8  # a block of totals, means and the like is no longer than this
 _FEWEST_SUMMED = 3
 
 
-def check_for_totals(table: Table, rows: Integers, fitted: tuple[Array, Array], last_column: int) -> None:
-    """`rows` are those that a fit would use. `fitted` is the two whole columns, with NaN for a gap."""
+def check_for_totals(table: Table, rows: Integers, fitted: Sequence[Array], last_column: int) -> None:
+    """`rows` are those that a fit would use. `fitted` is the whole columns, with NaN for a gap."""
     kept, foot = line_ranges(table.reading.keep), max(len(rows) // 2, len(rows) - _FOOT_ROWS)
     found = (_set_apart(table) if table.lines else {}) | _by_arithmetic(fitted, rows, foot)
     found |= _by_label(table, fitted, last_column, set(found))
@@ -68,7 +68,7 @@ def check_for_totals(table: Table, rows: Integers, fitted: tuple[Array, Array], 
     )
 
 
-def _by_label(table: Table, fitted: tuple[Array, Array], last_column: int, suspects: set[int]) -> dict[int, str]:
+def _by_label(table: Table, fitted: Sequence[Array], last_column: int, suspects: set[int]) -> dict[int, str]:
     """A label that many rows share, such as the grade "average", is a category. After the numbers come remarks."""
     marked: dict[int, str] = {}
     for column, cells in enumerate(table.columns):
@@ -111,7 +111,7 @@ def _set_apart(table: Table) -> dict[int, str]:
     return dict.fromkeys(block, "is set apart from the rows above it")
 
 
-def _by_arithmetic(fitted: tuple[Array, Array], rows: Integers, foot: int) -> dict[int, str]:
+def _by_arithmetic(fitted: Sequence[Array], rows: Integers, foot: int) -> dict[int, str]:
     """Whatever its label: a row at the foot that sums up those above it, or a first row that adds up the rest."""
 
     def sums_up(row: int, part: slice, *tests: Callable[[float, Array], bool]) -> bool:

@@ -1,17 +1,16 @@
 """A visitor's own table, in a form that is cheap to hold and to pass between processes."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from descentlab.experiment.data.objects import read
 from descentlab.experiment.data.reading import UNSTATED, Reading
-from descentlab.experiment.data.sample import MOST_ROWS_TO_FIT, Kind, Sample, choose
+from descentlab.experiment.data.sample import MOST_ROWS_TO_FIT, Columns, Kind, Sample, column_reader
 from descentlab.experiment.data.table import Table
 from descentlab.experiment.data.text import decode, read_text, split_lines
 from descentlab.problems import BadInput
 
-Columns = str | Sequence[str | int]
 _FIRST_LINES, _LAST_LINES, _LONGEST_LINE = 8, 4, 200
 
 
@@ -32,14 +31,14 @@ class Upload:
     choices: Mapping[Kind, Sample | BadInput] = field(default_factory=dict, repr=False)
     excerpt: Mapping[int, str] = field(default_factory=dict, repr=False)  # the first and last lines, by number
 
-    def sample(self, kind: Kind, columns: Columns = "") -> Sample:
+    def sample(self, kind: Kind, columns: Columns = "", positive: str = "") -> Sample:
         """The columns last chosen for this kind of fit. Others take a call of `reread`."""
         choice = self.choices[kind]
         if isinstance(choice, BadInput):
             raise BadInput(choice.setting, choice.reason)
         if columns and tuple(columns) != choice.names:
-            raise BadInput("columns", "Pick the columns of your own table from the two menus under its name.")
-        return choice
+            raise BadInput("columns", "Pick the columns of your own table from the menus under its name.")
+        return choice.predicting(positive)
 
 
 def as_upload(title: str, table: Table, columns: Mapping[str, Columns]) -> Upload:
@@ -67,9 +66,10 @@ def reread(upload: Upload, columns: Mapping[str, Columns]) -> Upload:
 
 def _with_choices(upload: Upload, table: Table, columns: Mapping[str, Columns]) -> Upload:
     choices: dict[Kind, Sample | BadInput] = {}
+    read_columns = column_reader(table)
     for kind in MOST_ROWS_TO_FIT:
         try:
-            choices[kind] = choose(table, kind, columns.get(kind, ""))
+            choices[kind] = read_columns(kind, columns.get(kind, ""))
         except BadInput as problem:
             choices[kind] = problem
     return replace(upload, names=table.names, choices=choices)

@@ -22,8 +22,10 @@ from descentlab.experiment.settings.parameter_types import (
     StepSize,
     Switch,
     Whole,
+    read_number,
 )
 from descentlab.mathematics.losses.from_formula import TYPED
+from descentlab.mathematics.losses.network import ACTIVATIONS
 from descentlab.mathematics.methods.draws import SAMPLINGS
 from descentlab.mathematics.methods.method import Method
 from descentlab.mathematics.methods.own_rules import own_method
@@ -52,7 +54,7 @@ class Data(Setting):
 
 
 class Columns(Setting):
-    accepts = "two names or positions, written feature,target"
+    accepts = "names or positions, written feature,…,target"
 
     def read(self, given: Any) -> str | tuple[str | int, ...]:
         return tuple(given) if isinstance(given, Sequence) and not isinstance(given, str) else str(given).strip()
@@ -61,6 +63,25 @@ class Columns(Setting):
         if isinstance(value, str):
             return value
         return ",".join('"{}"'.format(n.replace('"', '""')) if {*n} & {*',"'} else n for n in map(str, value))
+
+
+class Widths(Setting):
+    accepts = "one or two layer widths, such as 16 or 8,8"
+
+    def read(self, given: Any) -> str:
+        text = ",".join(map(str, given)) if isinstance(given, list | tuple) else str(given).strip().strip("()[],")
+        widths = re.split(r"\s*[,;x×+\s]\s*", text)
+        if len(widths) > 2 or not all(re.fullmatch(r"[1-9][0-9]{0,5}", width) for width in widths):
+            raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
+        return ",".join(widths)
+
+
+class Share(Real):
+    def read(self, given: Any) -> Any:
+        is_percent = isinstance(given, str) and given.strip().endswith("%")
+        return (
+            self.check(read_number(given.strip()[:-1], self.name) / 100, given) if is_percent else super().read(given)
+        )
 
 
 class HeaderLine(Setting):
@@ -158,10 +179,23 @@ class SurfaceSettings(Holder):
     dim = Whole(10, "Variables n", "How many variables spectrum and worst-case have.", (2, 1000), (2, 1000), True)
     angle = Real(0.0, "Angle", "How far the ellipse is turned anticlockwise, in degrees.", (-360, 360), (-90, 90))
     delta = Real(0.1, "Width δ", "Where Huber's parabola turns straight.", (1e-9, 1e3), (1e-3, 2), logarithmic=True)
-    data = Data("", "Data", "The rows that line-fit or logistic is fitted to.")
-    columns = Columns("", "Columns", "The feature and the target; by default the first two that suit.")
-    standardize = Switch(False, "Standardize", "Rescale the feature to mean 0 and deviation 1.")
-    l2 = Real(0.0, "L2 weight λ", "The penalty on logistic's coefficients; none unless given.", (0, 1e6), (0, 0.3))
+    data = Data("", "Data", "The rows that a model is fitted to.")
+    columns = Columns("", "Columns", "The features, then the target; by default the first two that suit.")
+    positive = Setting("", "Class", "The class to predict, against all the rest.")
+    standardize = Switch(
+        False, "Standardize", "Rescale each feature, and a network's numeric target, to mean 0 and deviation 1."
+    )
+    holdout = Share(0.0, "Held out", "The share of the rows that is kept out of training.", (0, 0.9))
+    model = Setting("a*exp(-b*x)", "Model", "For curve-fit: a formula in the feature x. Other letters are parameters.")
+    hidden = Widths("16", "Hidden layers", "For neural-net: the number of units in each hidden layer.")
+    activation = Choice("tanh", "Activation", "What a hidden unit does to its sum.", lambda: ACTIVATIONS)
+    l2 = Real(
+        0.0,
+        "L2 weight λ",
+        "The penalty on the parameters of logistic and neural-net; none unless given.",
+        (0, 1e6),
+        (0, 0.3),
+    )
 
 
 class FileSettings(Holder):
@@ -180,7 +214,9 @@ class Shared(SurfaceSettings):
     start = Coordinates((0.0, 0.0), "Start", "The point where the runs begin. Inside `vs`, that run's own.")
     window = Rectangle(None, "Window", "The part of the plane in the picture. It never changes a run.")
     home = Rectangle(None, "Home", "The window that a formula's suggested η is worked out for, if not `window`.")
-    seed = Whole(0, "Seed", "Picks the random draws; all runs get the same ones.", (0, 2**32 - 1))
+    seed = Whole(
+        0, "Seed", "Picks the noise, batches, held-out rows and a network's start, for all runs alike.", (0, 2**32 - 1)
+    )
     steps = Whole(500, "Steps", "The most steps a run may take.", (1, MOST_STEPS))
     stop = Choice("gradient", "Stop on", "The rule that ends a run early.", STOPPING_RULES.keys)
     tol = Real(1e-6, "Tolerance", "The stopping rule's threshold.", (-1e12, 1e12))

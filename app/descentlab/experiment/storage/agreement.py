@@ -49,7 +49,13 @@ class _Record(NamedTuple):
     @classmethod
     def of(cls, record: Mapping[str, Any], variables: int) -> "_Record":
         numbers = np.column_stack([np.array(record[name], dtype=float) for name in _COLUMNS])
-        fit = np.array([record["fit"]["w"], record["fit"]["b"]], dtype=float).reshape(2) if "fit" in record else None
+        fit = None
+        if "fit" in record:
+            named = record["fit"]
+            values = (
+                [*dict(named["parameters"]).values()] if "parameters" in named else np.append(named["w"], named["b"])
+            )
+            fit = np.array(values, dtype=float).reshape(variables)
         return cls(numbers.reshape(len(numbers), variables + 2), record["steps"], fit)
 
 
@@ -72,9 +78,10 @@ def _judge(run: Result, record: _Record) -> tuple[Standing, str]:
     if not len(recorded) or steps != len(recorded) - 1:
         return "differs", f"{run.name} differs: the file's count of steps is not that of its own path."
     if fit is not None:
-        first, last = _finite(run.experiment.loaded.in_data_units(recorded[[0, -1], :2].T).T)
+        first, last = _finite(run.experiment.loaded.in_data_units(recorded[[0, -1], : len(fit)].T).T)
         if _apart(np.array([first, last]), np.array([first, fit]), len(fit)).any():
-            return "differs", f"{run.name} differs: the file's fitted w and b are not where its own path ends."
+            what = "w and b" if run.objective.variables == ("w", "b") else "parameters"
+            return "differs", f"{run.name} differs: the file's fitted {what} are not where its own path ends."
     made = _numbers(run)
     if (step := _first_difference(made, recorded)) is None:
         within = f"to within {numeral(TOLERANCE)}"

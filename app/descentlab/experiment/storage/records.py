@@ -60,7 +60,7 @@ def as_csv(comparison: Comparison, with_link: bool = False) -> str:
     numbered = len(comparison) > 1
     header = ["run"] * numbered + ["step", *comparison[0].objective.variables, "loss", "gradient_norm"]
     loaded = comparison.experiment.loaded
-    header += ["w_in_data_units", "b_in_data_units"] if loaded.units else []
+    header += [f"{name}_in_data_units" for name in loaded.objective.variables] if loaded.units else []
     is_labelled = any(result.recipe.label for result in comparison)
     training = _of_training(comparison[0], comparison)
     writer.writerow(header + ["link"] * with_link + ["step_size"] + ["label"] * is_labelled + [*training])
@@ -128,9 +128,22 @@ def _record(result: Result) -> dict[str, Any]:
 def _fit_record(result: Result) -> dict[str, Any]:
     if not (fit := fitted(result)):
         return {}
-    w, b = _listed([fit.w, fit.b])
-    best = fit.best and dict(zip("wb", _listed(fit.best), strict=True))
-    record = {"model": fit.model, "units": "the data's own", "w": w, "b": b, "best": best, "penalty": fit.penalty}
+    if not fit.is_linear:
+        parameters = dict(zip(fit.parameters, _listed(fit.path[-1]), strict=True))
+        return {"fit": {"model": fit.model, "parameters": parameters, "penalty": fit.penalty}}
+
+    def named(point: ArrayLike) -> dict[str, Any]:
+        *w, b = _listed(point)
+        return {"w": w[0] if len(w) == 1 else w, "b": b}
+
+    best = fit.best and named(fit.best)
+    record = {
+        "model": fit.model,
+        "units": "the data's own",
+        **named(fit.path[-1]),
+        "best": best,
+        "penalty": fit.penalty,
+    }
     converted = {"path_units": "standardized", "path_in_data_units": _listed(fit.path)} if fit.standardized else {}
     return {"fit": record} | converted
 

@@ -1,4 +1,4 @@
-"""Losses that fit w·u + b to rows of data. A point is (w, b)."""
+"""Losses that fit w·u + b to rows of data with one feature. A point is (w, b)."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -11,29 +11,30 @@ from numpy.typing import ArrayLike
 from descentlab.mathematics.arrays import Array, Integers, PerPoint
 
 _BLOCK = 32_768  # points × rows worked on at once: few enough to stay in the processor's cache
-_MOST_UNEQUAL_SIDES = 5  # beyond this, a square window leaves the valley a sliver along one axis
+MOST_UNEQUAL_SIDES = 5  # beyond this, a square window leaves the valley a sliver along one axis
 _GENTLE_MARGIN = 0.7
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Standardization:
-    """The change of units that gives a feature mean 0 and deviation 1. A constant feature becomes all zeros."""
+    """The change of units that gives each feature mean 0 and deviation 1. A constant feature becomes all zeros."""
 
-    mean: float
-    deviation: float
+    mean: Array
+    deviation: Array
 
     @classmethod
     def of(cls, u: ArrayLike) -> "Standardization":
-        mean, _, variance = _centred(np.asarray(u, float))
-        return cls(mean, math.sqrt(variance) or 1.0)
+        """`u` is one feature, or has shape `(features, rows)`."""
+        mean, _, variance = zip(*map(centred, np.array(u, float, ndmin=2)), strict=True)
+        return cls(np.array(mean), np.array([math.sqrt(each) or 1.0 for each in variance]))
 
     def apply(self, u: ArrayLike) -> Array:
-        return np.asarray((np.asarray(u, float) - self.mean) / self.deviation)
+        return np.asarray(((np.asarray(u, float).T - self.mean) / self.deviation).T)
 
     def coefficients(self, x: Array) -> Array:
-        """The (w, b) in the data's own units that predict what `x` predicts from the standardized feature."""
-        w = x[0] / self.deviation
-        return np.array([w, x[1] - w * self.mean])
+        """The (w, b) in the data's own units that predict what `x` predicts from the standardized features."""
+        w = np.transpose(x[:-1]) / self.deviation
+        return np.array([*w.T, x[-1] - (w * self.mean).sum(-1).T])
 
 
 class LineFit:
@@ -46,8 +47,8 @@ class LineFit:
     def __init__(self, u: ArrayLike, v: ArrayLike) -> None:
         self.u, self.v = np.array(u, float), np.array(v, float)
         self.rows = len(self.u)
-        self._mean, self._du, self._variance = _centred(self.u)
-        v_mean, dv, _ = _centred(self.v)
+        self._mean, self._du, self._variance = centred(self.u)
+        v_mean, dv, _ = centred(self.v)
         self.L = _largest_eigenvalue(self._mean, self._variance)
         self.mu = self._variance / self.L  # the determinant over L; the usual formula cancels when κ is large
         self.pl: float | None = self.mu or self.L
@@ -62,6 +63,9 @@ class LineFit:
     def predict(self, x: Array, u: ArrayLike) -> Array:
         """The line's height, of shape `(*batch, *u.shape)`."""
         return _line(x, u)
+
+    def outputs(self, x: Array, u: Array) -> Array:
+        return _line(x, u[0])
 
     def gap(self, x: Array) -> PerPoint:
         """f − f*, accurate even where it is too small to change f."""
@@ -108,7 +112,7 @@ class Logistic:
         self._s = np.repeat([-1.0, 1.0], [len(self._low), len(self._high)])
         self._share = np.concatenate([low_counts, high_counts]) / self.rows
         self._pull = -self._s * self._share
-        self._mean, _, self._variance = _centred(self.u)
+        self._mean, _, self._variance = centred(self.u)
         self.cost = 8 * len(self._u)
         self.L = _largest_eigenvalue(self._mean, self._variance) / 4 + self.l2
         self.mu = self.l2
@@ -137,6 +141,9 @@ class Logistic:
     def predict(self, x: Array, u: ArrayLike) -> Array:
         """The probability of the sign +1, of shape `(*batch, *u.shape)`."""
         return probability(_line(x, u))
+
+    def outputs(self, x: Array, u: Array) -> Array:
+        return _line(x, u[0])
 
     def value(self, x: Array) -> PerPoint:
         def sums(w: PerPoint, b: PerPoint) -> list[PerPoint]:
@@ -214,9 +221,9 @@ class Frame:
 
 def frame(fit: LineFit | Logistic) -> Frame:
     """A window round the best fit, and a start that slopes the wrong way yet is still in sight of the data."""
-    mean, _, variance = _centred(fit.u)
+    mean, _, variance = centred(fit.u)
     if isinstance(fit, LineFit):
-        v_mean, _, v_variance = _centred(fit.v)
+        v_mean, _, v_variance = centred(fit.v)
         best, ridge = fit.minimum, 0.0
         size = max(math.sqrt(v_variance), 1e-9 * abs(v_mean)) if v_variance else abs(v_mean) or 1.0
     else:
@@ -227,14 +234,14 @@ def frame(fit: LineFit | Logistic) -> Frame:
     w, b = map(float, best)
     radius = 1.5 * max(size, abs(w) * tilt if variance else 0)
     if isinstance(fit, LineFit):
-        w0 = _rounded(w - math.copysign(radius / tilt, w), radius / tilt)
-        b0 = _rounded(b - pivot * (w0 - w) - math.copysign(radius / lift, pivot * w), radius / lift)
+        w0 = rounded_at(w - math.copysign(radius / tilt, w), radius / tilt)
+        b0 = rounded_at(b - pivot * (w0 - w) - math.copysign(radius / lift, pivot * w), radius / lift)
     else:  # where the curve is flat against 0 or 1 there is no curvature, and Newton's method is flung away
         slope = _GENTLE_MARGIN / max(tilt, float(np.abs(fit.u - pivot).max()) / 2)
-        w0 = _rounded(-math.copysign(slope, w), slope)
-        b0 = _rounded(-pivot * w0 - math.copysign(_GENTLE_MARGIN / lift, pivot * w), _GENTLE_MARGIN / lift)
+        w0 = rounded_at(-math.copysign(slope, w), slope)
+        b0 = rounded_at(-pivot * w0 - math.copysign(_GENTLE_MARGIN / lift, pivot * w), _GENTLE_MARGIN / lift)
     half_w, half_b = 1.3 * abs(w0 - w), 1.3 * max(abs(b0 - b), radius / lift)
-    if equal_scales := max(half_w, half_b) <= _MOST_UNEQUAL_SIDES * min(half_w, half_b):
+    if equal_scales := max(half_w, half_b) <= MOST_UNEQUAL_SIDES * min(half_w, half_b):
         half_w = half_b = max(half_w, half_b)
     return Frame((w - half_w, w + half_w, b - half_b, b + half_b), (w0, b0), equal_scales)
 
@@ -247,12 +254,12 @@ def _place_to_look(fit: Logistic) -> Array:
     return units.coefficients(_place_to_look(Logistic(units.apply(fit.u), fit.signs, 0.01)))
 
 
-def _rounded(value: float, scale: float) -> float:
+def rounded_at(value: float, scale: float) -> float:
     """`value` without the digits that are too fine to see at `scale`."""
     return round(value, 1 - math.floor(math.log10(scale))) + 0.0
 
 
-def _centred(values: Array) -> tuple[float, Array, float]:
+def centred(values: Array) -> tuple[float, Array, float]:
     """The mean, the deviations from it and the variance. The second pass removes the first one's rounding."""
     rough = values[0] if values.min() == values.max() else values.mean()
     deviations = values - rough

@@ -10,7 +10,6 @@ from descentlab.mathematics.arrays import Array, PerPoint, Point
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.formula.ranges import UNKNOWN, LowerBound, lower_bound
 from descentlab.mathematics.losses.box import Box
-from descentlab.mathematics.losses.fits import LineFit
 from descentlab.mathematics.losses.function import Function, MeanOverRows
 from descentlab.mathematics.losses.quadratic import Quadratic
 
@@ -79,7 +78,8 @@ class Objective:
 
     def gap(self, x: Array, loss: PerPoint) -> PerPoint:
         """f − f* at `x`, where f is `loss`. A fit's own formula avoids the cancellation in that difference."""
-        return self.function.gap(x) if isinstance(self.function, LineFit) else loss - self.facts.f_star
+        own = getattr(self.function, "gap", None)
+        return own(x) if own else loss - self.facts.f_star
 
     @cached_property
     def rows(self) -> int | None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from descentlab.experiment.catalogue import Source, is_same
-from descentlab.experiment.data import LEFT_BEHIND, Kind, Sample, Upload, check_length, reread
+from descentlab.experiment.data import LEFT_BEHIND, MOST_ROWS_TO_FIT, Kind, Sample, Upload, check_length, reread
 from descentlab.experiment.settings.declarations import reading_of
 from descentlab.experiment.storage.links import read_link
 from descentlab.experiment.storage.saved import read_saved_as_upload
@@ -124,12 +124,12 @@ async def _open_with(session: Session, link: str, table: Upload) -> bool:
     """False if the link waits for no table. Raises if this one cannot give the link's columns."""
     linked, _ = read_link(link)
     kind = linked.get("surface", "line-fit")
-    if linked.get("data") != LEFT_BEHIND or kind not in ("line-fit", "logistic"):
+    if linked.get("data") != LEFT_BEHIND or kind not in MOST_ROWS_TO_FIT:
         return False
     table = await session.in_worker(
         reread, replace(table, reading=reading_of(linked)), {kind: linked.get("columns", "")}
     )
-    table.sample(kind)
+    table.sample(kind, positive=linked.get("positive", ""))
     session.open(link, data=table, columns=None)
     return True
 
@@ -143,9 +143,9 @@ def _kind(session: Session) -> Kind:
 
 
 def _kind_for(session: Session, table: Upload) -> Kind:
-    """The open kind of fit, unless the table has just two columns and they suit only the other."""
+    """The open kind of fit, unless the table has just two columns and they suit only another."""
     suited = [kind for kind, choice in table.choices.items() if isinstance(choice, Sample)]
-    return suited[0] if len(suited) == 1 and len(table.names) == 2 else _kind(session)
+    return suited[0] if suited and _kind(session) not in suited and len(table.names) == 2 else _kind(session)
 
 
 def _fit(session: Session, kind: Kind, own: Source) -> None:
