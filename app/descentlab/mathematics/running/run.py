@@ -14,6 +14,7 @@ from descentlab.mathematics.methods.recipe import Recipe
 
 SHORTEST_TREND = 8  # fewer steps show no trend
 TAIL = 32
+RUNNING = "running"  # in place of a stopping rule's name, while a run is still being made
 _GLIMPSES, _NOISY_GLIMPSES = 16, 64
 
 
@@ -67,6 +68,11 @@ class Run:
         if not (rows := self.objective.rows):
             return None
         return np.append(0, np.cumsum(np.diff(self.work[:, 0]) * batch_sizes(self.recipe, rows, self.steps))) / rows
+
+    @property
+    def is_finished(self) -> bool:
+        """Whether it has stopped. If not, its `outcome` says nothing."""
+        return self.stopped_by != RUNNING
 
     @property
     def steps(self) -> int:

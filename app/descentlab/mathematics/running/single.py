@@ -1,6 +1,7 @@
-"""The loop that turns a rule into a run with its whole path. `endings.py` has the one for many runs at once."""
+"""The loop that turns a rule into a run with its whole path. `batched.py` has the one for many runs at once."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from time import perf_counter
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.method import Steps
 from descentlab.mathematics.methods.oracle import Oracle, launch
 from descentlab.mathematics.methods.recipe import Recipe
-from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL, Breakdown, Endings, Run
+from descentlab.mathematics.running.run import RUNNING, SHORTEST_TREND, TAIL, Breakdown, Endings, Outcome, Run
 from descentlab.mathematics.running.stopping import STOPPING_RULES, Patience, Reading
 from descentlab.tasks.pausable import PAUSE_SECONDS, Task, share
 
@@ -30,39 +31,87 @@ class _Stretch(NamedTuple):
     beyond: Array | None = None  # the next iterate, if it cannot be used
 
 
+class _Record:
+    """The iterates so far. A long path of many variables is large, so it is written in place and never joined."""
+
+    def __init__(self, objective: Objective, recipe: Recipe) -> None:
+        self.objective, self.recipe = objective, recipe
+        self._path = np.empty((recipe.steps + 1, objective.dimension))
+        self._columns: list[tuple[Array, Array, Integers, Array]] = []
+        self.count = 0
+
+    def add(self, stretch: _Stretch) -> None:
+        self._path[self.count : self.count + len(stretch.path)] = stretch.path
+        self._columns.append((stretch.loss, stretch.gradient_norm, stretch.work, stretch.held_out_loss))
+        self.count += len(stretch.path)
+
+    def trim(self) -> None:
+        if self.count < len(self._path):
+            self._path = self._path[: self.count].copy()
+
+    def as_run(self) -> Run:
+        loss, gradient_norm, work, held_out = map(np.concatenate, zip(*self._columns, strict=True))
+        numbers = self._path[: self.count], loss, gradient_norm, work
+        held_out_loss = held_out if self.objective.held_out else None
+        return Run(
+            self.objective, self.recipe, *numbers, RUNNING, None, Outcome.UNFINISHED, held_out_loss=held_out_loss
+        )
+
+
+class Descent:
+    """A run that is made a piece at a time, and can be looked at in between."""
+
+    def __init__(self, objective: Objective, recipe: Recipe, start: Point) -> None:
+        self._inputs = objective, recipe, start
+        self.run: Run | None = None  # once it is finished
+        self._begin()
+
+    def _begin(self) -> None:
+        objective, recipe, start = self._inputs
+        self._record, self.fraction = _Record(objective, recipe), 0.0
+        self._work = _descend(self._record, start)
+
+    def advance(self) -> None:
+        try:
+            self.fraction = max(self.fraction, next(self._work))
+        except StopIteration as done:
+            self.run, self.fraction = done.value, 1.0
+        except BaseException:
+            self._begin()  # a generator that has raised is spent
+            raise
+
+    def so_far(self) -> Run:
+        """It must have advanced."""
+        return self.run or self._record.as_run()
+
+
 def descend(objective: Objective, recipe: Recipe, start: Point) -> Task[Run]:
     """One run, with its whole path."""
+    return _descend(_Record(objective, recipe), start)
+
+
+def _descend(record: _Record, start: Point) -> Task[Run]:
+    objective, recipe = record.objective, record.recipe
     origin = Reading(objective, np.array(start, dtype=float))
     f, iterates = launch(objective, recipe, origin.x.copy())
-    stretches: list[_Stretch] = []
-    steps, patience = 0, Patience(recipe.patience)
+    before, patience = None, Patience(recipe.patience)
     for points, work in _in_blocks(origin.x, f, iterates):
-        before = stretches[-1] if stretches else None
-        stretches.append(last := _until_the_end(recipe, origin, points, work, before, patience))
+        before = last = _until_the_end(recipe, origin, points, work, before, patience)
+        record.add(last)
         if last.fired or last.beyond is not None:
             break
-        steps += len(points)
-        yield steps / (recipe.steps + 1)
-    path, loss, gradient_norm, counts, held_out = map(np.concatenate, [*zip(*stretches, strict=True)][:5])
+        yield record.count / (recipe.steps + 1)
+    record.trim()
+    run = record.as_run()
 
-    ends = _as_endings(objective, recipe, f, last._replace(path=path, loss=loss))
+    ends = _as_endings(objective, recipe, f, last._replace(path=run.path, loss=run.loss))
     judged = yield from share(Judge(objective)(recipe, ends), 999, 1000)
     stopped_by = recipe.stop if last.fired else "budget"
     if ends.no_line_minimum[0]:
         stopped_by = Breakdown.NO_LINE_MINIMUM
     elif ends.broke[0]:
         stopped_by = Breakdown.DOMAIN if (yield from left_the_domain(objective, ends))[0] else Breakdown.OVERFLOW
-    ending = stopped_by, last.beyond, OUTCOMES[judged.codes[0]]
-    return Run(
-        objective,
-        recipe,
-        path,
-        loss,
-        gradient_norm,
-        counts,
-        *ending,
-        held_out_loss=held_out if objective.held_out else None,
-    )
+    return replace(run, stopped_by=stopped_by, beyond=last.beyond, outcome=OUTCOMES[judged.codes[0]])
 
 
 def _in_blocks(start: Array, f: Oracle, iterates: Steps) -> Iterator[tuple[Array, Integers]]:
@@ -72,7 +121,7 @@ def _in_blocks(start: Array, f: Oracle, iterates: Steps) -> Iterator[tuple[Array
     that the steps taken past its end are few.
     """
     points, work = [start], [(0, 0, 0)]
-    done, size = 0, 4
+    done, size = 0, 4 if len(start) <= 2 else 1  # with many variables, one step may be long
     while True:
         began = perf_counter()
         with np.errstate(all="ignore"):
