@@ -18,7 +18,7 @@ import { fill, showValues } from "descentlab/controls/regions.js";
 import { wirePresenting } from "descentlab/controls/presenting.js";
 import { wirePlayback } from "descentlab/controls/playback.js";
 
-/** Announces each message as a `parts` event and each drawn frame as a `drawn` event, on its root element. */
+/** Announces on its root element each action as a `sent` event, each message as `parts`, and each frame as `drawn`. */
 export class Lab {
   parts = /** @type {Parts} */ ({}); // the latest of every part
   /** @type {Record<string, Plot>} */
@@ -36,15 +36,16 @@ export class Lab {
   /**
    * @param {HTMLElement} root
    * @param {Parts} opening
+   * @param {(lab: Lab) => void} silent called when Python has long given no answer
    */
-  constructor(root, opening) {
+  constructor(root, opening, silent = reportSilence) {
     this.root = Object.assign(root, { lab: this }); // where Panel's entry, tests and the console can reach it
     this.style = styleOf(root);
     this.address = new Address(opening.address !== null);
     this.channel = new Channel({
       show: (parts) => this.#show(parts),
       playhead: () => (this.#reportedStep = this.player.step),
-      silent: () => reportSilence(this),
+      silent: () => silent(this),
     });
     for (const host of /** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-slot]"))) {
       this.#addPlot(host, opening.plots);
@@ -73,9 +74,14 @@ export class Lab {
     this.#show(opening);
   }
 
-  /** @param {any} model Panel's component */
+  /** The limit is for a tab in the background, which draws nothing. */
+  firstPaint() {
+    return Promise.race([this.plots.landscape.backdrop?.painted, new Promise((wake) => setTimeout(wake, 400))]);
+  }
+
+  /** @param {any} model Panel's component, or the site's worker */
   connect(model) {
-    this.channel.connect(model, model.opened ? undefined : { do: "open_link", link: this.address.asked, stay: true });
+    this.channel.connect(model, model.opened ? undefined : { do: "open_link", link: this.address.asked, stay: "run" in this.parts });
   }
 
   /**
@@ -86,6 +92,7 @@ export class Lab {
     const gesture = key && `${key} ${this.#gesture}`;
     this.root.setAttribute("aria-busy", "true");
     this.channel.send({ ...action, gesture }, gesture);
+    this.root.dispatchEvent(new CustomEvent("sent", { detail: action }));
   };
 
   /**
@@ -226,9 +233,18 @@ export class Lab {
     const caveat = this.parts.linkCaveat;
     if (copied) return this.notify(`Link copied. ${caveat ?? ""}`, caveat ? 10 : 3);
     // A frame or a notebook has no address bar to copy it from.
-    this.notify(`The browser keeps the clipboard closed, so copy the link from here. ${caveat ?? ""}`, 0);
+    this.offerToCopy("Link", this.address.url, `The browser keeps the clipboard closed, so copy the link from here. ${caveat ?? ""}`);
+  }
+
+  /**
+   * @param {string} ariaLabel
+   * @param {string} value
+   * @param {string} advice
+   */
+  offerToCopy(ariaLabel, value, advice) {
+    this.notify(advice, 0);
     const notice = this.#find(".notice");
-    const box = Object.assign(document.createElement("input"), { className: "box", readOnly: true, value: this.address.url, ariaLabel: "Link" });
+    const box = Object.assign(document.createElement("input"), { className: "box", readOnly: true, value, ariaLabel });
     box.style.cssText = "display: block; width: 100%; margin-top: 0.4em; color: var(--ink); text-align: left";
     box.onblur = () => (notice.hidden = true);
     notice.appendChild(box).focus();

@@ -71,5 +71,6 @@ interface Parts {
   awaitedTable: "asked for" | "missed" | null;
   uploadTicket: number | null;
   uploadLimit: { bytes: number; refusal: string };
-  download: { name: string; content: Uint8Array<ArrayBuffer>; caveats: string[] };
+  download: { name: string; content: Uint8Array<ArrayBuffer>; caveats: string[]; isStill: boolean };
+  command: { text: string; advice: string };
 }

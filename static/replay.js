@@ -40,6 +40,8 @@ export async function replay(page) {
   if (relief) relief.angles = parts.angles;
   wireKeys(root, page);
   player.load(parts.steps, parts.at);
+  // One frame measures the plots and the next draws them. A still is taken after that.
+  for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
 }
 
 /**

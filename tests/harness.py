@@ -12,6 +12,10 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 ROOT = Path(__file__).resolve().parents[1]
+# CI names a fresh install of the wheel.
+COMMAND = (
+    [os.environ["INSTALLED_COMMAND"]] if "INSTALLED_COMMAND" in os.environ else [sys.executable, "-m", "descentlab"]
+)
 HOW_TO_GET_A_BROWSER = "No Chromium found. Install one on PATH, or run: python -m playwright install chromium"
 
 
@@ -51,6 +55,33 @@ def serving(command, port, cwd=ROOT, **options):
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGTERM)  # with the processes that it started
         process.wait(20)
+
+
+def file_server(port, folder):
+    return [sys.executable, "-m", "http.server", "--bind", "127.0.0.1", "--directory", str(folder), str(port)]
+
+
+def build_site(folder, *options):
+    program("npm")
+    done = subprocess.run([*COMMAND, "site", folder, *options], capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    return done
+
+
+@contextmanager
+def serving_files(folder):
+    """Yields the folder's address, which is under a sub-path of a plain file server."""
+    port = free_port()
+    with serving(file_server(port, Path(folder).parent), port, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
+        yield f"http://localhost:{port}/{Path(folder).name}/"
+
+
+@contextmanager
+def static_site(folder, *options):
+    """Builds the site into a new folder, and yields its address."""
+    build_site(folder, *options)
+    with serving_files(folder) as address:
+        yield address
 
 
 def only_dejavu(folder):

@@ -29,14 +29,23 @@ export function wireExports(lab) {
   });
   lab.root.addEventListener("pointerdown", (event) => event.composedPath().includes(region) || close());
 
-  lab.root.addEventListener("parts", (event) => {
-    const { download } = /** @type {CustomEvent<Parts>} */ (event).detail;
+  lab.root.addEventListener("parts", async (event) => {
+    const { download, command } = /** @type {CustomEvent<Parts>} */ (event).detail;
+    if (command) lab.offerToCopy("Command", command.text, command.advice);
     if (!download) return;
     Reflect.deleteProperty(lab.parts, "download");
-    const href = URL.createObjectURL(new Blob([download.content], { type: "application/octet-stream" }));
+    const file = await fileOf(download).catch(() => null);
+    if (!file) return lab.notify("This browser could not make the picture. Export HTML, or take a screenshot.", 10);
+    const href = URL.createObjectURL(file);
     Object.assign(document.createElement("a"), { href, download: download.name }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
     field("rows").checked = false; // each file is a choice of its own
     lab.notify([`Exported ${download.name}.`, ...download.caveats].join(" "), download.caveats.length ? 20 : 3);
   });
+}
+
+/** @param {Parts["download"]} download */
+async function fileOf({ content, isStill }) {
+  if (isStill) return (await import("descentlab/site/still.js")).stillOf(content);
+  return new Blob([content], { type: "application/octet-stream" });
 }

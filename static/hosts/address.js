@@ -1,4 +1,4 @@
-// The address bar holds the experiment, so it is also how the page comes back after losing its server.
+// The address bar holds the experiment, so it is also how the page comes back after losing Python.
 
 const WRITE_EVERY_MS = 350; // Safari refuses more than 100 changes in 30 seconds
 const POLL_MS = 1500;
@@ -67,7 +67,12 @@ export class Address {
     // The random wait keeps a whole class from returning in the same instant.
     do await new Promise((wake) => setTimeout(wake, POLL_MS * (0.5 + Math.random())));
     while (!(await this.serverAnswers()));
-    history.replaceState(null, "", step() ? `${this.link}&at=${step()}` : this.link);
+    this.reopen(step());
+  }
+
+  /** @param {number} step */
+  reopen(step) {
+    if (this.link) history.replaceState(null, "", step ? `${this.link}&at=${step}` : this.link);
     location.reload();
   }
 }

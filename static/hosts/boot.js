@@ -10,8 +10,7 @@ const CONNECTING_MS = 30_000; // a firewall may drop the connection and say noth
 const root = /** @type {HTMLElement} */ (document.querySelector(".lab"));
 const lab = new Lab(root, unpackText(document.getElementById("opening")?.textContent ?? ""));
 
-// The limit is for a tab in the background, which draws nothing.
-await Promise.race([lab.plots.landscape.backdrop?.painted, new Promise((wake) => setTimeout(wake, 400))]);
+await lab.firstPaint();
 
 const { content } = /** @type {HTMLTemplateElement} */ (document.getElementById("connection"));
 for (const inert of content.querySelectorAll("script")) {

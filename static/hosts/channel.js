@@ -17,13 +17,13 @@ export class Channel {
 
   /**
    * Actions wait until this is called.
-   * @param {any} model Panel's component
+   * @param {any} model Panel's component, or the site's worker
    * @param {Action} [first] goes ahead of them
    */
   connect(model, first) {
     this.model = model;
     model.on("msg:custom", (/** @type {Packed} */ packed) => this.#receive(unpack(packed)));
-    model.document.on_event("connection_lost", this.page.silent);
+    model.document?.on_event("connection_lost", this.page.silent);
     if (first) this.#waiting.unshift({ key: undefined, action: first });
     this.#flush();
     // A connection that died while the laptop slept says nothing until it is used.

@@ -1,15 +1,9 @@
 """The command, from an empty folder. CI runs this again with INSTALLED_COMMAND naming a fresh install of the wheel."""
 
-import os
 import subprocess
-import sys
 
-from harness import free_port, serving
+from harness import COMMAND, free_port, serving
 from playwright.sync_api import expect
-
-COMMAND = (
-    [os.environ["INSTALLED_COMMAND"]] if "INSTALLED_COMMAND" in os.environ else [sys.executable, "-m", "descentlab"]
-)
 
 
 def test_it_serves_the_page_with_its_surfaces_data_and_lessons(visit, tmp_path):

@@ -119,4 +119,5 @@ def test_hiding_the_insight_gives_no_answer_until_the_run_is_played(visit):
     expect(tab.page.locator(".landmarks")).to_be_hidden()
     expect(tab.page.locator(".unstable")).to_be_hidden()
     tab.press("Step")
+    expect(tab.readout).to_contain_text("step 1")  # which is written in the frame that draws it
     assert canvases.evaluate_all(marks) != settling

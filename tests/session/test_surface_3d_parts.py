@@ -1,11 +1,12 @@
 from descentlab.pictures.browser_files import import_map
 from descentlab.pictures.charts.packing import pack
 from descentlab.session.dispatcher import Dispatcher
+from descentlab.session.scheduler import Pace
 from descentlab.session.session import Session
 
 
 def test_the_script_and_mesh_travel_only_when_opened_and_only_once(monkeypatch):
-    monkeypatch.setattr("descentlab.session.dispatcher.AT_ONCE_SECONDS", 60)
+    monkeypatch.setattr("descentlab.session.dispatcher.Pace", lambda: Pace(at_once_seconds=60))
     sent = []
     dispatcher = Dispatcher(Session(), sent.append)
 

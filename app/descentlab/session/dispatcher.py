@@ -11,7 +11,7 @@ from descentlab.problems import BadInput
 from descentlab.session.actions.registry import MALFORMED, perform
 from descentlab.session.messages import Action, Parts, Request, conforms
 from descentlab.session.parts.page import WAIT_FOR_REST, control_parts, picture_parts
-from descentlab.session.scheduler import AT_ONCE_SECONDS, SLICE_SECONDS, time_slice
+from descentlab.session.scheduler import Pace, time_slice
 from descentlab.session.session import Session
 
 # The browser sends its next move once it has an answer, and that cancels this work. So the answer waits for the runs
@@ -25,8 +25,9 @@ _log = logging.getLogger(__name__)
 
 
 class Dispatcher:
-    def __init__(self, session: Session, send: Callable[[Parts], None]) -> None:
+    def __init__(self, session: Session, send: Callable[[Parts], None], pace: Pace | None = None) -> None:
         self.session = session
+        self.pace = pace or Pace()
         self._send = send
         self._sent: dict[str, object] = {}
         self._unsent: Parts = {}
@@ -39,10 +40,10 @@ class Dispatcher:
         self._background: Iterator[float] | None = None  # an action's own long work, such as tuning
         self._background_inputs: object = None
 
-    def opening(self) -> Parts:
+    def opening(self, seconds: float = _OPENING_SECONDS) -> Parts:
         """As much of the page as can be made quickly. If it is not all, the browser's first request goes on."""
         self._sent = {}
-        self._advance(self._work([]), _OPENING_SECONDS)
+        self._advance(self._work([]), seconds)
         return self._news()
 
     def answer(self, request: Request) -> None:
@@ -65,7 +66,7 @@ class Dispatcher:
         self._once |= once
         self._due = perf_counter() + _ANSWER_SECONDS
         work = self._work(actions)
-        finished = self._advance(work, AT_ONCE_SECONDS)
+        finished = self._advance(work, self.pace.at_once_seconds)
         if finished or perf_counter() > self._due:
             self._report()
         if not finished:
@@ -146,8 +147,8 @@ class Dispatcher:
         while not finished:
             if self._pause:
                 await asyncio.sleep(self._pause)
-            async with time_slice():
-                finished = self._advance(work, SLICE_SECONDS)
+            async with time_slice(self.pace):
+                finished = self._advance(work, self.pace.slice_seconds)
                 if finished or perf_counter() > self._due:
                     self._report()
 

@@ -30,6 +30,12 @@ class Download(TypedDict):
     name: str
     content: bytes
     caveats: list[str]
+    isStill: bool  # the content is a replay that stands still, for the browser to make a PNG of
+
+
+class Command(TypedDict):
+    text: str
+    advice: str
 
 
 class UploadLimit(TypedDict):
@@ -67,6 +73,7 @@ class Parts(TypedDict, total=False):
     uploadTicket: float | None
     uploadLimit: UploadLimit
     download: Download
+    command: Command
 
 
 def prefixed(kind: Literal["html", "chart", "background"], **parts: Prefixed) -> Parts:

@@ -7,19 +7,24 @@ many times over. So long work pauses often, and only one visitor's runs between 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
-
-AT_ONCE_SECONDS = 0.01  # work this short is finished before anything else is looked at
-SLICE_SECONDS = 0.002
-_LOOP_PASSES = 12  # enough for a waiting message to be read, handled and answered
 
 _queues: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
+class Pace(NamedTuple):
+    """The defaults suit a server."""
+
+    at_once_seconds: float = 0.01  # work this short is finished before anything else is looked at
+    slice_seconds: float = 0.002
+    loop_passes: int = 12  # enough for a waiting message to be read, handled and answered
+
+
 @asynccontextmanager
-async def time_slice() -> AsyncIterator[None]:
+async def time_slice(pace: Pace) -> AsyncIterator[None]:
     """Wait behind other long work, and behind every quick request."""
     async with _queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-        for _ in range(_LOOP_PASSES):
+        for _ in range(pace.loop_passes):
             await asyncio.sleep(0)
         yield

@@ -39,8 +39,11 @@ async def in_place(function: Callable[..., T], *arguments: Any) -> T:
 
 
 class Session:
-    def __init__(self, experiment: Experiment | None = None, in_worker: Worker = in_place) -> None:
+    def __init__(
+        self, experiment: Experiment | None = None, in_worker: Worker = in_place, has_matplotlib: bool = True
+    ) -> None:
         self.in_worker = in_worker
+        self.has_matplotlib = has_matplotlib
         self.experiment = experiment or Experiment(MOST_STEPS_ON_PAGE)
         self.viewing = Viewing()
         self.problems: list[BadInput] = []

@@ -9,6 +9,7 @@ from descentlab.hosts.cli.export import export
 from descentlab.hosts.cli.listing import list_everything
 from descentlab.hosts.cli.run import run
 from descentlab.hosts.cli.serve import serve
+from descentlab.hosts.cli.site import site
 from descentlab.problems import BadInput
 
 
@@ -23,7 +24,7 @@ def command(context: click.Context) -> None:
         context.invoke(list_everything)
 
 
-for each in (serve, run, export, list_everything):
+for each in (serve, site, run, export, list_everything):
     command.add_command(each)
 
 

@@ -12,6 +12,7 @@ from descentlab.experiment.storage.saved import with_rows, with_table
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.exports.caveats import caveats
 from descentlab.pictures.exports.formats import KINDS
+from descentlab.pictures.exports.replay import replay
 from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import BadInput
 from descentlab.tasks.pausable import finish
@@ -30,14 +31,16 @@ def check_size(runs: Iterable[Run], kind: str) -> None:
         raise BadInput("export", f"{reason} Take fewer steps, or copy the link and give it to descent-lab export.")
 
 
-def download(experiment: Experiment, looks: Mapping[str, Any], kind: str) -> Download:
+def download(experiment: Experiment, looks: Mapping[str, Any], kind: str, is_still: bool = False) -> Download:
     runs = finish(results_of(experiment))
     check_size(runs, kind)
     subject = Subject.of(runs, Viewing(), looks)
+    if is_still:
+        return Download(replay(subject, is_still), [])
     return Download(KINDS[kind].write(subject), caveats(subject, kind))
 
 
-def download_stated(stated: dict[str, Any], sample: Sample | None, looks: Mapping[str, Any], kind: str) -> Download:
+def download_stated(stated: dict[str, Any], sample: Sample | None, *request: Any) -> Download:
     """For a worker process, which is sent settings: they are far smaller than the runs, and make the same ones."""
     use_named_folder()
-    return download(Experiment.of(with_table(with_rows(stated, sample))), looks, kind)
+    return download(Experiment.of(with_table(with_rows(stated, sample))), *request)

@@ -21,7 +21,8 @@ from descentlab.tasks.pausable import finish
 _NOT_WORKED = f"One step is worked out up to step {MOST_STEPS_WORKED}."
 
 
-def replay(subject: Subject) -> bytes:
+def replay(subject: Subject, is_still: bool = False) -> bytes:
+    """A still shows what a figure would, and has no controls."""
     worked = _worked_steps(subject) if subject.viewing.view == "step" and subject.drawn.follows_playhead else None
     flat = None if subject.relief else subject.bare_landscape if worked else subject.landscape
     charts = [*filter(None, [flat]), *subject.charts]
@@ -31,7 +32,7 @@ def replay(subject: Subject) -> bytes:
         "run": subject.scene.run,
         "worked": worked,
     }
-    parts |= {"steps": subject.last_step, "at": subject.viewing.at}
+    parts |= {"steps": subject.last_step, "at": subject.playhead if is_still else subject.viewing.at}
     if subject.table:
         parts["stepSizes"] = finish(sizes_of(subject.scene, subject.scene.selected))
     imports = import_map()["imports"]
@@ -46,6 +47,7 @@ def replay(subject: Subject) -> bytes:
     template = templates.get_template("exports/replay.html")
     return template.render(
         subject=subject,
+        is_still=is_still,
         packed=pack_as_text(parts),
         import_map={"imports": imports},
         stylesheet=stylesheet(),

@@ -3,7 +3,6 @@
 import asyncio
 from typing import Any
 
-from descentlab.pictures.exports import LOOKS, downloads
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
 from descentlab.session.messages import Parts
@@ -12,6 +11,9 @@ from descentlab.session.session import Session
 
 @action
 async def export(session: Session, kind: str, **layout: Any) -> Parts:
+    from descentlab.pictures.exports import KINDS, LOOKS, downloads  # which a first click does without
+    from descentlab.pictures.exports.command import export_command
+
     experiment = session.experiment
     if session.is_covered:
         raise BadInput("export", "The file would give the lesson's answer away. Press Reveal first.")
@@ -21,13 +23,17 @@ async def export(session: Session, kind: str, **layout: Any) -> Parts:
     looks: dict[str, Any] = {name: text for name, text in session.viewing.stated().items() if name in LOOKS}
     looks |= {"at": session.playhead, **layout}
     name = f"{experiment.surface}-{'-'.join(dict.fromkeys(run.method.name for run in experiment.runs))}.{kind}"
+    is_still = KINDS[kind].needs_matplotlib and not session.has_matplotlib
+    if is_still and kind != "png":
+        text, advice = export_command(experiment, looks | {"bounds": session.viewing.bounds}, name)
+        return {"command": {"text": text, "advice": advice}}
     session.is_exporting = True
     try:
         if any(run.method.is_own for run in experiment.runs):  # in a notebook, whose functions no worker can reach
             content, caveats = await asyncio.to_thread(downloads.download, experiment.copy(), looks, kind)
         else:
             settings = experiment.stated(), experiment.loaded.sample
-            content, caveats = await session.in_worker(downloads.download_stated, *settings, looks, kind)
+            content, caveats = await session.in_worker(downloads.download_stated, *settings, looks, kind, is_still)
     finally:
         session.is_exporting = False
-    return {"download": {"name": name, "content": content, "caveats": caveats}}
+    return {"download": {"name": name, "content": content, "caveats": caveats, "isStill": is_still}}

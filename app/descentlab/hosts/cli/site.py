@@ -1,0 +1,29 @@
+"""`descent-lab site`."""
+
+from pathlib import Path
+
+import click
+
+from descentlab.problems import BadInput, quoted
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@click.command()
+@click.argument("out", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--course", type=_FOLDER, metavar="FOLDER", help="Your own lesson and surface files, to publish with it.")
+@click.option("--runtime", type=_FOLDER, metavar="DIR", help="An unpacked Pyodide, in place of the one from npm.")
+def site(out: Path, course: Path | None, runtime: Path | None) -> None:
+    """Write the lab as a folder that any file server can host. It runs in each visitor's browser.
+
+    OUT is a new or empty folder, or a site that this command wrote.
+    """
+    from descentlab.hosts.site.build import build  # which loads Bokeh
+
+    try:
+        size = build(out, course, runtime, lambda words: click.echo(words, err=True))
+    except OSError as error:
+        raise BadInput("site", f"Cannot use {quoted(error.filename or out)}: {error.strerror}.") from None
+    folder = click.format_filename(out)
+    click.echo(f"Wrote {folder} ({size / 1e6:.0f} MB). Upload it whole, or try it on this computer:")
+    click.echo(f'  python -m http.server --bind 127.0.0.1 --directory "{folder}"')
