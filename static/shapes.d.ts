@@ -1,7 +1,7 @@
 // What there is to paint: see pictures/charts/shapes.py.
 
 interface Brush {
-  form: "line" | "area" | "dot" | "ring" | "cross" | "arrow" | "arrowhead";
+  form: "line" | "area" | "dot" | "ring" | "cross" | "arrow" | "arrowhead" | "shading" | "counter";
   color: string;
   layer: "under" | "played" | "over" | "head";
   alpha: number;
@@ -28,6 +28,8 @@ interface Shape {
   steps: Numbers | null;
   hasRows: boolean;
   whole: boolean;
+  cells: Numbers | null;
+  words: string;
 }
 
 type Contours = Background & { kind: "Contours"; line: Brush };

@@ -1,13 +1,13 @@
 import { Labels } from "descentlab/drawing/labels.js";
 import { Painter } from "descentlab/drawing/painter.js";
-import { PlacedShape } from "descentlab/drawing/shape.js";
+import { placed } from "descentlab/drawing/frames.js";
 
 /** @typedef {import("descentlab/drawing/frame.js").Frame} Frame */
 
 /** A chart's shapes on two canvases: one that is only added to while playing, and one for what moves. */
 export class Marks {
   #canvases = [document.createElement("canvas"), document.createElement("canvas")];
-  /** @type {{chart: Chart, still: Painter, moving: Painter, shapes: PlacedShape[], labels: Labels} | null} */
+  /** @type {{chart: Chart, still: Painter, moving: Painter, shapes: ReturnType<typeof placed>[], labels: Labels} | null} */
   #laid = null;
   #reached = Infinity;
 
@@ -30,7 +30,7 @@ export class Marks {
   lay(chart, frame, size, style, addLabels) {
     const [still, moving] = this.#canvases.map((canvas) => new Painter(sized(canvas, size), frame, style));
     this.#canvases[0].style.opacity = String(chart.fade);
-    const shapes = chart.shapes.map((shape) => new PlacedShape(shape, frame));
+    const shapes = chart.shapes.map((shape) => placed(shape, frame));
     const labels = new Labels(moving);
     for (const shape of shapes) labels.avoid(shape.outline, shape.color);
     if (this.isLandscape && chart.x.label) {

@@ -191,6 +191,6 @@ function countReached(steps, playhead) {
  * @param {ArrayLike<number>} steps
  * @param {number} playhead
  */
-function lastReached(steps, playhead) {
+export function lastReached(steps, playhead) {
   return Math.max(0, countReached(steps, playhead) - 1);
 }

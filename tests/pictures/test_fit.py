@@ -11,7 +11,8 @@ import descentlab
 from descentlab.experiment.storage.sources import set_up
 from descentlab.pictures.charts.chart import Flipbook
 from descentlab.pictures.charts.packing import pack
-from descentlab.pictures.fit import MOST_DOTS, MOST_LIT, MOST_RESIDUALS, fit_picture
+from descentlab.pictures.fit import MOST_RESIDUALS, fit_picture
+from descentlab.pictures.rows import MOST_DOTS, MOST_LIT
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import finish
 

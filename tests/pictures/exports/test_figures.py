@@ -20,7 +20,8 @@ from descentlab.pictures.charts.axes import linear_axis, log_axis
 from descentlab.pictures.charts.chart import Area, Arrow, Chart, Contours, Dots, Flipbook, Line, Raster, Track
 from descentlab.pictures.charts.frame import Frame
 from descentlab.pictures.charts.palette import THEMES
-from descentlab.pictures.exports.animation import MOST_FRAMES, frame_steps
+from descentlab.pictures.charts.thinning import frame_steps
+from descentlab.pictures.exports.animation import MOST_FRAMES
 from descentlab.pictures.exports.subplot import Panel
 
 LIGHT = THEMES["light"]
@@ -180,7 +181,9 @@ def test_runs_that_go_badly_still_make_pictures(settings, words, tmp_path):
     assert words in texts(svg)
     paths = ElementTree.parse(svg).iterfind(".//{*}path[@d]")
     assert max(abs(float(word)) for path in paths for word in path.get("d").split() if not word.isalpha()) < 1e5
-    assert Image.open(run.save(tmp_path / "a.gif", panels="landscape")).n_frames == len(frame_steps(run.steps))
+    assert Image.open(run.save(tmp_path / "a.gif", panels="landscape")).n_frames == len(
+        frame_steps(run.steps, MOST_FRAMES)
+    )
 
 
 def test_column_names_stay_text(tmp_path):
@@ -202,7 +205,7 @@ def test_the_path_grows_from_frame_to_frame(tmp_path):
 
 @given(st.integers(0, 10**6))
 def test_an_animation_has_few_frames_and_skips_no_early_step(last):
-    steps = frame_steps(last)
+    steps = frame_steps(last, MOST_FRAMES)
     assert len(steps) <= MOST_FRAMES
     assert steps[:5] == list(range(min(5, last + 1)))
     assert steps[-1] == last

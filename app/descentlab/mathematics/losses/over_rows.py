@@ -67,7 +67,7 @@ class ModelLoss(ABC):
         n = len(x)
         matrices = np.reshape([self._hessian(point) for point in x.reshape(n, -1).T], (-1, n, n))
         symmetric = (matrices + matrices.swapaxes(1, 2)) / 2 + self.l2 * np.eye(n)
-        return np.moveaxis(symmetric, 0, -1).reshape(n, *x.shape)
+        return np.asarray(np.moveaxis(symmetric, 0, -1).reshape(n, *x.shape))
 
     def _hessian(self, p: Array) -> Array:
         return self._in_blocks(lambda direction: self._hessian_times(p, direction), self.rows, np.eye(len(p)))
@@ -81,7 +81,7 @@ class ModelLoss(ABC):
     def _slopes(self, outputs: Array, v: Array) -> Array:
         """The derivative of the mean loss with respect to each row's output."""
         if not self.has_signs:
-            return (outputs - v) / v.shape[-1]
+            return np.asarray((outputs - v) / v.shape[-1])
         return np.asarray(v / (-v.shape[-1] * (1 + np.exp(np.minimum(v * outputs, 690.0)))))  # e⁶⁹⁰ is still finite
 
     def _curvatures(self, outputs: Array) -> Array:

@@ -43,7 +43,7 @@ class _LinearModel(ModelLoss):
 
     def _outputs(self, p: Array, u: Array) -> Array:
         products = p[..., :-1] @ u if u.ndim == 2 else (p[:, None, :-1] @ u)[:, 0]
-        return products + p[..., -1:]
+        return np.asarray(products + p[..., -1:])
 
     def _grad(self, p: Array, u: Array, v: Array) -> Array:
         return _summed(self._slopes(self._outputs(p, u), v), u)
@@ -83,7 +83,7 @@ class MultipleLineFit(_LinearModel):
         return np.asarray((v.T @ self._design.root.T @ self._design.root).T)
 
     def hess(self, x: Array) -> Array:
-        return np.multiply.outer(self._design.root.T @ self._design.root, np.ones(x.shape[1:]))
+        return np.asarray(np.multiply.outer(self._design.root.T @ self._design.root, np.ones(x.shape[1:])))
 
 
 class MultipleLogistic(_LinearModel):

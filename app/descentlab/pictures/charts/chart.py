@@ -41,7 +41,7 @@ class Area(Mark):
 @dataclass(frozen=True, eq=False)
 class Dots(Mark):
     radius: float = 3.0  # 0 leaves only the label
-    shape: Literal["dot", "ring", "dashed-ring", "cross", "handle"] = "dot"
+    shape: Literal["dot", "ring", "dashed-ring", "cross", "handle", "disc", "hollow"] = "dot"
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,6 +79,22 @@ class Flipbook(Mark):
     radius: float = 0.0  # of the dots; 0 draws a line
     width: float = 2.5
     dash: tuple[float, ...] = ()
+    is_hollow: bool = False
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Shading(Mark):
+    """The chance of the second class, between the ends `x` and `y`: a square grid for each of `steps`."""
+
+    steps: Integers
+    chances: NDArray[np.uint8]  # 255 is certainty. The bottom row comes first, and the outer cells lie on the edges
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Counter(Mark):
+    """Its label and the last of `steps` that the playhead has reached, written above its point and to the left."""
+
+    steps: Integers
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from descentlab.pictures.charts.chart import Area, Arrow, Chart, Dots, Flipbook, Line, Mark, Track
+from descentlab.pictures.charts.chart import Area, Arrow, Chart, Counter, Dots, Flipbook, Line, Mark, Shading, Track
 from descentlab.pictures.charts.frame import Frame
+from descentlab.pictures.charts.palette import CLASS_COLORS
 from descentlab.pictures.charts.shapes import Brush, Label, Shape
 from descentlab.pictures.charts.trails import trail
 
@@ -35,6 +36,11 @@ def _shape(mark: Mark, frame: Frame) -> Shape:
     if isinstance(mark, Flipbook):
         steps = np.arange(len(y)) if mark.steps is None else mark.steps
         return Shape(x, y, _brushes(mark), obstacle="none" if mark.radius else "line", steps=steps)
+    if isinstance(mark, Shading):
+        tints = [Brush("shading", f"{color}-wash", "over") for color in CLASS_COLORS]
+        return Shape(x, y, tints, steps=mark.steps, cells=mark.chances)
+    if isinstance(mark, Counter):
+        return Shape(x, y, [Brush("counter", mark.color, "over", size=12)], steps=mark.steps, words=mark.label)
     gap, along = (mark.radius + 7, ()) if isinstance(mark, Dots) else (7, _ALONG)
     labels = [Label(mark.label, "ink" if mark.color == "white" else mark.color, gap, along)] if mark.label else []
     if isinstance(mark, Area) and not labels:
@@ -60,6 +66,10 @@ def _brushes(mark: Mark) -> list[Brush]:
                 Brush("ring", color, "over", size=mark.radius),
                 Brush("dot", color, "over", size=mark.radius / 3),
             ]
+        case Dots(shape="disc"):
+            return [Brush("dot", color, "over", alpha, size=mark.radius)]
+        case Dots(shape="hollow") | Flipbook(is_hollow=True):
+            return [Brush("ring", color, "over", alpha, 1.3, size=mark.radius)]
         case Dots():
             dash = (4, 2.3) if mark.shape == "dashed-ring" else ()
             return [Brush("cross" if mark.shape == "cross" else "ring", color, "over", alpha, 2.4, dash, mark.radius)]

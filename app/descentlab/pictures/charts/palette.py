@@ -7,6 +7,7 @@ _RUNS = {
 }
 DASHES: tuple[tuple[float, ...], ...] = ((), (7, 4), (2, 3), (10, 3, 2, 3), (4, 3), (13, 4), (7, 3, 2, 3, 2, 3), (1, 5))
 
+CLASS_COLORS = ("class0", "class1")  # blue and gold, for the signs −1 and +1
 _ROLES = {  # light, dark
     "paper": ("#ffffff", "#0f1520"),
     "wash": ("#f4f6fa", "#1a2332"),
@@ -23,6 +24,10 @@ _ROLES = {  # light, dark
     "high": ("#edf1f6", "#46617f"),
     "mesh-low": ("#54789b", "#1b3150"),
     "mesh-high": ("#e1e8f1", "#7191b6"),
+    "class0": ("#14569e", "#7dbbff"),
+    "class1": ("#8f6400", "#ffd863"),
+    "class0-wash": ("#b7d6f7", "#17395f"),
+    "class1-wash": ("#fbe6a2", "#4d4017"),
     "contour": ("#2b4560", "#b5c9df"),
 }
 

@@ -8,11 +8,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+from numpy.typing import NDArray
+
 from descentlab.mathematics.arrays import Array, Integers
 
 HAIRLINE = 0.0  # a width: the thinnest line that shows, however large the rest is drawn
 
-Form = Literal["line", "area", "dot", "ring", "cross", "arrow", "arrowhead"]
+Form = Literal["line", "area", "dot", "ring", "cross", "arrow", "arrowhead", "shading", "counter"]
 Layer = Literal["under", "played", "over", "head"]
 """From the bottom up. `played` takes the points that the playhead has reached, and `head` the last of them."""
 
@@ -51,3 +54,5 @@ class Shape:
     obstacle: Literal["line", "points", "none"] = "none"  # what labels keep clear of; with rows, in the last one
     steps: Integers | None = None  # of each point (a fraction inside a hop), or of each row if `y` has rows
     whole: Array | None = None  # the selected run before thinning, so that its head is at the very iterate
+    cells: NDArray[np.uint8] | None = None  # a shading's grids: 0 is its first brush in full, 255 its second
+    words: str = ""  # a counter's

@@ -4,6 +4,8 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers
 
+LEAD = 4  # playback's pace grows in proportion to the step plus this, so that the first steps can be followed
+_SINGLE_STEPS = 10
 _KEPT_WHOLE = 1024
 _BUCKETS_PER_DOUBLING = 64
 
@@ -28,3 +30,11 @@ def thinned(*series: Array) -> Integers:
             kept += [buckets[np.arange(len(buckets)), extreme] for extreme in (values.argmin(1), values.argmax(1))]
         first *= 2
     return np.unique(np.concatenate(kept))
+
+
+def frame_steps(last: int, most: int) -> list[int]:
+    """Every early step, and then ever longer strides."""
+    if last < most:
+        return list(range(last + 1))
+    later = np.geomspace(_SINGLE_STEPS + LEAD, last + LEAD, most - _SINGLE_STEPS) - LEAD
+    return sorted({*range(_SINGLE_STEPS), *map(round, later)})

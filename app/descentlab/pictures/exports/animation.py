@@ -9,30 +9,21 @@ from matplotlib.colors import to_rgba_array
 from PIL import Image
 
 from descentlab.pictures.charts.palette import THEMES
+from descentlab.pictures.charts.thinning import LEAD, frame_steps
 from descentlab.pictures.exports.figure import Drawing, house_style
 from descentlab.pictures.exports.painter import Z_ORDERS
 from descentlab.pictures.exports.subject import Subject
 
 MOST_FRAMES = 64
 _MOST_FRAMES_REDRAWN = 32  # of a view that is drawn afresh at every step, which takes far longer
-_SINGLE_STEPS = 10
 _DPI = 96
-_LEAD = 4  # the pace grows in proportion to the step plus this, as on the page, so the first steps can be followed
-_SECONDS_PER_GROWTH = 1.1  # in which that pace grows e-fold
+_SECONDS_PER_GROWTH = 1.1  # in which the pace grows e-fold
 _FIRST_PAUSE, _LAST_PAUSE = 0.6, 2.0
-
-
-def frame_steps(last: int, most: int = MOST_FRAMES) -> list[int]:
-    """Every early step, and then ever longer strides."""
-    if last < most:
-        return list(range(last + 1))
-    later = np.geomspace(_SINGLE_STEPS + _LEAD, last + _LEAD, most - _SINGLE_STEPS) - _LEAD
-    return sorted({*range(_SINGLE_STEPS), *map(round, later)})
 
 
 def gif(subject: Subject) -> bytes:
     steps = frame_steps(subject.last_step, _MOST_FRAMES_REDRAWN if subject.drawn.follows_playhead else MOST_FRAMES)
-    seconds = np.append(_SECONDS_PER_GROWTH * np.diff(np.log(np.add(steps, _LEAD))).clip(0.04), _LAST_PAUSE)
+    seconds = np.append(_SECONDS_PER_GROWTH * np.diff(np.log(np.add(steps, LEAD))).clip(0.04), _LAST_PAUSE)
     seconds[0] += _FIRST_PAUSE
     with house_style(subject):
         pictures = _pictures(subject, [steps[-1], *steps])

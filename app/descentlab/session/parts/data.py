@@ -18,7 +18,7 @@ from descentlab.experiment.fitted import best_fit, model, penalty
 from descentlab.experiment.settings.declarations import READING
 from descentlab.experiment.storage.links import write_link
 from descentlab.mathematics.running.run import Run
-from descentlab.pictures.fit import MOST_LIT
+from descentlab.pictures.rows import MOST_LIT
 from descentlab.pictures.scene import Scene
 from descentlab.session.actions.data import table_in_controls
 from descentlab.session.messages import Parts, prefixed
