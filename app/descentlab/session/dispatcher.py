@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 from collections.abc import Callable, Coroutine, Iterator
 from functools import partial
 from time import perf_counter
@@ -44,6 +45,13 @@ class Dispatcher:
         """As much of the page as can be made quickly. If it is not all, the browser's first request goes on."""
         self._sent = {}
         self._advance(self._work([]), seconds)
+        return self._news()
+
+    def whole_opening(self) -> Parts:
+        """All of the page, however long it takes, for one that may never reach Python."""
+        self._sent, work = {}, self._work([])
+        while not self._advance(work, math.inf):
+            pass
         return self._news()
 
     def answer(self, request: Request) -> None:
