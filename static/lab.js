@@ -61,6 +61,11 @@ export class Lab {
     for (const type of ["pointerdown", "keydown", "change"]) {
       root.addEventListener(type, (event) => (this.#gesture += Number(!(/** @type {KeyboardEvent} */ (event).repeat))), { capture: true });
     }
+    for (const type of ["pointerup", "change", "keyup", "focusout"]) {
+      root.addEventListener(type, ({ target }) => {
+        if (this.parts.looks.sliced && /** @type {Element} */ (target).matches("[data-slide]")) this.send({ do: "let_go" }, "let go");
+      });
+    }
     wireControls(root, this.send);
     wireKeys(root, this.address.owned ? document : root);
     root.addEventListener("click", (event) => this.#click(/** @type {Element} */ (event.target)));
@@ -148,7 +153,7 @@ export class Lab {
     }
     if ("outOfView" in parts) root.classList.toggle("out-of-view", parts.outOfView);
     if (parts.link || settled) this.address.show(this.parts.link);
-    if ("steps" in parts || "cue" in parts) this.player.load(this.parts.steps, parts.cue);
+    if ("steps" in parts || "cue" in parts || "growing" in parts) this.player.load(this.parts.steps, parts.cue, this.parts.growing);
     if (settled || !gestures.busy) showValues(root, settled);
     // Until Python has caught up with the pointer, its start and window are old news.
     if ((settled || parts.plots) && !gestures.busy) gestures.start = /** @type {Point} */ (this.parts.start);

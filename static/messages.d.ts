@@ -16,6 +16,7 @@ type Action = { cue?: Cue | null; gesture?: string | null } & (
   | { do: "go_on" }
   | { do: "lesson_back" }
   | { do: "lesson_forward" }
+  | { do: "let_go" }
   | { do: "look"; aspect?: number | null; window?: number[] | null }
   | { do: "new_draw" }
   | { do: "nudge_eta"; by: number }
@@ -57,7 +58,8 @@ interface Parts {
   history: Record<string, boolean>;
   looks: Record<string, string | boolean>;
   start: number[];
-  run: Run;
+  run: Run | Run;
+  growing: boolean;
   steps: number;
   outOfView: boolean;
   followsPlayhead: boolean;

@@ -64,14 +64,14 @@ function showWorked(root, plots, charts, { arrows, chart, words }) {
  * @param {Numbers} stepSizes
  * @param {number} playhead
  */
-function fillTable(root, { variables, x, y, loss, gradientNorm }, stepSizes, playhead) {
+function fillTable(root, { variables, x, y, columns: point, loss, gradientNorm }, stepSizes, playhead) {
   const table = root.querySelector("table");
   const rows = [...(table?.tBodies[0].rows ?? [])];
   const now = Math.min(playhead, x.length - 1);
   const first = Math.max(0, Math.min(now - (rows.length >> 1), x.length - rows.length));
   rows.forEach((row, i) => {
     const k = first + i;
-    const columns = [...[x, y].slice(0, variables.length), loss, gradientNorm, stepSizes];
+    const columns = [...(point ?? [x, y].slice(0, variables.length)), loss, gradientNorm, stepSizes];
     const numbers = columns.map((values) => (Number.isNaN(values[k]) ? "–" : numeral(values[k], Number(table?.dataset.figures))));
     [String(k), ...numbers].forEach((text, column) => (row.cells[column].textContent = text));
     row.setAttribute("aria-current", k === now ? "step" : "false");

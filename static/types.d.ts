@@ -32,6 +32,8 @@ type Background =
 interface Run {
   /** Their names. With only one, `y` is the loss. */
   variables: string[];
+  /** Their values, on a slice: there `x` and `y` are only the run's places in the picture. */
+  columns?: Numbers[];
   x: Numbers;
   y: Numbers;
   loss: Numbers;

@@ -127,6 +127,8 @@ def run(source: Source | None = None, /, *, tune: bool = False, **settings: Any)
 
     A setting left out takes the value that the surface suggests. `source` is an address copied from the page or an
     exported JSON file, and settings override it. `tune` searches for the best η and β first.
+
+    For a loss of your own, give `function` and `gradient`, which each take one point as an array, and a `start`.
     """
     experiment, viewing = set_up(source, settings)
     if len(experiment.runs) > 1:
@@ -148,6 +150,8 @@ def compare(*runs: Source | OwnRule | Mapping[str, Any], tune: bool = False, **s
         )
         common = {name: settings.pop(name) for name in list(settings) if name in PER_RUN}
         first = dict(first)
+        if "function" in settings and "start" in first:  # which says how many variables it has
+            settings.setdefault("start", first["start"])
         if any("start" not in each for each in rest) or "start" in settings:  # they must not take the first run's
             own_start = first.pop("start", None)
         settings |= {**common, **first, "vs": [{**common, **each} for each in rest]}

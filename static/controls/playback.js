@@ -29,14 +29,15 @@ export function wirePlayback(root, player) {
     scrubber.valueAsNumber = player.step;
     if (!run) return;
     const k = Math.min(player.step, run.loss.length - 1);
-    const point = [run.x[k], run.y[k]].slice(0, run.variables.length).map((value) => numeral(value, 3, true));
+    const point = (run.columns ?? [run.x, run.y]).slice(0, run.variables.length).map((each) => numeral(each[k], 3, true));
+    const ended = k < player.step && !player.growing ? "ended " : ""; // other runs may go on
     /** @type {Record<string, string>} */
     const readings = {
       step: String(player.step),
       name: root.querySelector("[data-selected-name]")?.getAttribute("data-selected-name") ?? "",
       loss: numeral(run.loss[k], 4, true),
       slope: `${run.slope ? "slope f′" : "|∇f|"} = ${numeral((run.slope ?? run.gradientNorm)[k], 3, true)}`,
-      point: `${k < player.step ? "ended " : ""}at ${listed(run.variables)} = ${listed(point)}`, // other runs may go on
+      point: `${ended}at ${listed(run.variables)} = ${listed(point)}`,
     };
     for (const cell of cells) write(cell, readings[cell.dataset.reads ?? ""]);
   };

@@ -8,7 +8,9 @@ export class Player {
   last = 0;
   speed = 1;
   playing = false;
+  growing = false; // the runs are still being made, so `last` is only how far they have got
   #held = false; // at the end, wherever that moves to
+  #awaited = 0; // a step to pause at, once they reach it
   #frame = 0;
   #time = 0;
   #calm = matchMedia("(prefers-reduced-motion: reduce)");
@@ -31,10 +33,14 @@ export class Player {
    * New runs have arrived.
    * @param {number} last
    * @param {Cue} [cue]
+   * @param {boolean} [growing]
    */
-  load(last, cue) {
+  load(last, cue, growing = false) {
+    const wanted = this.playing ? this.position : Math.max(this.position, this.#awaited);
     this.last = last;
-    this.position = this.#held ? last : Math.min(this.position, last);
+    this.growing = growing;
+    this.position = this.#held ? last : Math.min(wanted, last);
+    this.#awaited = growing ? wanted : 0;
     if (cue === "end" || (cue === "play" && this.#calm.matches)) this.seek(Infinity);
     else if (cue !== undefined) this.seek(cue === "play" ? 0 : cue);
     if (cue === "play" && !this.#calm.matches) this.play();
@@ -43,13 +49,14 @@ export class Player {
   /** @param {number} step */
   seek(step) {
     this.playing = false;
-    this.#held = step > 0 && step >= this.last;
+    this.#held = this.growing ? step === Infinity : step > 0 && step >= this.last;
+    this.#awaited = this.growing && !this.#held ? step : 0;
     this.position = Math.max(0, Math.min(step, this.last));
     this.redraw();
   }
 
   play() {
-    if (this.position >= this.last) this.position = 0;
+    if (this.position >= this.last && (this.#held || !this.growing)) this.position = 0;
     this.playing = true;
     this.#held = false;
     this.#time = performance.now();
@@ -74,7 +81,8 @@ export class Player {
       const lead = FIRST_PACE / PACE_GROWTH;
       this.#time = time;
       this.position += (this.position + lead) * Math.expm1(PACE_GROWTH * this.speed * seconds);
-      if (this.position >= this.last) this.seek(this.last);
+      if (this.growing) this.position = Math.min(this.position, this.last);
+      else if (this.position >= this.last) this.seek(this.last);
       this.redraw();
     }
     this.draw();

@@ -26,6 +26,7 @@ from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.losses.fits import Standardization
 from descentlab.mathematics.losses.from_formula import TYPED, typed_surface
 from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.losses.plane import Plane
 from descentlab.mathematics.losses.textbook import spectrum, worst_case
 from descentlab.mathematics.losses.window import Window
@@ -79,7 +80,7 @@ def surface_names() -> list[str]:
 
 
 def shaping_settings(name: str) -> Mapping[str, Any]:
-    return {"formula": None} if name == TYPED else catalogue()[name].settings
+    return {"formula": None} if name == TYPED else {} if name == OWN else catalogue()[name].settings
 
 
 @dataclass(frozen=True, eq=False)

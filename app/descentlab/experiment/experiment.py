@@ -12,6 +12,8 @@ from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings import per_run
 from descentlab.experiment.settings.declarations import (
     IN_VS,
+    MOST_NUMBERS,
+    MOST_NUMBERS_ON_PAGE,
     MOST_RUNS,
     MOST_STEPS,
     OF_SURFACE,
@@ -21,11 +23,13 @@ from descentlab.experiment.settings.declarations import (
     Shared,
     read_settings,
 )
+from descentlab.experiment.settings.slices import positions_of
 from descentlab.experiment.storage.links import read_run
 from descentlab.experiment.surface_change import change_surface
 from descentlab.mathematics.arrays import Point
 from descentlab.mathematics.losses.from_formula import TYPED, with_home
 from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.mathematics.running.run import Run
@@ -37,6 +41,7 @@ from descentlab.problems import BadInput, collecting, quoted
 from descentlab.tasks.pausable import Task, share
 
 _MOST_ALWAYS_STATED = 8  # numbers of a start
+OF_THE_PICTURE = ("window", "slice", "slice_from")
 _FACT_NAMES = {"f_star": "the lowest loss f*", "mu": "μ"}
 
 
@@ -56,7 +61,7 @@ class Snapshot(NamedTuple):
     @property
     def deciding(self) -> tuple[object, ...]:
         """What decides the runs. The surface stands for the settings that made it."""
-        shared = [value for name, value in self.shared.items() if name not in OF_SURFACE and name != "window"]
+        shared = [value for name, value in self.shared.items() if name not in (*OF_SURFACE, *OF_THE_PICTURE)]
         return self.loaded.objective, shared, self.runs
 
 
@@ -113,6 +118,7 @@ class Experiment(Shared):
         suggestions follow it. Any other, as from a pan or a click, changes nothing else.
         """
         problems: list[BadInput] = []
+        fitted_to = self.snapshot().deciding if self.slice_from else None
         values = read_settings({name: given[name] for name in given if name != "vs"}, SETTINGS, problems)
         changes = {name: values.pop(name) for name in OF_SURFACE if name in values}
         if "seed" in values and (changes or self.loaded.is_seeded):
@@ -131,27 +137,82 @@ class Experiment(Shared):
             if (others := given.get("vs")) is not None:
                 self._set_other_runs([others] if isinstance(others, str | Mapping) else list(others), problems)
 
+        if "slice" in values:
+            with collecting(problems):
+                self._set_slice(values.pop("slice"), keep_window="window" in values)
         for name in (name for name in SHARED if name in values):
             with collecting(problems):
                 self.check(name, values[name])
                 setattr(self, name, values[name])
+        if self.steps > self.steps_allowed:
+            problems.append(BadInput("steps", self._too_many_numbers(len(self.runs))))
+            self.steps = self.steps_allowed
+        is_placed = "slice_from" in values and values["slice_from"] == self.slice_from
+        if fitted_to and not is_placed and fitted_to != self.snapshot().deciding:
+            self.slice_from = ()
         return problems
+
+    @property
+    def sliced_variables(self) -> tuple[int, int] | None:
+        """Those that the picture lies along, if two were chosen among more."""
+        return positions_of(self.slice, self.objective.variables) if self.slice else None
+
+    def slice_starts(self) -> list[Point]:
+        """Of the runs that the slice is fitted to. It would otherwise turn away under every click."""
+        return [start or self.objective.start for start in self.slice_from] or self.starts()
+
+    def move_start_on_slice(self, start: Point) -> dict[str, Any]:
+        """The settings that do so."""
+        usual = self.objective.start if self._has_usual_start else None
+        return {"start": start, "slice_from": [() if each == usual else each for each in self.slice_starts()]}
+
+    def _set_slice(self, pair: tuple[str, ...], keep_window: bool) -> None:
+        positions = tuple(str(index + 1) for index in positions_of(pair, self.objective.variables)) if pair else ()
+        if positions != self.slice:
+            self.slice, self.slice_from = positions, ()
+            self.window = self.window if keep_window else self.loaded.plane.window
+
+    @property
+    def _has_usual_start(self) -> bool:
+        """One that follows from the surface's settings, as that of a formula or a function does not."""
+        return self.surface not in (TYPED, OWN)
+
+    @property
+    def steps_allowed(self) -> int:
+        return self._steps_allowed(len(self.runs))
+
+    def _steps_allowed(self, runs: int) -> int:
+        """Every iterate is kept, so many variables leave room for fewer steps."""
+        return min(self.most_steps, self._most_numbers // (self.objective.dimension * runs))
+
+    @property
+    def _most_numbers(self) -> int:
+        return MOST_NUMBERS if self.most_steps == MOST_STEPS else MOST_NUMBERS_ON_PAGE
+
+    def _too_many_numbers(self, runs: int) -> str:
+        held = f"{counted(runs, 'run')} of {self.objective.dimension:,} variables"
+        elsewhere = " The command line and Python take more." * (self._most_numbers < MOST_NUMBERS)
+        return f"There is memory for at most {self._steps_allowed(runs):,} steps with {held}.{elsewhere}"
 
     def add_run(self, like: int | None = None) -> None:
         """Another run to compare: with the first method that no run uses yet, or `like` one of them but for its η."""
         if len(self.runs) >= MOST_RUNS:
             raise BadInput("vs", f"At most {MOST_RUNS} runs can be compared. Remove one first.")
+        if self.steps > self._steps_allowed(len(self.runs) + 1):
+            raise BadInput("vs", f"{self._too_many_numbers(len(self.runs) + 1)} Take fewer steps first.")
         in_use = {run.method for run in self.runs}
         with self.following_suggested_steps():
             if like is None:
                 self.runs.append(per_run.new_run(self.objective, next(m for m in METHODS.values() if m not in in_use)))
             else:
                 self.runs.append(per_run.repeated(self.runs[like], self.runs, self.objective))
+        self.steps, self.slice_from = min(self.steps, self.steps_allowed), ()
 
     def keep_runs(self, indices: Sequence[int]) -> None:
         """The others are removed, and these keep their starts and their colours."""
         looks = per_run.looks_of(self.runs)
         self.runs = [self.runs[index] for index in indices]
+        self.slice_from = self.slice_from and [self.slice_from[index] for index in indices]
         per_run.keep_looks(self.runs, [looks[index] for index in indices])
         self.set_own_start(0, self.runs[0].own_start)
 
@@ -212,15 +273,17 @@ class Experiment(Shared):
             )
         for run, best in zip(self.runs, found, strict=True):
             run.param.update(per_run.within_bounds(best))
+        self.slice_from = ()
 
     def stated(self) -> dict[str, Any]:
         """Every setting that decides the runs, as text, so that no default is needed to make them again."""
         is_typed = self.surface == TYPED
         before_runs = {"surface": not is_typed} | dict.fromkeys(shaping_settings(self.surface), True)
         before_runs |= {name: False for name in ("holdout", "positive") if not getattr(self, name)}
-        # A formula has no start of its own. Elsewhere a long one follows from the other settings.
-        has_start = is_typed or self.objective.dimension <= _MOST_ALWAYS_STATED or self.start != self.objective.start
-        before_runs |= {"start": has_start, "window": self.window != self.loaded.plane.window}
+        is_usual = self._has_usual_start and self.start == self.objective.start
+        before_runs["start"] = not is_usual or self.objective.dimension <= _MOST_ALWAYS_STATED
+        before_runs |= {"slice": bool(self.slice), "slice_from": bool(self.slice_from)}
+        before_runs["window"] = self.window != self.loaded.plane.window
         is_noisy = any(recipe.is_noisy(self.objective.rows) for recipe in self.recipes())
         has_tol = self.stop != "budget" or self.tol != SHARED["tol"].default  # the chart's stop marks use it too
         after_runs = {"seed": is_noisy or self.loaded.is_seeded, "steps": True, "stop": True, "tol": has_tol}
@@ -257,6 +320,10 @@ class Experiment(Shared):
             written = ",".join(names if len(names) <= _MOST_ALWAYS_STATED else (names[0], "…", names[-1]))
             wanted = f"{counted(len(names), 'number')}, written {written}"
             raise BadInput(name, f"{quoted(SHARED[name].write(value))} is not {wanted}.")
+        if name == "slice_from" and value:
+            fits = len(value) == len(self.runs) and all(len(each) in (0, self.objective.dimension) for each in value)
+            if not fits or self.objective.dimension <= 2:
+                raise BadInput(name, "It does not hold a start for each run on a slice. Leave it out.")
         if name == "tol" and value < 0 and self.stop != "loss":
             raise BadInput(name, f"{quoted(value)} is out of range. Only the loss can be asked to go below 0.")
         if name == "stop" and value != "loss" and self.tol < 0:

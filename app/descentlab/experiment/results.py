@@ -18,6 +18,8 @@ from descentlab.mathematics.theory.guarantees.bounds import Bound, rate_bounds
 from descentlab.problems import BadInput
 from descentlab.tasks.pausable import Task
 
+_OF_THE_PICTURE = ("home", "slice", "slice_from")
+
 
 class _OfExperiment:
     experiment: Experiment
@@ -53,7 +55,7 @@ class Result(Run, _OfExperiment):
         """Every setting that decided this run, with suggestions filled in and expressions worked out, bar one in k."""
         experiment = self.experiment
         stated = with_rows_in_link(experiment.stated(), experiment.loaded.sample) or experiment.stated()
-        shared = {name: getattr(experiment, name) for name in stated if name in SHARED and name != "home"}
+        shared = {name: getattr(experiment, name) for name in stated if name in SHARED and name not in _OF_THE_PICTURE}
         shared |= {"data": stated["data"]} if "data" in stated else {}
         shared["start"] = experiment.starts()[self.index]
         own = numbers_of(experiment.runs[self.index], self.objective) | {"method": self.recipe.method.name}

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from descentlab.experiment.catalogue import LoadedSurface, catalogue, load_surface, shaping_settings
 from descentlab.experiment.fitting.network import check_size_for_page
 from descentlab.experiment.settings.declarations import MOST_STEPS, SHARED
-from descentlab.experiment.settings.per_run import IDENTITY, carry_over, reset_to_suggestions, reset_unsuitable
+from descentlab.experiment.settings.per_run import IDENTITY, carry_over, new_run, reset_to_suggestions, reset_unsuitable
 from descentlab.mathematics.arrays import Point
 from descentlab.mathematics.losses.from_formula import TYPED, with_home
 from descentlab.mathematics.losses.objective import Objective
@@ -57,6 +57,14 @@ def change_surface(
         experiment.check("stop", experiment.stop)
     except BadInput:
         experiment.stop = SHARED["stop"].default
+
+
+def use_own_function(experiment: "Experiment", objective: Objective) -> None:
+    """No setting names it, so it comes from Python alone."""
+    with experiment.following_suggested_steps(always=True):
+        experiment.loaded, experiment.surface = LoadedSurface(objective), objective.name
+        experiment.start, experiment.window = objective.start, experiment.loaded.plane.window
+        experiment.runs = [new_run(objective, experiment.runs[0].method)]
 
 
 def _resized(start: Point, objective: Objective) -> Point | None:
@@ -111,12 +119,13 @@ def _set_start_and_window(experiment: "Experiment", given: Mapping[str, Any], la
     objective, plane = experiment.objective, experiment.loaded.plane
     given = {name: value for name, value in given.items() if name != "start" or len(value) == objective.dimension}
     if is_new:
-        experiment.window = plane.window
+        experiment.window, experiment.slice = plane.window, ()
     elif objective.dimension == 1 and objective.function != last.function:  # another curve has other heights
         experiment.window = plane.window_on(plane.box_in(experiment.window))
     if is_new or (experiment.surface == TYPED and not objective.is_defined_at(experiment.start)):
         experiment.start = objective.start
-    if "window" in given and experiment.start == objective.start:  # nobody chose it, so it may move into view
+    # Nobody chose it, so it may move into view.
+    if "window" in given and experiment.start == objective.start and objective.dimension <= 2:
         experiment.start = plane.box_in(given["window"]).same_spot(experiment.start, objective.scale)
     experiment.param.update(**given)
     chosen = given.get("home") or given.get("window")

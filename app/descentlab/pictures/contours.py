@@ -6,7 +6,7 @@ import numpy as np
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.losses.function import Function, values_on
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.plane import Plane, Slice
 from descentlab.mathematics.losses.window import Window
 from descentlab.pictures.charts.chart import Contours
 from descentlab.tasks.pausable import Task
@@ -15,14 +15,32 @@ from descentlab.tasks.shared_cache import SharedCache
 _BANDS = 14
 _FINEST, _COARSEST = 240, 72  # grid points along a side
 _GRID_OPERATIONS = 4e8  # a costly loss gets a coarser grid
+_ROUGH_OPERATIONS, _ROUGHEST = 4e7, 13  # the same for the one that stands in until that is ready
 _LIGHTENING = 0.72  # only the floor is dark, so that paths show on the slopes
 _MOST_POINTS = 60_000
 _cache: SharedCache[Contours] = SharedCache(48)
 
 
-def contours(objective: Objective, plane: Plane, window: Window, covers: Window) -> Task[Contours]:
+def contours(objective: Objective, plane: Plane, window: Window, covers: Window, rough: bool = False) -> Task[Contours]:
     """Drawn over all of `covers`, with levels that suit `window`."""
-    return _cache.get(objective, (plane, window, covers), lambda: _trace(objective, plane, window, covers))
+    side = rough_side(objective, plane) if rough else None
+    side = side or int(np.clip(np.sqrt(_GRID_OPERATIONS / _cost(objective, plane)), _COARSEST, _FINEST))
+    return _cache.get(objective, (plane, window, covers, side), lambda: _trace(objective, plane, window, covers, side))
+
+
+def rough_side(objective: Objective, plane: Plane) -> int | None:
+    """Of a first, coarse grid, where the proper one would keep the visitor waiting."""
+    cost = _cost(objective, plane)
+    is_costly = isinstance(plane, Slice) and cost * _FINEST**2 > 2 * _ROUGH_OPERATIONS
+    return max(_ROUGHEST, int(np.sqrt(_ROUGH_OPERATIONS / cost))) if is_costly else None
+
+
+def _cost(objective: Objective, plane: Plane) -> int:
+    return plane.restrict(objective.function).cost + 10
+
+
+def shows_a_minimum(objective: Objective, plane: Plane, window: Window) -> bool:
+    return any(plane.holds(each) and window.contains(plane.places_of(np.array(each))) for each in objective.minima)
 
 
 def levels(loss: Array, lowest: float | None = None) -> Array:
@@ -51,16 +69,15 @@ def _levels_around(loss: Array, saddle: float) -> Array:
     )
 
 
-def _trace(objective: Objective, plane: Plane, window: Window, covers: Window) -> Task[Contours]:
-    side = int(np.clip(np.sqrt(_GRID_OPERATIONS / (objective.function.cost + 10)), _COARSEST, _FINEST))
+def _trace(objective: Objective, plane: Plane, window: Window, covers: Window, side: int) -> Task[Contours]:
     grid = covers.grid(side, side)
     loss = yield from values_on(plane.restrict(objective.function), grid)
     usable = abs(loss) < 1e300
     seen = loss[::2, ::2][(usable & window.contains(grid))[::2, ::2]]
     if not seen.size:
         return Contours((), (), covers)
-    at_minimum = any(window.contains(plane.places_of(np.array(minimum))) for minimum in objective.minima)
-    saddle = objective.quadratic.saddle if objective.quadratic else None
+    at_minimum = shows_a_minimum(objective, plane, window)
+    saddle = objective.quadratic.saddle if objective.dimension == 2 and objective.quadratic else None
     if saddle is not None and seen.min() < (level := objective.function.value(saddle)) < seen.max():
         heights = _levels_around(seen, level)
     else:

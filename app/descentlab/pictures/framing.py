@@ -9,7 +9,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings.parameter_types import Coordinates
 from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.losses.box import Box
-from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.plane import Plane, Slice
 from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Outcome, Run
 from descentlab.numerals import rounded
@@ -26,19 +26,21 @@ def is_out_of_view(scene: Scene) -> bool:
     """The start is outside the picture, or the end of a run that has settled."""
     points = [*scene.experiment.starts(), *(run.path[-1] for run in scene.runs if run.outcome in _SETTLED)]
     places = scene.plane.places_of(np.transpose(points))
-    shown = visible(scene.plane, scene.experiment.window, scene.aspect).contains(places)
+    shown = visible(scene.plane, scene.window, scene.aspect).contains(places)
     return not (shown | np.isnan(places[1])).all()
 
 
 def round_runs(plane: Plane, starts: Point | Sequence[Point], runs: Sequence[Run]) -> Window:
     """Runaways are left out, since beside them nothing else could be seen."""
+    if isinstance(plane, Slice):  # its own window is fitted to them
+        return plane.window
     return _round(plane, np.vstack([starts, *(run.path for run in runs if run.outcome not in _RUNAWAY)]))
 
 
 def round_start(plane: Plane, starts: Sequence[Point], aspect: float) -> Window:
     """The surface's own window, grown if a start is outside it."""
     own = plane.window
-    if visible(plane, own, aspect).contains(plane.places_of(np.transpose(starts))).all():
+    if isinstance(plane, Slice) or visible(plane, own, aspect).contains(plane.places_of(np.transpose(starts))).all():
         return own
     return _round(plane, np.array([*starts, *plane.box_in(own)]))
 
@@ -62,7 +64,7 @@ def _round(plane: Plane, points: Array) -> Window:
     finite = points[np.isfinite(points).all(axis=1)]
     if finite.shape[1] == 1:
         return _round_curve(plane, finite[:, 0])
-    for values, least in zip(plane.places_of(finite.T), (plane.window.width, plane.window.height), strict=True):
+    for values, least in zip(finite.T, (plane.window.width, plane.window.height), strict=True):
         low, high = float(values.min()), float(values.max())
         middle = (low + high) / 2
         half = max((0.5 + _MARGIN) * (high - low), least / 2, 1e-6 * abs(middle))

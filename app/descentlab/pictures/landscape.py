@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -17,10 +18,10 @@ from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Breakdown, Run
 from descentlab.numerals import coordinates
 from descentlab.pictures.charts.axes import linear_axis
-from descentlab.pictures.charts.chart import Chart, Dots, Line, Mark, Track
+from descentlab.pictures.charts.chart import Chart, Contours, Dots, Line, Mark, Track
 from descentlab.pictures.charts.palette import DASHES, run_color
 from descentlab.pictures.charts.thinning import thinned
-from descentlab.pictures.contours import contours, zero_curve
+from descentlab.pictures.contours import contours, rough_side, zero_curve
 from descentlab.pictures.curve import curve, tangent
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import Task
@@ -48,43 +49,72 @@ def found_minima(objective: Objective, box: Box) -> Task[tuple[Point, ...]]:
 
 
 def landscape(scene: Scene) -> Task[Chart]:
-    objective, window = scene.objective, scene.experiment.window
-    # Pictures of nearly the same shape share their contours.
-    steps = round(math.log(scene.aspect / Scene.aspect, _ASPECT_RATIO_STEP))
-    shown = visible(scene.plane, window, Scene.aspect * _ASPECT_RATIO_STEP**steps)
-    covers = shown.resized(_MARGIN * shown.width, _MARGIN * shown.height)
+    objective, window = scene.objective, scene.window
+    shown, covers = _extent(scene)
     is_curve = objective.dimension == 1
-    background = None if is_curve else (yield from contours(objective, scene.plane, shown, covers))
-    marks = [
-        *(yield from _still_marks.get(objective, covers, lambda: _mark_loss(objective, scene.plane, shown, covers)))
-    ]
+    background = None if is_curve else (yield from _contours(scene, shown, covers))
+    still = partial(_mark_loss, objective, scene.plane, shown, covers)
+    marks = [*(yield from _still_marks.get(objective, (scene.plane, covers), still))]
     marks += [tangent(scene.run, window, run_color(scene.look_of(scene.selected)))] if is_curve else []
     bows = _bows(scene.runs, scene.plane, window)
     names = short_names([run.recipe for run in scene.runs], objective.rows, briefest=True)
     for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
-        marks += _mark_run(scene, index, names[index] if len(names) > 1 or scene.run.recipe.label else "", bows[index])
+        name = names[index] if len(names) > 1 or scene.run.recipe.label else ""
+        marks += _mark_run(scene, index, (yield from scene.projection(index)).places, name, bows[index])
+    sliced = f" {scene.slice_caption}" * scene.is_sliced
     (across, up), start = scene.axis_names, " and ".join(map(coordinates, dict.fromkeys(scene.experiment.starts())))
     return Chart(
         linear_axis(across, window.left, window.right, snug=True),
         linear_axis(up, window.bottom, window.top, snug=True),
         _unforetold(marks) if scene.viewing.withholds_the_ending else marks,
-        f"{'The curve' if is_curve else 'Contours'} of {objective.title}, with runs from {start}.",
+        f"{'The curve' if is_curve else 'Contours'} of {objective.title}, with runs from {start}.{sliced}",
         background,
         scene.plane.equal_scales,
         aspect=scene.aspect,
     )
 
 
+def is_rough(scene: Scene) -> bool:
+    """Whether the landscape or the 3D surface may be only a stand-in."""
+    return _lacks_contours(scene) or (scene.is_3d and _may_be_rough(scene))
+
+
+def _may_be_rough(scene: Scene) -> bool:
+    return scene.is_rough and rough_side(scene.objective, scene.plane) is not None
+
+
+def _lacks_contours(scene: Scene) -> bool:
+    return _may_be_rough(scene) and not scene.cache.latest("contours", (scene.objective, scene.plane, *_extent(scene)))
+
+
+def _extent(scene: Scene) -> tuple[Window, Window]:
+    """What is shown, and what the contours cover. Pictures of nearly the same shape share their contours."""
+    steps = round(math.log(scene.aspect / Scene.aspect, _ASPECT_RATIO_STEP))
+    shown = visible(scene.plane, scene.window, Scene.aspect * _ASPECT_RATIO_STEP**steps)
+    return shown, shown.resized(_MARGIN * shown.width, _MARGIN * shown.height)
+
+
+def _contours(scene: Scene, shown: Window, covers: Window) -> Task[Contours]:
+    """Once begun, the proper ones go on from request to request, and once made they are never rough again."""
+    inputs = scene.objective, scene.plane, shown, covers
+    if _lacks_contours(scene):
+        return (yield from scene.cache.result("rough contours", inputs, partial(contours, *inputs, rough=True)))
+    return (yield from scene.cache.result("contours", inputs, partial(contours, *inputs)))
+
+
 def _mark_loss(objective: Objective, plane: Plane, shown: Window, covers: Window) -> Task[list[Mark]]:
     """The minima, and for one variable the curve itself."""
     marks: list[Mark] = (yield from curve(objective.function, shown)) if objective.dimension == 1 else []
     color = "muted" if marks else "white"
-    if objective.minima_curve:
+    if objective.minima_curve and objective.dimension == 2:
         x, y = zero_curve(objective.minima_curve, covers)
         marks.append(Line(x, y, color, "minima", width=2.5))
     if objective.minima:
         x, y = plane.places_of(np.transpose(objective.minima))
-        marks.append(Dots(x, y, color, "minimum", radius=8, shape="ring"))
+        if all(map(plane.holds, objective.minima)):
+            marks.append(Dots(x, y, color, "minimum", radius=8, shape="ring"))
+        else:
+            marks.append(Dots(x, y, color, "minimum (off the slice)", radius=8, shape="dashed-ring"))
     if found := (yield from found_minima(objective, plane.box_in(shown))):
         x, y = plane.places_of(np.transpose(found))
         marks.append(Dots(x, y, color, "minimum (found, not proved)", radius=8, shape="dashed-ring"))
@@ -122,10 +152,9 @@ def _lies_along(points: Array, path: Array) -> bool:
     return bool(lengths @ near > 0.85 * lengths.sum())
 
 
-def _mark_run(scene: Scene, index: int, name: str, bow: float) -> Sequence[Mark]:
+def _mark_run(scene: Scene, index: int, places: Array, name: str, bow: float) -> Sequence[Mark]:
     run, look = scene.runs[index], scene.look_of(index)
     color = run_color(look)
-    places = scene.plane.places_of(run.path.T)
     steps = thinned(*places[: run.objective.dimension])
     x, y = places[:, steps]
     track = Track(
@@ -148,5 +177,6 @@ def _mark_breakdown(run: Run, plane: Plane, color: str) -> list[Mark]:
     if run.beyond is None or run.stopped_by != Breakdown.DOMAIN:
         return []
     x, y = plane.places_of(np.array([run.path[-1], run.beyond]).T)
+    words = "undefined here" if plane.holds(tuple(run.beyond)) else "undefined (off the slice)"
     y = np.where(np.isnan(y), y[0], y)  # on a curve, level with where it left
-    return [Line(x, y, color, dash=(2, 4)), Dots(x[1:], y[1:], color, "undefined here", radius=5, shape="cross")]
+    return [Line(x, y, color, dash=(2, 4)), Dots(x[1:], y[1:], color, words, radius=5, shape="cross")]

@@ -23,7 +23,9 @@ def effort(scene: Scene, run: Run) -> Integers:
 
 def effort_axis(scene: Scene) -> Axis:
     label = "gradient and function evaluations" if scene.viewing.axis == "evaluations" else "step k"
-    most = max(int(effort(scene, run)[-1]) for run in scene.runs)
+    # While a run is being made, the axis has room for the rest of it.
+    shares = [1.0 if run.is_finished else run.recipe.steps / max(run.steps, 1) for run in scene.runs]
+    most = max(round(int(effort(scene, run)[-1]) * share) for run, share in zip(scene.runs, shares, strict=True))
     if scene.viewing.chart_scale == "log-log":
         return log_axis(label, 1, max(most, 10))
     return linear_axis(label, 0, max(most, 4), whole=True)

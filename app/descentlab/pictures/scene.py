@@ -2,18 +2,23 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeAlias
 
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings.viewing import Viewing
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.plane import Plane, Slice
+from descentlab.mathematics.losses.principal import Projection, project
 from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart, Flipbook, Mark
+from descentlab.pictures.slicing import SlicedRun, caption, slice_for
+from descentlab.tasks.pausable import Task, finish
 from descentlab.tasks.session_cache import SessionCache
+
+_MOST_LISTED = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,19 +29,59 @@ class Scene:
     playhead: int = 0
     aspect: float = 1.2  # the landscape's width over its height
     cache: SessionCache = field(default_factory=SessionCache)  # outlives the scene, for one visitor
+    on_slice: Slice | None = None  # if it is at hand, or must hold still; otherwise it is fitted to the runs
+    is_rough: bool = False  # a costly landscape may be coarse for now
 
     @property
     def objective(self) -> Objective:
         return self.experiment.objective
 
     @property
+    def is_sliced(self) -> bool:
+        return self.objective.dimension > 2
+
+    @property
+    def is_finished(self) -> bool:
+        return all(run.is_finished for run in self.runs)
+
+    @cached_property
     def plane(self) -> Plane:
-        return self.experiment.loaded.plane
+        if not self.is_sliced:
+            return self.experiment.loaded.plane
+        return self.on_slice or finish(slice_for(self.experiment, self.runs, self.cache))
 
     @property
     def window(self) -> Window:
         """The part of the plane that is in the picture."""
-        return self.experiment.window
+        window: Window = self.experiment.window
+        return self.plane.window if window == self.experiment.loaded.plane.window else window
+
+    def projection(self, index: int) -> Task[Projection]:
+        """A run's place on the plane at every step."""
+        run, plane = self.runs[index], self.plane
+        if not self.is_sliced:
+            return Projection(plane.places_of(run.path.T), 1.0)
+        return (yield from self.cache.result(f"places {index}", (run, plane), partial(project, run.path, plane)))
+
+    @property
+    def slice_caption(self) -> str:
+        if not isinstance(self.plane, Slice):
+            return ""
+        whose = f"the path of {self.names[self.selected]}" if len(self.runs) > 1 else ""
+        return caption(self.objective, self.plane, finish(self.projection(self.selected)).share, whose)
+
+    @property
+    def listed_variables(self) -> list[int]:
+        """In the readout and the table: all of a few. Of more, the two that the slice lies along, or the first two."""
+        if self.objective.dimension <= _MOST_LISTED:
+            return list(range(self.objective.dimension))
+        return list(self.experiment.sliced_variables or (0, 1))
+
+    @property
+    def run_for_readout(self) -> Run | SlicedRun:
+        if not isinstance(self.plane, Slice):
+            return self.run
+        return SlicedRun(self.run, self.plane, self.listed_variables, finish(self.projection(self.selected)).places)
 
     @property
     def is_3d(self) -> bool:
@@ -53,7 +98,8 @@ class Scene:
 
     @property
     def axis_names(self) -> list[str]:
-        return self._with_units(self.plane.names)
+        is_mixed = isinstance(self.plane, Slice) and not self.plane.variables
+        return list(self.plane.names) if is_mixed else self._with_units(self.plane.names)
 
     @property
     def variable_names(self) -> list[str]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -18,6 +18,7 @@ from descentlab.numerals import numeral
 from descentlab.pictures.charts.axes import Tick, linear_axis
 from descentlab.pictures.charts.chart import Chart, Line, Mark, Track
 from descentlab.pictures.charts.palette import run_color
+from descentlab.pictures.contours import rough_side, shows_a_minimum
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import Task
@@ -85,20 +86,22 @@ class HeightScale:
 
 @dataclass(frozen=True, eq=False)
 class Mesh:
-    heights: Array  # (SIDE, SIDE), the bottom row first; NaN is blank
+    heights: Array  # square, the bottom row first; NaN is blank
     covers: Window
     scale: HeightScale
+    is_slice: bool = False
 
     @property
     def caption(self) -> str:
         blank = " It is blank where f is undefined or overflows." if np.isnan(self.heights).any() else ""
-        return self.scale.statement + blank
+        floating = " A run is drawn at its own loss, so it may lie above or below the slice." * self.is_slice
+        return self.scale.statement + blank + floating
 
     @property
     def shades(self) -> Array:
         """Of each cell, from 0 for the darkest: by height as on the flat picture, and lit from one side."""
         a, b, c, d = self.heights[:-1, :-1], self.heights[:-1, 1:], self.heights[1:, :-1], self.heights[1:, 1:]
-        east, north = (rise * SIDE * TALL / 4 for rise in (b + d - a - c, c + d - a - b))
+        east, north = (rise * len(self.heights) * TALL / 4 for rise in (b + d - a - c, c + d - a - b))
         light = (east - 0.4 * north) / np.sqrt(east**2 + north**2 + 1)
         return np.asarray(np.clip(0.12 + 0.7 * np.maximum(0, (a + b + c + d) / 4) ** 0.6 + 0.14 * light, 0, 1))
 
@@ -115,14 +118,19 @@ _meshes: SharedCache[Mesh] = SharedCache(24)
 
 
 def relief(scene: Scene) -> Task[Surface3D]:
-    objective, plane, window = scene.objective, scene.plane, scene.experiment.window
-    mesh = yield from _meshes.get(objective, (plane, window), lambda: _mesh(objective, plane, window))
+    objective, plane, window = scene.objective, scene.plane, scene.window
+    inputs, side = (objective, plane, window), SIDE
+    if scene.is_rough and not scene.cache.latest(f"mesh {SIDE}", inputs):
+        side = min(rough_side(objective, plane) or SIDE, SIDE)
+    shared = partial(_meshes.get, objective, (plane, window, side), partial(_mesh, *inputs, side))
+    mesh = yield from scene.cache.result(f"mesh {side}", inputs, shared)
     flat = yield from landscape(scene)
     marks = [_on_mesh(mark, window) for mark in flat.marks]
     heights = []
     for mark in marks:
         heights.append(mesh.scale.height((yield from _loss_along(scene, mark))))
-    description = f"{objective.title} in three dimensions, with the runs on it. {mesh.caption}"
+    what = f"A slice of {objective.title}" if scene.is_sliced else objective.title
+    description = f"{what} in three dimensions, with the runs{' on it' * (not scene.is_sliced)}. {mesh.caption}"
     chart = replace(flat, marks=marks, description=description, background=None, aspect=None)
     return Surface3D(mesh, chart, heights, mesh.scale.height(scene.run.loss))
 
@@ -133,15 +141,13 @@ def surface_3d_script() -> str:
     return (STATIC / "on-demand" / "surface-3d.js").read_text(encoding="utf-8")
 
 
-def _mesh(objective: Objective, plane: Plane, window: Window) -> Task[Mesh]:
-    loss = yield from values_on(plane.restrict(objective.function), window.grid(SIDE, SIDE))
+def _mesh(objective: Objective, plane: Plane, window: Window, side: int) -> Task[Mesh]:
+    loss = yield from values_on(plane.restrict(objective.function), window.grid(side, side))
     usable = abs(loss) < 1e300
     scale = HeightScale.suiting(loss[usable])
-    if objective.facts.f_star is not None and any(
-        window.contains(plane.places_of(np.array(each))) for each in objective.minima
-    ):
+    if objective.facts.f_star is not None and shows_a_minimum(objective, plane, window):
         scale = replace(scale, low=objective.facts.f_star)  # the grid may pass either side of the minimum
-    return Mesh(scale.height(np.where(usable, loss, np.nan)), window, scale)
+    return Mesh(scale.height(np.where(usable, loss, np.nan)), window, scale, objective.dimension > 2)
 
 
 def _on_mesh(mark: Mark, window: Window) -> Mark:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from descentlab.experiment.data import Upload
-from descentlab.experiment.experiment import Snapshot
+from descentlab.experiment.experiment import OF_THE_PICTURE, Snapshot
 
 MOST_CHANGES = 100
 MOST_BYTES = 50_000_000  # of the tables that the changes keep in memory
@@ -22,7 +22,7 @@ class Moment(NamedTuple):
     @property
     def undoable(self) -> tuple[object, ...]:
         """Another tab, theme or selected run is no change to undo."""
-        return self.experiment.deciding, self.experiment.shared["window"], self.lesson_part
+        return self.experiment.deciding, [self.experiment.shared[name] for name in OF_THE_PICTURE], self.lesson_part
 
 
 class Change(NamedTuple):
@@ -39,7 +39,7 @@ class Change(NamedTuple):
         altered = {name for name, value in after.viewing.items() if value != before.viewing[name]}
         altered |= {"run"} | ({"revealed"} if before.lesson_part != after.lesson_part else set())
         experiment = after.experiment
-        if all(before.experiment.shared[name] == experiment.shared[name] for name in ("surface", "window")):
+        if all(before.experiment.shared[name] == experiment.shared[name] for name in ("surface", "slice", "window")):
             experiment = experiment._replace(shared={**experiment.shared, "window": now.experiment.shared["window"]})
         return Moment(experiment, {**now.viewing, **{name: after.viewing[name] for name in altered}})
 

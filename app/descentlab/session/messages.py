@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias, TypedDict, Union, cast, get_args, ge
 
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart, Contours, Raster
+from descentlab.pictures.slicing import SlicedRun
 from descentlab.pictures.surface_3d import Mesh, Surface3D
 
 Cue: TypeAlias = Literal["play", "end"] | int  # what the playhead does when the runs arrive; a step is paused at
@@ -58,7 +59,8 @@ class Parts(TypedDict, total=False):
     history: dict[str, bool]
     looks: dict[str, str | bool]
     start: Sequence[float]
-    run: Run
+    run: Run | SlicedRun
+    growing: bool  # the runs are still being made
     steps: int
     outOfView: bool
     followsPlayhead: bool

@@ -2,27 +2,29 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from typing import Any, Protocol
 
 from descentlab.experiment.course.folder import use_named_folder
 from descentlab.experiment.course.lessons import Lesson, Step, lessons, with_lesson
-from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.experiment import OF_THE_PICTURE, Experiment
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SETTINGS, Holder
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_link
 from descentlab.mathematics.losses.from_formula import TYPED
+from descentlab.mathematics.losses.plane import Plane, Slice
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import Run
-from descentlab.mathematics.running.single import descend
 from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.framing import frame_start
 from descentlab.pictures.scene import Scene
+from descentlab.pictures.slicing import slice_for
 from descentlab.problems import BadInput
 from descentlab.session.drafts import Drafts
 from descentlab.session.history import Change, History, Moment
 from descentlab.session.messages import Cue
-from descentlab.tasks.pausable import T, Task, share
+from descentlab.session.streaming import Stream
+from descentlab.tasks.pausable import T, Task
 from descentlab.tasks.session_cache import SessionCache
 
 PLAIN_VIEWS = ("loss", "table")  # the other tabs come with theory
@@ -53,7 +55,10 @@ class Session:
         self.playhead = 0
         self.aspect = 1.2
         self.cue: Cue | None = None
-        self.runs: list[Run] = []  # the latest that were finished
+        self.runs: list[Run] = []  # those on show, which may not be finished
+        self._latest_stream = Stream()
+        self.is_sliding = False  # a slider is held, so the slice must not turn
+        self._slice: Slice | None = None  # the one on show
         self.charts: dict[str, Chart] = {}  # those on screen, by slot
         self.arriving = bytearray()  # an upload, as its pieces come in
         self.is_exporting = False
@@ -62,6 +67,16 @@ class Session:
     @property
     def selected(self) -> int:
         return self.viewing.selected_among(len(self.experiment.runs))
+
+    @property
+    def plane(self) -> Plane:
+        """The one on show, unless the surface or the choice of slice has changed since."""
+        return self._suitable_slice or self.experiment.loaded.plane
+
+    @property
+    def _suitable_slice(self) -> Slice | None:
+        wanted = self.experiment.objective.dimension, self.experiment.sliced_variables
+        return self._slice if self._slice and (len(self._slice.origin), self._slice.variables) == wanted else None
 
     @property
     def link(self) -> str:
@@ -118,10 +133,12 @@ class Session:
             self.drafts.keep(self.experiment, "formula", draft.text, draft.reason)
         self._keep_drafts({name: text for name, text in given.items() if name == "formula"})
         self.cue = self.playhead = self.viewing.at
+        self._slice = None
         if link and not self.history.done:  # the page is still opening, so there is nothing to go back to
             self.history.now = None
 
     def change(self, given: Mapping[str, Any], is_typed: bool = False) -> None:
+        self.is_sliding = False
         # A lesson and its part are entered only by `open`, which checks them.
         rest, problems = self.viewing.take({name: given[name] for name in given if name not in ("lesson", "part")})
         self.match_tab_and_theory(keep_tab="view" in given)
@@ -149,7 +166,7 @@ class Session:
 
     def apply(self, change: Change) -> None:
         """One from the history."""
-        now = self._moment()
+        now, self.is_sliding = self._moment(), False
         then = change.applied_to(now)
         self.experiment.restore(then.experiment)
         self.experiment.inherit(now.experiment)
@@ -167,29 +184,45 @@ class Session:
                 self.drafts.keep(self.holder_of(name), name, typed[name], problem.reason)
 
     def scene(self) -> Task[Scene]:
-        experiment, recipes, viewing = self.experiment, self.experiment.recipes(), self.viewing
+        """With every run finished."""
+        return (yield from self.scene_of((yield from self.runs_of(self._recipes_to_show()))))
+
+    def scene_of(self, runs: list[Run]) -> Task[Scene]:
+        experiment, viewing, self.runs = self.experiment, self.viewing, runs
         if self.is_covered:
-            recipes = [replace(recipe, steps=0) for recipe in recipes]
             viewing = Viewing(run=viewing.run, relief=viewing.relief, theme=viewing.theme, theory=viewing.theory)
-        self.runs = runs = yield from self.runs_of(recipes)
         if self.cue is not None:
             self.playhead = {"play": 0, "end": experiment.steps}[self.cue] if isinstance(self.cue, str) else self.cue
-        return Scene(experiment, viewing, runs, self.playhead, self.aspect, self.cache)
+        holds_still = self.is_sliding or (experiment.slice_from and not all(run.is_finished for run in runs))
+        if not (holds_still and self._suitable_slice):
+            is_sliced = experiment.objective.dimension > 2
+            self._slice = (yield from slice_for(experiment, runs, self.cache)) if is_sliced else None
+        return Scene(experiment, viewing, runs, self.playhead, self.aspect, self.cache, self._slice)
 
     def runs_of(self, recipes: list[Recipe]) -> Task[list[Run]]:
-        """Only the runs whose settings have changed are made again."""
-        objective, wanted = self.experiment.objective, list(zip(recipes, self.experiment.starts(), strict=True))
-        done = {(run.recipe, tuple(run.path[0])): run for run in self.runs if run.objective is objective}
-        for index, (recipe, start) in enumerate(wanted):
-            if (recipe, start) not in done:
-                inputs = objective, recipe, start
-                work = self.cache.result(f"run {index}", inputs, partial(descend, *inputs))
-                done[recipe, start] = yield from share(work, index, len(recipes))
-        return [done[each] for each in wanted]
+        stream = self._stream(recipes)
+        while True:
+            runs = yield from stream.advance()
+            if all(run.is_finished for run in runs):
+                return runs
+
+    def runs_so_far(self) -> Task[list[Run]]:
+        """After a short while's work. It is the same list as last time until there is enough that is new."""
+        return self._stream(self._recipes_to_show()).advance()
+
+    def _recipes_to_show(self) -> list[Recipe]:
+        recipes = self.experiment.recipes()
+        return [replace(recipe, steps=0) for recipe in recipes] if self.is_covered else recipes
+
+    def _stream(self, recipes: list[Recipe]) -> Stream:
+        starts = self.experiment.starts()
+        wanted = [(self.experiment.objective, *each) for each in zip(recipes, starts, strict=True)]
+        self._latest_stream = self._latest_stream.turned_to(wanted)
+        return self._latest_stream
 
 
 def _deciding(experiment: Experiment) -> dict[str, Any]:
-    return experiment.stated() | {"window": None, "home": None}
+    return experiment.stated() | dict.fromkeys((*OF_THE_PICTURE, "home"))
 
 
 @cache

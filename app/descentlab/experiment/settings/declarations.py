@@ -24,8 +24,10 @@ from descentlab.experiment.settings.parameter_types import (
     Whole,
     read_number,
 )
+from descentlab.experiment.settings.slices import Starts, VariablePair
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.losses.network import ACTIVATIONS
+from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.methods.draws import SAMPLINGS
 from descentlab.mathematics.methods.method import Method
 from descentlab.mathematics.methods.own_rules import own_method
@@ -36,6 +38,7 @@ from descentlab.problems import BadInput, collecting, quoted, suggestion
 
 MOST_STEPS = 1_000_000
 MOST_STEPS_ON_PAGE = 100_000
+MOST_NUMBERS, MOST_NUMBERS_ON_PAGE = 250_000_000, 12_000_000  # in all the paths: steps × variables × runs
 MOST_RUNS = 8
 LONGEST_LIST_OF_LINES = 500
 LONGEST_LABEL = 40
@@ -148,10 +151,16 @@ class MethodChoice(Choice):
 
 
 class SurfaceChoice(Choice):
-    """A typed formula is held as a surface too, but is asked for by giving `formula`."""
+    """A typed formula is held as a surface too, but is asked for by giving `formula`. So is a Python function."""
 
     def needs_no_reading(self, value: Any) -> bool:
-        return isinstance(value, str) and value == TYPED
+        return isinstance(value, str) and value in (TYPED, OWN)
+
+    def read(self, given: Any) -> Any:
+        if str(given) == OWN and OWN not in self.options():
+            mend = "Open it in Python with function= and gradient=, or ask for the .py export."
+            raise self.refuse(f"This was made with a Python function, which no link or JSON file holds. {mend}")
+        return super().read(given)
 
 
 class Holder(param.Parameterized):
@@ -214,6 +223,8 @@ class Shared(SurfaceSettings):
     start = Coordinates((0.0, 0.0), "Start", "The point where the runs begin. Inside `vs`, that run's own.")
     window = Rectangle(None, "Window", "The part of the plane in the picture. It never changes a run.")
     home = Rectangle(None, "Home", "The window that a formula's suggested η is worked out for, if not `window`.")
+    slice = VariablePair((), "Slice", "The plane shown of more than two variables. It never changes a run.")
+    slice_from = Starts((), "Slice from", "The starts that the slice is fitted to, once they have been moved on it.")
     seed = Whole(
         0, "Seed", "Picks the noise, batches, held-out rows and a network's start, for all runs alike.", (0, 2**32 - 1)
     )

@@ -12,6 +12,7 @@ import numpy as np
 from descentlab.mathematics.arrays import Array, Point
 
 MOST_SPELLED_OUT = 20  # variables: a point with more is rounded when it is picked, and written packed
+TOO_LONG = "too-long"  # in a link, in place of a start that it has no room for
 _DIGITS = string.ascii_uppercase + string.ascii_lowercase + string.digits + "-_"
 _WIDTHS = (2, 4)
 _PACKED = re.compile(r"~([24])~(-?[0-9]{1,3})~([A-Za-z0-9_-]+)")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import param
 
-from descentlab.experiment.settings.packed_points import packed, unpacked
+from descentlab.experiment.settings.packed_points import MOST_SPELLED_OUT, TOO_LONG, packed, unpacked
 from descentlab.mathematics.formula import evaluate, in_step, names_used, uses_step
 from descentlab.mathematics.losses.window import Window
 from descentlab.numerals import numeral
@@ -206,6 +206,8 @@ class Coordinates(Setting):
             given = given[0]  # the whole point, pasted into the first of the page's boxes
         if isinstance(given, str) and given.startswith("~") and not (given := unpacked(given.strip())):
             raise self.refuse("It is cut short or damaged. Copy the link again from the page.")
+        if isinstance(given, str) and given == TOO_LONG:
+            raise self.refuse("It had too many numbers for the link. Ask for the .json export, which holds them.")
         if isinstance(given, str):
             text = re.sub(r"^[(\[](.*)[)\]]$", r"\1", given.strip())
             pieces: list[Any] = text.split(next((mark for mark in (";", ", ", ",") if mark in text), None))
@@ -215,6 +217,9 @@ class Coordinates(Setting):
             pieces = list(given) if isinstance(given, Collection) else [given]
         if len(pieces) not in self.sizes:
             raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
+        for piece in pieces if len(pieces) > MOST_SPELLED_OUT else ():  # so much arithmetic would take long to read
+            if isinstance(piece, str) and _plain_number(piece) is None:
+                raise self.refuse(f"{quoted(piece)} is not a plain number, such as 0.5.")
         values = tuple(read_number(piece, self.name) for piece in pieces)
         if max(map(abs, values)) > self.farthest:
             raise self.refuse(f"{quoted(given)} is too far out. Stay within ±{numeral(self.farthest)}.")

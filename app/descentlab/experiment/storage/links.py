@@ -9,11 +9,13 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import quote, unquote
 
+from descentlab.experiment.settings.packed_points import TOO_LONG
 from descentlab.experiment.storage import FORMAT
 from descentlab.experiment.storage.migrations import from_format_1
 from descentlab.problems import BadInput, quoted
 
 LONGEST_LINK = 8_000
+_LONG_START = 600  # characters
 _NOT_OURS = ("utm_", "fbclid", "gclid", "bokeh-", "_")  # added by mailers, course sites and the server
 # Tried only where a row of separators begins, or a long row would take quadratic time.
 _BETWEEN_SETTINGS = re.compile(r"(?<![\s,;+])[\s,;+]++(?=[A-Za-z]\w*\s*[=:])")
@@ -43,6 +45,21 @@ def read_link(link: str) -> tuple[dict[str, Any], list[BadInput]]:
 
 
 def write_link(stated: Mapping[str, Any]) -> str:
+    """Where there is no room for long starts, the link says so rather than open other runs in silence."""
+    if len(link := _written(stated)) <= LONGEST_LINK:
+        return link
+    stated = {name: value for name, value in stated.items() if name != "slice_from"}
+    if len(link := _written(stated)) <= LONGEST_LINK:
+        return link
+    others = {"vs": [_without_long_start(run) for run in stated["vs"]]} if "vs" in stated else {}
+    return _written(_without_long_start(stated) | others)
+
+
+def _without_long_start(stated: Mapping[str, Any]) -> dict[str, Any]:
+    return dict(stated) | ({"start": TOO_LONG} if len(stated.get("start", "")) > _LONG_START else {})
+
+
+def _written(stated: Mapping[str, Any]) -> str:
     pairs = [("v", str(FORMAT))]
     for name, value in stated.items():
         pairs += [(name, write_run(run)) for run in value] if name == "vs" else [(name, value)]

@@ -17,8 +17,10 @@ from descentlab.experiment.storage.saved import write_saved
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.running.step_sizes import step_sizes
-from descentlab.numerals import counted, numeral
+from descentlab.numerals import coordinates, counted, numeral
 from descentlab.tasks.pausable import finish
+
+_MOST_LISTED = 8  # numbers of a point, in the summary
 
 
 def as_text(comparison: Comparison) -> str:
@@ -157,4 +159,7 @@ def _listed(values: ArrayLike) -> list[Any]:
 
 
 def _point(point: ArrayLike) -> str:
-    return f"({', '.join(numeral(each, 4) for each in np.ravel(point))})"
+    numbers = np.ravel(point)
+    if len(numbers) > _MOST_LISTED:
+        return f"{coordinates(numbers, 4)} in {len(numbers):,} variables"
+    return f"({', '.join(numeral(each, 4) for each in numbers)})"

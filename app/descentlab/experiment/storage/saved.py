@@ -15,7 +15,8 @@ from descentlab.experiment.storage import FORMAT
 from descentlab.experiment.storage.migrations import from_format_1
 from descentlab.problems import BadInput, quoted
 
-LONGEST_SETTINGS = 20_000  # characters, the table aside: eight runs of the longest expressions take half
+LONGEST_SETTINGS = 20_000  # characters, these aside: eight runs of the longest expressions take half
+_MAY_BE_LONG = ("data", "start", "slice_from")
 
 
 def write_saved(experiment: Experiment) -> dict[str, Any]:
@@ -42,7 +43,9 @@ def read_saved(content: str | bytes) -> dict[str, Any]:
     rivals = given.get("vs", [])
     if not (given.keys() <= {*SETTINGS, "vs"} and isinstance(rivals, list)):
         raise BadInput("file", "It holds settings that Descent Lab did not write. Export it again.")
-    if len(str({name: value for name, value in given.items() if name != "data"})) > LONGEST_SETTINGS:
+    runs: list[Any] = [given | {"vs": []}, *rivals]
+    short = [{n: v for n, v in run.items() if n not in _MAY_BE_LONG} if isinstance(run, dict) else run for run in runs]
+    if len(str(short)) > LONGEST_SETTINGS:
         raise BadInput("file", f"Its settings take more than {LONGEST_SETTINGS:,} characters. Export it again.")
     return with_table(from_format_1(given) if saved["format"] == 1 else given)
 

@@ -10,10 +10,12 @@ from descentlab.experiment import data
 from descentlab.experiment.course.folder import use_named_folder
 from descentlab.experiment.course.lessons import with_lesson
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.settings.declarations import reading_of
+from descentlab.experiment.settings.declarations import SHARED, reading_of
 from descentlab.experiment.settings.viewing import Viewing
 from descentlab.experiment.storage.links import read_link
 from descentlab.experiment.storage.saved import read_saved, with_table
+from descentlab.experiment.surface_change import use_own_function
+from descentlab.mathematics.losses.own_function import OWN, own_surface
 from descentlab.problems import BadInput, quoted
 
 Source: TypeAlias = str | PathLike[str]  # a link, or an exported JSON file
@@ -31,6 +33,8 @@ def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> t
     experiment, source = (source.copy(), None) if isinstance(source, Experiment) else (Experiment(), source)
     opened, problems = _open(source or "")
     given = {name: value for name, value in settings.items() if value is not None}
+    if given.keys() & {"function", "gradient"}:
+        experiment = _with_own_function(opened, given, experiment)
     is_awaited = opened.get("data") == data.LEFT_BEHIND
     reading = reading_of((opened if is_awaited else {}) | given)
     if "data" in given:
@@ -52,6 +56,20 @@ def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> t
         for warning in experiment.loaded.sample.what_was_read.warnings:
             _log.warning("%s", warning)  # on standard error, so that it shows whatever the output is
     return experiment, viewing
+
+
+def _with_own_function(opened: dict[str, Any], given: dict[str, Any], last: Experiment) -> Experiment:
+    """It takes its own settings out of both. A link or file that was made with a function gives all the others."""
+    for other in given.keys() & {"surface", "formula", "data"}:
+        raise BadInput(other, f"Give either {other} or a function of your own, not both.")
+    if opened.pop("surface", OWN) != OWN or "formula" in opened:
+        raise BadInput("function", "The link or file has a surface of its own. Open it without function.")
+    start = given.get("start", opened.get("start", last.start if last.surface == OWN else None))
+    opened.pop("start", None)
+    point = None if start is None else SHARED["start"].read(start)
+    experiment = Experiment()
+    use_own_function(experiment, own_surface(given.pop("function", None), given.pop("gradient", None), point))
+    return experiment
 
 
 def _has_lessons_table(given: Mapping[str, Any]) -> bool:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint, Point
+from descentlab.mathematics.arrays import Array, PerPoint, Point, norm
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import hessian_times
 from descentlab.mathematics.losses.function import Function
@@ -48,6 +48,10 @@ class Plane:
         return (
             points if self.is_whole_space else np.asarray(((points.T - self.origin) @ np.transpose(self.directions)).T)
         )
+
+    def holds(self, point: Point) -> bool:
+        """Whether the point lies on it, as far as the eye could tell."""
+        return True
 
     def box_in(self, window: Window) -> Box:
         """The range of the variables that `window` shows."""
@@ -115,6 +119,14 @@ class Slice(Plane):
         with np.errstate(all="ignore"):
             return np.asarray((points.T @ np.transpose(self.directions) - np.dot(self.directions, self.origin)).T)
 
+    def holds(self, point: Point) -> bool:
+        x = np.array(point)
+        return bool(norm(self.points_at(self.places_of(x)) - x) <= 1e-3 * min(self.window.width, self.window.height))
+
+    def restrict(self, function: Function) -> Function:
+        restricted = _Restricted(function, self)
+        return _Paraboloid(restricted) if function.is_quadratic else restricted
+
     def box_in(self, window: Window) -> Box:
         return self.box
 
@@ -139,3 +151,23 @@ class _Restricted:
             hessian_times(self._function, points, np.multiply.outer(d, np.ones(x.shape[1:]))) for d in self._directions
         )
         return np.array([np.tensordot(self._directions, column, 1) for column in columns])
+
+
+class _Paraboloid:
+    """A quadratic of two variables, from its derivatives at 0. It is cheap, whatever it was cut from."""
+
+    is_quadratic, cost = True, 10
+
+    def __init__(self, function: Function) -> None:
+        self.tex, zero = function.tex, np.zeros(2)
+        with np.errstate(all="ignore"):
+            self._value, self._grad, self._hess = function.value(zero), function.grad(zero), function.hess(zero)
+
+    def value(self, x: Array) -> PerPoint:
+        return self._value + ((self._grad + x.T @ self._hess / 2) * x.T).sum(axis=-1).T
+
+    def grad(self, x: Array) -> Array:
+        return np.asarray((self._grad + x.T @ self._hess).T)
+
+    def hess(self, x: Array) -> Array:
+        return np.multiply.outer(self._hess, np.ones(x.shape[1:]))

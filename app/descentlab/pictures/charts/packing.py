@@ -12,6 +12,7 @@ from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart, Contours, Raster
 from descentlab.pictures.charts.display import CONTOUR_LINE, depends_on_aspect, display
 from descentlab.pictures.charts.shapes import Brush, Label, Shape
+from descentlab.pictures.slicing import SlicedRun
 from descentlab.pictures.surface_3d import SPIN, TALL, TILT, TILTS, UNDERSIDE_ALPHA, Mesh, Surface3D
 
 
@@ -89,6 +90,15 @@ def _described(value: object) -> dict[str, Any]:
             }
             view = {"tall": TALL, "spin": SPIN, "tilt": TILT, "tilts": TILTS, "undersideAlpha": UNDERSIDE_ALPHA}
             return grid | view | {"ticks": value.scale.ticks, "caption": value.caption}
+        case SlicedRun(run=run):
+            return {
+                "slope": None,
+                **dict(zip("xy", value.places, strict=True)),
+                "variables": [run.objective.variables[index] for index in value.variables],
+                "columns": [run.path[:, index] for index in value.variables],
+                "loss": run.loss,
+                "gradientNorm": run.gradient_norm,
+            }
         case Run():
             x, y = [*value.path.T, value.loss][:2]  # on a curve, the height is the loss
             with np.errstate(all="ignore"):

@@ -1,6 +1,6 @@
 """Exports for the page, whose files travel over a connection that all visitors share."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from descentlab.experiment.course.folder import use_named_folder
@@ -18,6 +18,7 @@ from descentlab.problems import BadInput
 from descentlab.tasks.pausable import finish
 
 MOST_STEPS_LISTED = 250_000  # a larger message would hold up everyone on the server
+MOST_NUMBERS_LISTED = 1_000_000  # steps × variables
 
 
 class Download(NamedTuple):
@@ -25,9 +26,12 @@ class Download(NamedTuple):
     caveats: list[str]
 
 
-def check_size(runs: Iterable[Run], kind: str) -> None:
-    if KINDS[kind].lists_iterates and (count := sum(run.steps for run in runs)) > MOST_STEPS_LISTED:
-        reason = f"These runs have {count:,} steps, and the page lists at most {MOST_STEPS_LISTED:,}."
+def check_size(runs: Sequence[Run], kind: str) -> None:
+    variables = max((run.objective.dimension for run in runs), default=1)
+    most = min(MOST_STEPS_LISTED, MOST_NUMBERS_LISTED // variables)
+    if KINDS[kind].lists_iterates and (count := sum(run.steps for run in runs)) > most:
+        of_many = f" of {variables:,} variables" * (most < MOST_STEPS_LISTED)
+        reason = f"These runs have {count:,} steps{of_many}, and the page lists at most {most:,}."
         raise BadInput("export", f"{reason} Take fewer steps, or copy the link and give it to descent-lab export.")
 
 

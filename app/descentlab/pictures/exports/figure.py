@@ -193,7 +193,8 @@ def _legend(subject: Subject, playhead: int, width: float) -> Iterator[_Line]:
         if caption and len(subject.keys) == 1:
             yield from (_Line(text, 12.5, "muted") for text in wrapped(f"{verdict.cause} {verdict.stop}", width, 12.5))
     yield from (_Line(shortened(patch.words, width, 12.5), 12.5, "ink", patch) for patch in subject.patches)
-    for line in (*subject.coefficients(playhead), subject.relief_caption):  # without which the picture would mislead
+    # Without these the picture would mislead.
+    for line in (*subject.coefficients(playhead), subject.slice_caption, subject.relief_caption):
         yield from (_Line(text, 12.5, "ink") for text in wrapped(line, width, 12.5))
     if caption:
         yield from (_Line(text, 12.5, "ink") for line in subject.mathematics for text in wrapped(line, width, 12.5))

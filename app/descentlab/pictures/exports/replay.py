@@ -29,7 +29,7 @@ def replay(subject: Subject, is_still: bool = False) -> bytes:
     parts = {
         "charts": charts,
         "backgrounds": [each.background for each in charts],
-        "run": subject.scene.run,
+        "run": subject.scene.run_for_readout,
         "worked": worked,
     }
     parts |= {"steps": subject.last_step, "at": subject.playhead if is_still else subject.viewing.at}

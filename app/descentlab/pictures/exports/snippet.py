@@ -1,14 +1,17 @@
 """A few lines of Python that make the same numbers."""
 
+import dis
 import inspect
 import textwrap
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from typing import Any
 
 from descentlab.experiment.settings.declarations import PER_RUN, SETTINGS
 from descentlab.experiment.settings.parameter_types import Coordinates, Real, Switch
+from descentlab.experiment.settings.slices import Starts
 from descentlab.experiment.storage.saved import write_saved
+from descentlab.mathematics.losses.own_function import OwnFunction
 from descentlab.mathematics.methods.method import Method
 from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import BadInput
@@ -33,8 +36,16 @@ def snippet(subject: Subject) -> bytes:
     authored = [method for method in dict.fromkeys(methods) if method.is_own]
     if len({method.name for method in authored}) < len(authored):
         raise BadInput("method", "Two different rules have one name, so code cannot tell them apart. Rename one.")
-    rules = [_source(method) for method in authored]
-    imports = "import sys\n\n" + "import numpy as np\n" * bool(rules) + "import descentlab\n"
+    rules = [_text_of("method", method.rule, method.name) for method in authored]
+    modules = {"import numpy as np"} if rules else set()
+    if isinstance(loss := experiment.objective.function, OwnFunction):
+        functions = {"function": loss.function, "gradient": loss.gradient}
+        if _name(loss.function) == _name(loss.gradient):
+            raise BadInput("function", "It has the same name as the gradient, so code cannot tell them apart.")
+        modules |= {line for each in functions.items() for line in _imports_of(*each)}
+        rules += [_text_of(setting, each, _name(each)) for setting, each in functions.items()]
+        shared[0] = ", ".join(f"{setting}={_name(each)}" for setting, each in functions.items())  # for `surface`
+    imports = "import sys\n\n" + "".join(f"{line}\n" for line in sorted(modules)) + "import descentlab\n"
     head = "\n\n".join([imports, *rules]) + "\n" * (1 + bool(rules))
     report = _REPORT + "print(run.fit)\n" * (experiment.loaded.sample is not None)
     if len(runs) == 1:
@@ -62,7 +73,7 @@ def _literal(name: str, text: Any) -> str:
     setting = SETTINGS[name]
     if isinstance(setting, Switch):
         return repr(setting.read(text))
-    if isinstance(setting, Coordinates):
+    if isinstance(setting, Coordinates) and not isinstance(setting, Starts) and not text.startswith("~"):
         return f"({text.replace(',', ', ')})"
     if isinstance(setting, Real):
         with suppress(ValueError):  # an expression, such as 1/L
@@ -71,10 +82,32 @@ def _literal(name: str, text: Any) -> str:
     return repr(text)
 
 
-def _source(method: Method) -> str:
+def _text_of(setting: str, function: Callable[..., Any], name: str) -> str:
     try:
-        return textwrap.dedent(inspect.getsource(method.rule))
+        return textwrap.dedent(inspect.getsource(function))
     except (OSError, TypeError):
-        raise BadInput(
-            "method", f"The text of {method.name} cannot be found. Define it in a file or a notebook."
-        ) from None
+        raise BadInput(setting, f"The text of {name} cannot be found. Define it in a file or a notebook.") from None
+
+
+def _name(function: Callable[..., Any]) -> str:
+    if not (inspect.isfunction(function) and function.__name__.isidentifier()):
+        raise BadInput("function", "A .py export holds only functions that are written with def. Use def for both.")
+    return function.__name__
+
+
+def _imports_of(setting: str, function: Any) -> Iterator[str]:
+    """Its text must stand alone but for modules, or the file would not run."""
+    codes = [function.__code__]
+    for code in codes:  # a comprehension or an inner function has its own
+        codes += [each for each in code.co_consts if inspect.iscode(each)]
+    names = [each.argval for code in codes for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL"]
+    outside = {name: function.__globals__[name] for name in names if name in function.__globals__}
+    defaults = [*(function.__defaults__ or ()), *(function.__kwdefaults__ or {}).values()]
+    outside |= {"a default value": None} if any(not isinstance(each, int | float) for each in defaults) else {}
+    for name, value in (outside | dict(inspect.getclosurevars(function).nonlocals)).items():
+        if not inspect.ismodule(value):
+            mend = "Move it inside the function, or export another kind of file."
+            raise BadInput(
+                setting, f"{_name(function)} uses {name} from outside, which a .py export would lack. {mend}"
+            )
+        yield f"import {value.__name__}" + f" as {name}" * (name != value.__name__)

@@ -220,6 +220,10 @@ class Subject:
     def relief_caption(self) -> str:
         return self.relief.mesh.caption if self.relief else ""
 
+    @property
+    def slice_caption(self) -> str:
+        return self.scene.slice_caption if self.landscape else ""
+
     def coefficients(self, playhead: int) -> list[str]:
         """Those of a standardized fit are not the slope and intercept of the data, so both pairs are given."""
         loaded = self.experiment.loaded

@@ -9,7 +9,6 @@ from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.step_sizes import meaning, sizes_of
 
 ROWS = 11
-_MOST_COLUMNS = 3  # of variables
 
 
 class Iterate(NamedTuple):
@@ -42,10 +41,12 @@ def draw(scene: Scene) -> DrawingTask:
     run, sizes = scene.run, (yield from sizes_of(scene, scene.selected))
     now = min(scene.playhead, run.steps)
     first = max(0, min(now - ROWS // 2, run.steps + 1 - ROWS))
-    shown = list(range(min(run.objective.dimension, _MOST_COLUMNS)))
+    shown, words = scene.listed_variables, [meaning(run.recipe)]
+    if len(shown) < run.objective.dimension:
+        words.insert(0, f"These are {len(shown)} of the {run.objective.dimension:,} variables; a CSV export has all.")
     rows = tuple(
         Iterate(k, tuple(run.path[k, shown].tolist()), *map(float, (run.loss[k], run.gradient_norm[k], sizes[k])))
         for k in range(first, min(first + ROWS, run.steps + 1))
     )
     headings = *(scene.variable_names[index] for index in shown), "loss f", "|∇f|", "step size"
-    return DrawnView(findings=Iterates(headings, rows, rows[now - first], [meaning(run.recipe)]), follows_playhead=True)
+    return DrawnView(findings=Iterates(headings, rows, rows[now - first], words), follows_playhead=True)

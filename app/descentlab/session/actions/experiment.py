@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.experiment.settings.packed_points import packable
+from descentlab.experiment.settings.packed_points import MOST_SPELLED_OUT, packable
+from descentlab.mathematics.arrays import norm
+from descentlab.mathematics.losses.plane import Slice
 from descentlab.pictures.framing import frame_start, home_window, round_runs
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
@@ -42,7 +44,16 @@ def change(session: Session, values: Mapping[str, Any], typed: bool = False) -> 
 @action
 def place_start(session: Session, x: float, y: float) -> None:
     """A click or a drag on the landscape."""
-    session.change({"start": packable(session.experiment.loaded.plane.points_at(np.array([x, y])))})
+    plane = session.plane
+    point = plane.points_at(np.array([x, y]))
+    if not isinstance(plane, Slice):
+        session.change({"start": tuple(point.tolist())})
+        return
+    precision = 1e-3 * min(plane.window.width, plane.window.height)
+    if not plane.variables and len(point) <= MOST_SPELLED_OUT:  # digits that nobody chose would fill the link
+        point = np.round(point, 1 - math.floor(math.log10(precision)))
+    is_too_coarse = norm(packable(point) - point) > 20 * precision
+    session.change(session.experiment.move_start_on_slice(packable(point, finely=bool(is_too_coarse))))
 
 
 @action
@@ -80,6 +91,13 @@ def redo(session: Session) -> None:
 @action
 def slide(session: Session, name: str, position: float) -> None:
     session.change({name: slider_for(session, name).value_at(position)})
+    session.is_sliding = True
+
+
+@action
+def let_go(session: Session) -> None:
+    """Of a slider."""
+    session.is_sliding = False
 
 
 @action
@@ -126,7 +144,7 @@ def go_on(session: Session) -> None:
 
 
 def longer_budget(session: Session) -> int:
-    return int(min(_GO_ON_FACTOR * session.experiment.steps, session.experiment.most_steps))
+    return int(min(_GO_ON_FACTOR * session.experiment.steps, session.experiment.steps_allowed))
 
 
 @action

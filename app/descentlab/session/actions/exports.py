@@ -3,6 +3,7 @@
 import asyncio
 from typing import Any
 
+from descentlab.mathematics.losses.own_function import OWN
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
 from descentlab.session.messages import Parts
@@ -29,7 +30,8 @@ async def export(session: Session, kind: str, **layout: Any) -> Parts:
         return {"command": {"text": text, "advice": advice}}
     session.is_exporting = True
     try:
-        if any(run.method.is_own for run in experiment.runs):  # in a notebook, whose functions no worker can reach
+        # In a notebook, whose functions no worker can reach.
+        if experiment.surface == OWN or any(run.method.is_own for run in experiment.runs):
             content, caveats = await asyncio.to_thread(downloads.download, experiment.copy(), looks, kind)
         else:
             settings = experiment.stated(), experiment.loaded.sample

@@ -141,6 +141,14 @@ GLOSSARY = (
     ),
     _word("sharpness", "The largest curvature at a point: the Hessian's largest eigenvalue."),
     _word("eigendirection", "A direction along which a quadratic is a parabola that the other directions leave alone."),
+    _word("slice", "One flat cut through a loss with more than two variables: most points lie off it."),
+    _word(
+        "principal direction", "A mix of the variables along which the runs move most; the second is across the first."
+    ),
+    _word("variance", "How widely points are spread: their mean squared distance from their mean."),
+    _word(
+        "projected", "Moved to the nearest point of the slice, as a shadow is, where the loss may be quite different."
+    ),
     _word("positive definite", "Curving upwards in every direction."),
     _word("seed", "The number that picks the random draws: the same seed gives the same run."),
     _word("tolerance", "The threshold at which the stopping rule ends a run."),

@@ -1,6 +1,7 @@
 """A session as the named parts that the browser shows: stretches of HTML, charts, and what the player needs."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,14 +9,16 @@ import numpy as np
 from descentlab.experiment.catalogue import catalogue, shaping_settings
 from descentlab.experiment.run_names import full_name
 from descentlab.experiment.settings.declarations import MOST_RUNS, PER_RUN, SHARED
+from descentlab.experiment.settings.packed_points import TOO_LONG
 from descentlab.experiment.verdicts.advice import Advice, advise, needs_advice
 from descentlab.experiment.verdicts.plain import plain_verdict
 from descentlab.experiment.verdicts.verdict import could_go_on, did_as_asked, verdict
+from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.fit import fit_picture
 from descentlab.pictures.framing import home_window, is_out_of_view
-from descentlab.pictures.landscape import landscape
+from descentlab.pictures.landscape import is_rough, landscape
 from descentlab.pictures.scene import DrawnView, Scene
 from descentlab.pictures.views import draft
 from descentlab.session.actions.experiment import longer_budget
@@ -71,7 +74,7 @@ def control_parts(session: Session) -> Parts:
     looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view", "theory")}
     if is_curve := experiment.objective.dimension == 1:
         looks["relief"] = False
-    looks["curve"] = is_curve
+    looks |= {"curve": is_curve, "sliced": experiment.objective.dimension > 2}
     short_labels = [run.label for run in experiment.runs if run.label and len(run.label) <= 2]  # a run called L
     looks["letters"] = " ".join([*own_letters(experiment.objective), *short_labels])
     return {
@@ -79,48 +82,91 @@ def control_parts(session: Session) -> Parts:
         **regions("start", "problems"),
         **data_parts(session),
         **lesson_parts(session),
-        "link": session.link,
+        **_link_parts(session),
         "stepInLink": session.step_in_link,
         "history": {"undo": bool(session.history.done), "redo": bool(session.history.undone)},
         "looks": looks | {"accent": f"run{experiment.look_of(session.selected)}"},
-        "start": np.nan_to_num(
-            experiment.loaded.plane.places_of(np.array(experiment.starts()[session.selected]))
-        ).tolist(),
+        "start": _place_of_start(session),
     }
+
+
+def _link_parts(session: Session) -> Parts:
+    link = session.link
+    if session.experiment.surface == OWN:
+        return {"link": link, "linkCaveat": "Your function is not in it, so it opens only in Python, beside that."}
+    if f"start={TOO_LONG}" in link:
+        return {"link": link, "linkCaveat": "The start has too many numbers for it, so send a JSON export."}
+    return {"link": link}
+
+
+def _place_of_start(session: Session) -> list[float]:
+    place = session.plane.places_of(np.array(session.experiment.starts()[session.selected]))
+    return [float(each) for each in np.nan_to_num(place)]
 
 
 def picture_parts(session: Session) -> Iterator[float | Parts]:
     """The runs and the landscape, then the open view, roughly and then finished. Floats report progress."""
-    scene = yield from session.scene()
-    background = yield from landscape(scene)
+    scene = yield from _growing_runs(session)
     advice = session.cache.latest("advice", scene.run)
-    yield {
-        **_verdict_parts(session, scene, advice or []),
-        **prefixed("html", results=render("regions/results", scene=scene, did_as_asked=did_as_asked)),
-        "run": scene.run,
-        "outOfView": is_out_of_view(scene),
-        "steps": max(run.steps for run in scene.runs),
-        **_chart_parts(session, "landscape", background),
-        **_chart_parts(session, "fit", (yield from fit_picture(scene))),
-        **(yield from coefficient_parts(scene)),
-        **(yield from surface_3d_parts(scene)),
-    }
-    versions = draft(scene)
-    while True:
-        try:
-            drawn = next(versions)
-        except StopIteration as done:
-            yield _view_parts(session, scene, background, done.value)
-            break
-        yield _view_parts(session, scene, background, drawn) if isinstance(drawn, DrawnView) else drawn
+    background, drawn = yield from _scene_parts(session, scene, advice or [])
+    if is_rough(scene):
+        yield WAIT_FOR_REST
+        scene = replace(scene, is_rough=False)
+        background = yield from landscape(scene)
+        yield _chart_parts(session, "landscape", drawn.laid_on(background)) | (yield from surface_3d_parts(scene))
     if advice is None and scene.viewing.theory and needs_advice(scene.run):
         yield WAIT_FOR_REST  # advice takes reruns, which would slow a drag
         advice = yield from session.cache.result("advice", scene.run, partial(advise, scene.run))
         yield _verdict_parts(session, scene, advice)
 
 
+def _growing_runs(session: Session) -> Generator[float | Parts, None, Scene]:
+    """Long runs are shown as far as they have got, again and again. Returns the scene once they are finished."""
+    shown = None
+    while True:
+        if (runs := (yield from session.runs_so_far())) is not shown:
+            shown, scene = runs, replace((yield from session.scene_of(runs)), is_rough=True)
+            if scene.is_finished:
+                return scene
+            yield from _scene_parts(session, scene, [])
+
+
+def _scene_parts(
+    session: Session, scene: Scene, advice: list[Advice]
+) -> Generator[float | Parts, None, tuple[Chart, DrawnView]]:
+    background = yield from landscape(scene)
+    yield {
+        **_verdict_parts(session, scene, advice),
+        **prefixed("html", results=render("regions/results", scene=scene, did_as_asked=did_as_asked)),
+        **prefixed("html", slice=render("regions/slice", scene=scene)),
+        "run": scene.run_for_readout,
+        "start": _place_of_start(session),
+        "outOfView": is_out_of_view(scene),
+        "steps": max(run.steps for run in scene.runs),
+        "growing": not scene.is_finished,
+        **_chart_parts(session, "landscape", background),
+        **_chart_parts(session, "fit", (yield from fit_picture(scene))),
+        **(yield from coefficient_parts(scene)),
+        **(yield from surface_3d_parts(scene)),
+    }
+    if not scene.is_finished and scene.viewing.view != "loss":
+        awaited = prefixed("html", options="", notes=render("views/awaited")) | {"followsPlayhead": False}
+        yield awaited | _chart_parts(session, "first", None) | _chart_parts(session, "second", None)
+        return background, DrawnView()
+    versions = draft(scene)
+    while True:
+        try:
+            drawn = next(versions)
+        except StopIteration as done:
+            yield _view_parts(session, scene, background, done.value)
+            return background, done.value
+        yield _view_parts(session, scene, background, drawn) if isinstance(drawn, DrawnView) else drawn
+
+
 def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Parts:
     run, name = scene.run, scene.names[scene.selected]
+    if not run.is_finished:
+        return prefixed("html", verdict=render("regions/running", name=name, run=run))
     words = verdict(run, name, advice) if scene.viewing.theory else plain_verdict(run, name)
     context = {"could_go_on": could_go_on(run), "longer": longer_budget(session)}
     return prefixed("html", verdict=render("regions/verdict", scene=scene, verdict=words, **context))
@@ -129,7 +175,8 @@ def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Part
 def _view_parts(session: Session, scene: Scene, background: Chart, drawn: DrawnView) -> Parts:
     view = f"views/{scene.viewing.view}"
     context = {"scene": scene, "viewing": scene.viewing, "findings": drawn.findings}
-    parts = prefixed("html", **{block: render(view, block, **context) for block in ("options", "notes")})
+    notes = render(view, "notes", **context) if scene.is_finished else ""  # they speak of whole runs
+    parts = prefixed("html", options=render(view, "options", **context), notes=notes)
     first, second, *_ = [*drawn.charts, None, None]
     parts |= _chart_parts(session, "first", first) | _chart_parts(session, "second", second)
     if drawn.marks:

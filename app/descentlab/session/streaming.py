@@ -1,0 +1,56 @@
+"""A visitor's runs while they are being made, and when it is worth showing how far they have got."""
+
+from collections.abc import Mapping, Sequence
+from time import perf_counter
+from typing import TypeAlias
+
+from descentlab.mathematics.arrays import Point
+from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.running.run import Run
+from descentlab.mathematics.running.single import Descent
+from descentlab.tasks.pausable import Task
+
+Inputs: TypeAlias = tuple[Objective, Recipe, Point]
+
+FIRST_SECONDS = 0.04  # of work, before unfinished runs are shown
+SHORT_SECONDS = 0.15  # runs that will be done within this are waited for
+
+
+class Stream:
+    """It outlives a request, so a pan or another tab neither restarts the runs nor sends them again."""
+
+    def __init__(self, wanted: Sequence[Inputs] = (), begun: Mapping[Inputs, Descent] | None = None) -> None:
+        self._wanted = wanted
+        self._begun = {inputs: (begun or {}).get(inputs) or Descent(*inputs) for inputs in wanted}
+        self._descents = [self._begun[inputs] for inputs in wanted]
+        self._shown: list[Run] = []
+        self._worked = self._due = 0.0  # seconds
+
+    def turned_to(self, wanted: Sequence[Inputs]) -> "Stream":
+        """Only the runs whose settings have changed are made again."""
+        return self if wanted == self._wanted else Stream(wanted, self._begun)
+
+    def advance(self) -> Task[list[Run]]:
+        """Work for a while, at each run in turn, and give them as far as they are to be shown."""
+        until = self._worked + FIRST_SECONDS
+        while pending := [each for each in self._descents if not each.run]:
+            done = sum(each.fraction for each in self._descents) / len(self._descents)
+            is_short = not self._shown and self._worked * (1 - done) < SHORT_SECONDS * done
+            is_short &= self._worked < FIRST_SECONDS + SHORT_SECONDS
+            if self._worked >= until and not is_short and all(each.fraction for each in pending):
+                if self._worked >= self._due:
+                    self._shown = [each.so_far() for each in self._descents]
+                    self._due = self._worked + _until_next_showing(self._worked)
+                return self._shown
+            began = perf_counter()
+            min(pending, key=lambda each: each.fraction).advance()
+            self._worked += perf_counter() - began
+            yield done
+        self._shown = []
+        return [each.so_far() for each in self._descents]
+
+
+def _until_next_showing(worked: float) -> float:
+    """In proportion to the work done, so that all the showings together send a few times what the last one does."""
+    return max(SHORT_SECONDS, min(0.7 * worked, 1.0), 0.25 * worked)
