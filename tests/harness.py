@@ -9,6 +9,7 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from urllib.parse import quote
 from xml.sax.saxutils import escape
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -16,6 +17,7 @@ ROOT = Path(__file__).resolve().parents[1]
 COMMAND = (
     [os.environ["INSTALLED_COMMAND"]] if "INSTALLED_COMMAND" in os.environ else [sys.executable, "-m", "descentlab"]
 )
+SETTLED = ".lab[aria-busy=false]:not(:has(.starting:not([hidden])))"  # Python has answered everything
 HOW_TO_GET_A_BROWSER = "No Chromium found. Install one on PATH, or run: python -m playwright install chromium"
 
 
@@ -73,7 +75,7 @@ def serving_files(folder):
     """Yields the folder's address, which is under a sub-path of a plain file server."""
     port = free_port()
     with serving(file_server(port, Path(folder).parent), port, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
-        yield f"http://localhost:{port}/{Path(folder).name}/"
+        yield f"http://localhost:{port}/{quote(Path(folder).name)}/"
 
 
 @contextmanager

@@ -2,7 +2,17 @@ import re
 from urllib.parse import urlsplit
 
 import pytest
-from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, missing, only_dejavu, panel_serve, serving
+from harness import (
+    HOW_TO_GET_A_BROWSER,
+    SETTLED,
+    free_port,
+    launch_chromium,
+    missing,
+    only_dejavu,
+    panel_serve,
+    serving,
+    serving_files,
+)
 from playwright.sync_api import expect, sync_playwright
 
 from descentlab.experiment.storage.links import read_link
@@ -26,10 +36,18 @@ def browser(browser_environment):
 
 
 @pytest.fixture(scope="session")
-def address():
-    port = free_port()
-    with serving(panel_serve(port), port):
-        yield f"http://localhost:{port}/app"
+def is_site(request):
+    return request.config.getoption("host") == "site"
+
+
+@pytest.fixture(scope="session")
+def address(request, is_site):
+    if is_site:
+        with serving_files(request.getfixturevalue("site_folder")) as url:
+            yield url
+    else:
+        with serving(panel_serve(port := free_port()), port):
+            yield f"http://localhost:{port}/app"
 
 
 @pytest.fixture(scope="session")
@@ -53,7 +71,7 @@ class Tab:
 
     def settle(self):
         """Wait until Python has answered everything and the answer is drawn."""
-        self.page.locator(".lab[aria-busy=false]").wait_for()
+        self.page.locator(SETTLED).wait_for(timeout=90_000)
         return self
 
     def button(self, name):
@@ -95,10 +113,10 @@ class Tab:
 
 
 @pytest.fixture
-def visit(browser, address):
+def visit(browser, address, is_site):
     """Opens tabs, with theory on unless the query settles that or is to go `as_typed`.
 
-    Every test also checks that no script fails and no request leaves the server.
+    Every test also checks that no script fails and no request leaves the server, or the site's folder.
     """
     contexts, faults = [], []
 
@@ -107,9 +125,15 @@ def visit(browser, address):
             query += f"{'&' if query else '?'}theory=true"
         contexts.append(browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options}))
         page = contexts[-1].new_page()
-        own = ("", urlsplit(url).netloc)
+
+        def is_own(asked):
+            within = url.partition("?")[0].rpartition("/")[0] if is_site and url == address else ""
+            return not urlsplit(asked).netloc or (
+                urlsplit(asked).netloc == urlsplit(url).netloc and asked.startswith(within)
+            )
+
         page.on("pageerror", lambda error: faults.append(error.stack or str(error)))
-        page.on("request", lambda request: urlsplit(request.url).netloc in own or faults.append(request.url))
+        contexts[-1].on("request", lambda request: is_own(request.url) or faults.append(request.url))
         page.goto(url + query)
         return Tab(page).settle()
 

@@ -32,6 +32,7 @@ def open_saved(tab, path):
     chooser.value.set_files(path)
 
 
+@pytest.mark.served_only
 def test_each_download_is_the_file_that_python_saves(visit, tmp_path):
     tab, runs = visit(LINK), descentlab.compare(LINK, bounds="sharpest")  # as the page opens
     assert tab.page.locator("[data-export]").count() == len(KINDS)
@@ -42,6 +43,12 @@ def test_each_download_is_the_file_that_python_saves(visit, tmp_path):
     tab.choose("Pictures show", "landscape").page.get_by_label("Title and verdict").uncheck()
     tab.page.keyboard.press("Escape")
     assert download(tab, "svg") == runs.save(tmp_path / "a.svg", at=1, panels="landscape", caption=False).read_bytes()
+
+
+def test_the_numbers_and_code_that_are_downloaded_are_those_that_python_saves(visit, tmp_path):
+    tab, runs = visit(LINK), descentlab.compare(LINK, bounds="sharpest")
+    for kind in ("csv", "json", "py"):
+        assert download(tab, kind).decode() == runs.save(tmp_path / f"a.{kind}").read_bytes().decode(), kind
 
 
 def test_an_exported_json_file_opens_and_any_other_is_refused(visit, tmp_path):
@@ -127,6 +134,7 @@ def test_a_replay_in_3d_can_be_turned(replay):
     page.wait_for_function("before => document.querySelector('.relief canvas').toDataURL() !== before", arg=before)
 
 
+@pytest.mark.served_only
 def test_3d_is_exported_as_it_has_been_turned(visit, tmp_path):
     tab = visit("?surface=saddle&steps=5&relief=true")
     tab.page.get_by_role("application", name="three dimensions").press("ArrowLeft")
@@ -142,5 +150,5 @@ def test_rows_are_attached_to_one_picture_by_ticking_a_box(visit):
     tab.page.get_by_text("Export ▾").click()
     tab.page.get_by_label("Attach your table’s rows").check()
     tab.page.keyboard.press("Escape")
-    assert b"52.6071" in download(tab, "svg")
-    assert b"52.6071" not in download(tab, "svg")
+    assert b"52.6071" in download(tab, "html")
+    assert b"52.6071" not in download(tab, "html")

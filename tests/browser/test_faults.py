@@ -68,6 +68,7 @@ def expect_to_return(tab, settings):
     expect(tab.press("Saddle").verdict).to_contain_text("saddle")
 
 
+@pytest.mark.served_only
 def test_the_page_outlives_a_dropped_connection(visit, relay):
     tab = visit(url=f"http://127.0.0.1:{relay.port}/app").press("Ellipse").type("Learning rate η", "0.15")
     settings = tab.settings
@@ -77,6 +78,7 @@ def test_the_page_outlives_a_dropped_connection(visit, relay):
     expect_to_return(tab, settings)
 
 
+@pytest.mark.served_only
 def test_the_page_outlives_a_sleep(visit, relay):
     """Nothing tells a sleeping laptop that its connection has died. The page must notice the silence."""
     tab = visit(url=f"http://127.0.0.1:{relay.port}/app").press("Ellipse").type("Learning rate η", "0.15")
@@ -92,6 +94,7 @@ def test_the_page_outlives_a_sleep(visit, relay):
     expect_to_return(tab, settings)
 
 
+@pytest.mark.served_only
 def test_a_first_connection_that_is_only_slow_takes_back_its_warning(browser, address):
     with browser.new_page() as page:
         held = []
@@ -106,6 +109,7 @@ def test_a_first_connection_that_is_only_slow_takes_back_its_warning(browser, ad
         expect(page.locator(".notice")).to_have_text("Connected.")
 
 
+@pytest.mark.served_only
 def test_a_server_that_stops_before_the_first_connection_is_waited_for(browser, relay):
     with browser.new_page() as page:
         page.route("**/panel.min.js*", lambda route: (relay.drop(), route.abort()), times=1)
@@ -116,6 +120,7 @@ def test_a_server_that_stops_before_the_first_connection_is_waited_for(browser, 
         expect(page.locator(".verdict")).to_contain_text("saddle")
 
 
+@pytest.mark.served_only
 def test_a_page_that_back_restores_connects_again(visit):
     tab = visit().press("Ellipse")
     settings = tab.settings
@@ -124,6 +129,7 @@ def test_a_page_that_back_restores_connects_again(visit):
     assert tab.settings == settings
 
 
+@pytest.mark.served_only
 def test_a_notebook_whose_python_is_silent_promises_nothing(visit, notebook_address):
     tab = visit(url=notebook_address)
     tab.page.clock.install()
@@ -138,6 +144,7 @@ def test_a_notebook_whose_python_is_silent_promises_nothing(visit, notebook_addr
     expect(tab.page.locator(".notice")).to_have_text("Connected.")
 
 
+@pytest.mark.served_only
 def test_the_page_and_its_large_upload_outlive_a_server_restart(visit, tmp_path):
     port = free_port()
     command = lab_serve(port)

@@ -3,8 +3,10 @@
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import urljoin
 
 import pytest
+from harness import SETTLED
 from playwright.sync_api import expect
 
 HOSTS = ["same origin", "other origin", "app"]
@@ -42,7 +44,7 @@ def host(browser, address, notebook_address, course_site):
                 page.goto(notebook_address)
                 frame = page.main_frame
             else:
-                page.goto(course_site if kind == "other origin" else address.removesuffix("app") + "no-such-page")
+                page.goto(course_site if kind == "other origin" else urljoin(address, "no-such-page"))
                 page.set_content(f'<!doctype html><iframe width="1200" height="700" src="{address}{query}"></iframe>')
                 frame = page.query_selector("iframe").content_frame()
             settle(frame)
@@ -54,7 +56,7 @@ def host(browser, address, notebook_address, course_site):
 
 
 def settle(frame):
-    frame.locator(".lab[aria-busy=false]").wait_for()
+    frame.locator(SETTLED).wait_for()
 
 
 def read(frame, expression):

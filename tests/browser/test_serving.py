@@ -9,6 +9,8 @@ import pytest
 from harness import ROOT, chromium_path, free_port, lab_serve, program, serving
 from playwright.sync_api import expect
 
+pytestmark = pytest.mark.served_only
+
 
 def test_share_shows_the_address_and_its_qr_code(visit):
     port = free_port()

@@ -1,6 +1,6 @@
 """Modules that a first click does not need. They come in an archive of their own, and each is unpacked when imported.
 
-This runs before the lab is imported, so it uses nothing of it.
+This runs before the lab is imported, so it starts with nothing of it.
 """
 
 import importlib
@@ -26,9 +26,18 @@ class _Finder:
         if name in self._files:
             from zipfile import ZipFile
 
-            self._archive = self._archive or ZipFile(BytesIO(self._download().to_bytes()))
+            self._archive = self._archive or ZipFile(BytesIO(self._downloaded()))
             self._archive.extractall("/", self._files.pop(name))
             importlib.invalidate_caches()
+
+    def _downloaded(self) -> bytes:
+        if (archive := self._download()) is None:
+            from descentlab.problems import BadInput
+
+            raise BadInput(
+                "Download", "The site could not fetch a part that this needs. Check the connection, or reload."
+            )
+        return bytes(archive.to_bytes())
 
 
 def install(download: Callable[[], Any]) -> None:
