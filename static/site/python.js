@@ -46,7 +46,7 @@ export class Python {
    */
   async #fetchTheRest({ archives }) {
     try {
-      const late = await (await fetch(archives.late.path, { cache: "force-cache" })).arrayBuffer();
+      const late = await (await fetch(archives.late.path)).arrayBuffer();
       if (late.byteLength === archives.late.bytes) this.worker.postMessage({ late }, [late]);
       await navigator.serviceWorker?.register("offline.js");
     } catch (error) {

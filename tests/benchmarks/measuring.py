@@ -13,7 +13,16 @@ from playwright.sync_api import sync_playwright
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent))
 
-from harness import HOW_TO_GET_A_BROWSER, free_port, launch_chromium, panel_serve, serving  # noqa: E402
+from harness import (  # noqa: E402, F401 (the benchmarks take theirs from here, since this puts it on the path)
+    HOW_TO_GET_A_BROWSER,
+    SETTLED,
+    build_site,
+    free_port,
+    launch_chromium,
+    panel_serve,
+    serving,
+    serving_files,
+)
 
 SCENE = "?surface=rosenbrock&steps=500&stop=budget&theory=true"
 

@@ -15,7 +15,7 @@ function keepForOffline(page, hashes) {
 
   // A build is kept whole or not at all, so offline the page and its files always belong together.
   worker.addEventListener("install", (/** @type {any} */ event) => {
-    const requests = Object.entries(hashes).map(([path, integrity]) => new Request(path, { integrity, cache: "force-cache" }));
+    const requests = Object.entries(hashes).map(([path, integrity]) => new Request(path, { integrity }));
     event.waitUntil(caches.open(name).then((cache) => cache.addAll(requests)).then(() => worker.skipWaiting()));
   });
 

@@ -86,7 +86,7 @@ async function startPyodide(files, env, info) {
  * @param {(bytes: number) => void} count
  */
 async function unpacked(path, count) {
-  const { ok, status, body } = await download(`../${path}`, { cache: "force-cache" });
+  const { ok, status, body } = await download(`../${path}`);
   if (!ok || !body) throw new Error(`${path} gave status ${status}`);
   const counted = new TransformStream({
     transform(chunk, next) {

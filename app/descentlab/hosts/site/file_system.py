@@ -16,21 +16,20 @@ PACKAGES = f"{LIBRARY}/site-packages"
 _NEVER_RUN = re.compile(
     r"/(tests|_examples|include|f2py|_pyinstaller)/|^numpy/\w+/lib/|\.(pyi|pxd|pyd|c|typed)$|\.dist-info/(?!METADATA$)"
 )
-_OTHER_HOSTS = ("panel", "cli")
+_NOT_FOR_THE_BROWSER = ("panel", "cli", "notices")  # folders among the hosts
 
 
 def lay_out(root: Path, runtime: Path, wheels: list[Path]) -> None:
     for archive, folder in [(runtime / STANDARD_LIBRARY, LIBRARY), *((wheel, PACKAGES) for wheel in wheels)]:
         with ZipFile(archive) as files:
             files.extractall(root / folder, [name for name in files.namelist() if not _NEVER_RUN.search(name)])
-    lab, left_out = root / PACKAGES / "descentlab", shutil.ignore_patterns("__pycache__", ".*", "*.d.ts")
+    lab, left_out = (
+        root / PACKAGES / "descentlab",
+        shutil.ignore_patterns("__pycache__", ".*", "*.d.ts", *_NOT_FOR_THE_BROWSER),
+    )
     shutil.copytree(Path(descentlab.__file__).parent, lab, ignore=left_out)
     for data in (LESSONS, STATIC, SURFACES):  # as a wheel has them
         shutil.copytree(data, lab / data.name, ignore=left_out, dirs_exist_ok=True)
-    for host in _OTHER_HOSTS:
-        shutil.rmtree(lab / "hosts" / host)
-    for builder in filter(Path.is_file, (lab / "hosts" / "site").glob("[!_]*")):
-        builder.unlink()
 
 
 def precompile(root: Path, runtime: Path, say: Callable[[str], None]) -> None:

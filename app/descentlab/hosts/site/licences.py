@@ -12,11 +12,12 @@ _IS_LICENCE = re.compile(r"\.dist-info/(licenses/.*[^/]|LICEN[CS]E.*)$")
 
 
 def licences(wheels: list[Path]) -> str:
-    texts = {f"Pyodide {PYODIDE}": Path(__file__).with_name("pyodide-licences.txt").read_text(encoding="utf-8")}
+    texts = {f"Pyodide {PYODIDE}": _notice("pyodide")}
     for wheel in wheels:
         with ZipFile(wheel) as files:
             own = [files.read(name).decode(errors="replace") for name in files.namelist() if _IS_LICENCE.search(name)]
-        texts[" ".join(wheel.name.split("-")[:2])] = "\n\n".join(own)
+        name, version, *_ = wheel.name.split("-")
+        texts[f"{name} {version}"] = "\n\n".join(own) or _notice(name)
     bokeh = distribution("bokeh")
     own = [file.read_text(encoding="utf-8") for file in bokeh.files or () if _IS_LICENCE.search(file.as_posix())]
     texts[f"BokehJS {bokeh.version}"] = "\n\n".join(own)
@@ -24,3 +25,8 @@ def licences(wheels: list[Path]) -> str:
         texts[script.stem] = script.read_text(encoding="utf-8").partition("/*!")[2].partition("*/")[0]
     sections = (f"{'=' * 79}\n{name}\n{'=' * 79}\n\n{text.strip()}\n" for name, text in texts.items())
     return "\n".join(["This site bundles the software below, each under its own licence.\n", *sections])
+
+
+def _notice(name: str) -> str:
+    """For software whose own archive holds no licence."""
+    return (Path(__file__).parent / "notices" / f"{name}.txt").read_text(encoding="utf-8")
