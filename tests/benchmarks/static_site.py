@@ -108,9 +108,8 @@ with TemporaryDirectory() as scratch, chromium() as browser, server("panel") as 
     build_site(site := Path(scratch, "site"))
     write_bare_worker(site, Path(scratch, "bare"))
     needed = [path.read_bytes() for path in site.rglob("*.*") if not re.match("late|page|lic|offline", path.name)]
-    print(
-        f"Download to the first answer, gzipped: {sum(min(len(n), len(gzip.compress(n))) for n in needed) / 1e6:.1f} MB\n"
-    )
+    size = sum(min(len(each), len(gzip.compress(each))) for each in needed)
+    print(f"Download to the first answer, gzipped: {size / 1e6:.1f} MB\n")
     with serving_files(site) as site_url:
         Stopwatch(browser, served_url).context.close()  # the server's own first visit
         for title, pace in (("full speed", nullcontext()), ("slowed four times", slowed(4))):
