@@ -19,12 +19,13 @@ type Action = { cue?: Cue | null; gesture?: string | null } & (
   | { do: "let_go" }
   | { do: "look"; aspect?: number | null; window?: number[] | null }
   | { do: "new_draw" }
+  | { do: "new_weights" }
   | { do: "nudge_eta"; by: number }
   | { do: "open_lesson"; name: string; part?: number; revealed?: boolean }
   | { do: "open_link"; link: string; stay?: boolean }
   | { do: "own_start"; own: boolean }
   | { do: "pick"; slot: string; x: number; y: number }
-  | { do: "pick_columns"; feature: string; target: string }
+  | { do: "pick_columns"; feature: string; target: string; more?: string[] }
   | { do: "place_start"; x: number; y: number }
   | { do: "read_again"; values: Record<string, string> }
   | { do: "redo" }
@@ -66,7 +67,7 @@ interface Parts {
   relief: Relief | null;
   reliefMesh: Mesh;
   reliefScript: string;
-  runInDataUnits: Run | null;
+  coefficients: Numbers | null;
   linkCaveat: string;
   linkWithRows: string | null;
   linkOpened: boolean;

@@ -52,7 +52,8 @@ export async function replay(page) {
  * @param {{arrows: Shape[], chart: Chart, words: string}} worked
  */
 function showWorked(root, plots, charts, { arrows, chart, words }) {
-  if (root.querySelector(".landscape")) plots[0].show({ ...charts[0], shapes: [...charts[0].shapes, ...arrows] });
+  const at = plots.findIndex(({ host }) => host.matches(".landscape"));
+  plots[at]?.show({ ...charts[at], shapes: [...charts[at].shapes, ...arrows] });
   if (root.querySelector(".chart")) plots.at(-2)?.show(chart);
   root.querySelector(".findings")?.replaceChildren(words);
 }

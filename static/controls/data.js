@@ -80,8 +80,9 @@ export function wireData(lab) {
       const isOwn = target.querySelector("[data-own]:checked");
       enqueue(() => (isOwn ? fitOwn(value) : answered(lab, { do: "change", values: { data: value }, cue: 0 })));
     } else if (target.matches("[data-column]")) {
-      const [predicted, feature] = menus(root, "[data-column]").map((menu) => menu.value);
-      enqueue(() => answered(lab, { do: "pick_columns", feature, target: predicted, cue: 0 }));
+      const [predicted, ...features] = menus(root, "[data-column]").map((menu) => menu.value);
+      const [feature = "", ...more] = features.filter(Boolean);
+      enqueue(() => answered(lab, { do: "pick_columns", feature, target: predicted, more, cue: 0 }));
     }
   });
   wireDrop(root, bring);
@@ -125,7 +126,7 @@ function keepAddress(lab, link) {
 /** @param {Lab} lab */
 async function copyWithRows(lab) {
   const address = Object.assign(new Address(lab.address.owned), { link: lab.parts.linkWithRows });
-  if (await address.copy()) lab.notify("Link copied, with the two columns that are fitted. Anyone who gets it can read them.", 8);
+  if (await address.copy()) lab.notify("Link copied, with the columns that are fitted. Anyone who gets it can read them.", 8);
   else prompt("Copy this link. It holds your rows.", address.url);
 }
 
@@ -236,11 +237,12 @@ function answered(lab, action) {
 
 /** @param {Lab} lab */
 function showCoefficients({ root, parts, player }) {
-  const run = parts.runInDataUnits ?? parts.run;
-  if (!run || !parts["html:data"]) return;
-  for (const cell of root.querySelectorAll("[data-coefficient]")) {
-    const values = run[/** @type {"x" | "y"} */ (cell.getAttribute("data-coefficient"))];
-    const text = numeral(values[Math.min(player.step, values.length - 1)], 4);
+  const values = parts.coefficients;
+  if (!values) return;
+  const cells = root.querySelectorAll("[data-coefficient]");
+  const first = Math.min(player.step * cells.length, values.length - cells.length);
+  cells.forEach((cell, i) => {
+    const text = numeral(values[first + i], 4);
     if (cell.textContent !== text) cell.textContent = text;
-  }
+  });
 }

@@ -12,6 +12,7 @@ from typing import Any, Literal, Union, get_args, get_origin, is_typeddict
 
 import pytest
 
+from descentlab.mathematics.arrays import Array
 from descentlab.pictures.slicing import SlicedRun
 from descentlab.pictures.surface_3d import Surface3D
 from descentlab.session.actions.registry import ACTIONS
@@ -22,7 +23,7 @@ from descentlab.session.session import Session
 ROOT = Path(__file__).parents[2]
 DECLARATIONS = ROOT / "static" / "messages.d.ts"
 NAMES = {str: "string", int: "number", float: "number", bool: "boolean", bytes: "Uint8Array<ArrayBuffer>"}
-NAMES |= {NoneType: "null", Any: "unknown", Action: "Action", Surface3D: "Relief", SlicedRun: "Run"}
+NAMES |= {NoneType: "null", Any: "unknown", Action: "Action", Surface3D: "Relief", Array: "Numbers", SlicedRun: "Run"}
 
 
 def typescript(hint):

@@ -33,7 +33,7 @@ from descentlab.tasks.pausable import Task
 
 MOST_FRAMES = 160
 MOST_PREDICTED = 300  # rows whose predictions move
-_FEWEST_FRAMES = 48  # several runs share the frames, down to this many each
+_FEWEST_FRAMES = 48  # several runs share the frames, down to this many each, as have runs that are still being made
 _POINTS_ON_A_CURVE = 200
 _GRID_SIDE = 44
 _LONGEST_BOUNDARY = 600  # points
@@ -46,7 +46,7 @@ def model_chart(scene: Scene, exact_at: int | None) -> Task[Chart]:
     assert loaded.sample
     assert loaded.fit
     last = max(run.steps for run in scene.runs)
-    kept = frame_steps(last, max(MOST_FRAMES // len(scene.runs), _FEWEST_FRAMES))
+    kept = frame_steps(last, max(MOST_FRAMES // len(scene.runs) * scene.is_finished, _FEWEST_FRAMES))
     ends = [run.steps for run in scene.runs] + [min(exact_at or 0, last)]
     kept = np.array(sorted({*kept, *ends}))
     features = len(loaded.sample.features)

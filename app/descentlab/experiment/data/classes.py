@@ -21,9 +21,9 @@ _MOST_SPELLINGS = 50  # a column with more different cells than this does not ho
 
 
 class ManyClasses(BadInput):
-    """There are more than two, and none was picked. `first` would do."""
+    """There are more than two, and none was picked."""
 
-    first: str
+    names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Classes:
         if len(self.names) > 2:
             mend = "Choose one with exactly two, or set positive to the class to tell from the rest."
             problem = ManyClasses("columns", f"{_holds(column, self.names)}. {mend}")
-            problem.first = self.names[0]
+            problem.names = self.names
             raise problem
         return 1
 

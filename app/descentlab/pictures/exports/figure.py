@@ -163,14 +163,20 @@ def _arrange(subject: Subject, others: Sequence[Subject]) -> tuple[list[_Place],
 
 
 def _columns(subject: Subject) -> list[list[Frame]]:
-    """Beside the landscape, charts go two to a column."""
+    """Beside the large picture, charts go two to a column. Beside a model, the flat landscape is one of them."""
     charts = subject.charts
     if not subject.landscape:
         return [[Frame(chart, _CHART_WIDTHS["alone"], 0.8 * _HEIGHT)] for chart in charts]
     full = _RELIEF_HEIGHT if subject.relief else _HEIGHT
-    columns = [[Frame(subject.landscape, (1 if subject.relief else subject.scene.aspect) * full, full)]]
-    for group in filter(None, (charts[:-2], charts[-2:])):
-        height = (full - (len(group) - 1) * (_ABOVE + _BELOW - 6)) / len(group)
+    columns = [[Frame(subject.model, 1.25 * full, full)]] if subject.model else []
+    groups = charts[:-2], charts[-2:]
+    if subject.model and not subject.relief:
+        groups = ([subject.landscape], charts) if len(charts) > 1 else ([subject.landscape, *charts], [])
+    else:
+        columns.append([Frame(subject.landscape, (1 if subject.relief else subject.scene.aspect) * full, full)])
+    for group in filter(None, groups):
+        rows = 2 if group[0] is subject.landscape else len(group)
+        height = (full - (rows - 1) * (_ABOVE + _BELOW - 6)) / rows
         columns.append([Frame(chart, _CHART_WIDTHS["beside"], height) for chart in group])
     return columns
 

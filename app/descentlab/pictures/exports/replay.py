@@ -25,7 +25,7 @@ def replay(subject: Subject, is_still: bool = False) -> bytes:
     """A still shows what a figure would, and has no controls."""
     worked = _worked_steps(subject) if subject.viewing.view == "step" and subject.drawn.follows_playhead else None
     flat = None if subject.relief else subject.bare_landscape if worked else subject.landscape
-    charts = [*filter(None, [flat]), *subject.charts]
+    charts = [*filter(None, [subject.model, flat]), *subject.charts]
     parts = {
         "charts": charts,
         "backgrounds": [each.background for each in charts],

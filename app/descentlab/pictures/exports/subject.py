@@ -11,7 +11,8 @@ import numpy as np
 from descentlab.experiment.catalogue import shaping_settings
 from descentlab.experiment.data import LEFT_BEHIND, with_rows_in_link
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.fitted import model
+from descentlab.experiment.fitted import MOST_LISTED, model
+from descentlab.experiment.fitting.curve import read_model
 from descentlab.experiment.results import Comparison
 from descentlab.experiment.run_names import full_name
 from descentlab.experiment.settings.declarations import SHARED, Holder, declared
@@ -20,10 +21,11 @@ from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import write_link
 from descentlab.experiment.verdicts.plain import plain_verdict
 from descentlab.experiment.verdicts.verdict import Verdict, verdict
+from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.formula import Formula
 from descentlab.numerals import counted, numeral
 from descentlab.pictures.charts.chart import Chart, Dots, Flipbook, Mark, Track
-from descentlab.pictures.fit import PLACES_ON_AN_AXIS, fit_picture
+from descentlab.pictures.fit import PLACES_ON_AN_AXIS, fit_picture, model_leads
 from descentlab.pictures.framing import frame_start
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import DrawnView, Scene
@@ -35,6 +37,7 @@ from descentlab.tasks.pausable import finish
 from descentlab.tasks.session_cache import SessionCache
 
 MOST_STEPS_WORKED = 100  # of the One step view, in a replay
+_ASPECT_BESIDE_A_MODEL = 2.3  # of the landscape, which then shares a column with a chart
 _NOT_FOR_A_TITLE = re.compile(r"[\\$@:;#>]|^\s*(?:arg)?\s*min|return", re.IGNORECASE)  # LaTeX, code or an instruction
 
 
@@ -100,6 +103,8 @@ class Subject:
     def scene(self) -> Scene:
         """Framed as the page frames what it opens."""
         scene = Scene(self.experiment.copy(), self.viewing, self.comparison, self.viewing.at, cache=self.cache)
+        if self._shows_model and not scene.is_3d:
+            scene = replace(scene, aspect=_ASPECT_BESIDE_A_MODEL)
         frame_start(scene.experiment, scene.aspect)
         return scene
 
@@ -144,14 +149,27 @@ class Subject:
         """It takes the landscape's place."""
         return finish(relief(self.scene)) if self.scene.is_3d and self.landscape else None
 
+    @property
+    def _shows_model(self) -> bool:
+        return self.layout.panels == "all" and not self._of_other_surfaces and model_leads(self.experiment.loaded)
+
+    @cached_property
+    def model(self) -> Chart | None:
+        """The fit's chart, where it is the largest picture. It is then not among `charts`."""
+        return self._fit if self._shows_model else None
+
+    @cached_property
+    def _fit(self) -> Chart | None:
+        fit = None if self._of_other_surfaces else finish(fit_picture(self.scene, self.viewing.at))
+        if fit and self.has_own_table and not self.layout.rows:
+            fit = replace(fit, marks=[_as_seen(mark) for mark in fit.marks])
+        return fit
+
     @cached_property
     def charts(self) -> list[Chart]:
         if self.layout.panels == "landscape":
             return []
-        fit = None if self._of_other_surfaces else finish(fit_picture(self.scene))
-        if fit and self.has_own_table and not self.layout.rows:
-            fit = replace(fit, marks=[_as_seen(mark) for mark in fit.marks])
-        return [*([fit] if fit else []), *self.drawn.charts]
+        return [*([self._fit] if self._fit and not self.model else []), *self.drawn.charts]
 
     @cached_property
     def table(self) -> Table | None:
@@ -195,10 +213,13 @@ class Subject:
                 text = function.understood
             return text if "=" in text else f"f({', '.join(experiment.objective.variables)}) = {text}"
         sample = experiment.loaded.sample
-        columns = f" of {sample.names[1]} on {sample.names[0]}" if sample else ""
-        details = ["standardized"] * bool(experiment.loaded.units)
+        columns = f" of {sample.target} on {', '.join(sample.names[:-1])}" if sample else ""
+        details = [read_model(experiment.model).understood] if "model" in shaping else []
+        details += [f"{experiment.hidden.replace(',', ' + ')} {experiment.activation} units"] * ("hidden" in shaping)
+        details += ["standardized"] * bool(sample and experiment.standardize)
+        details += [f"{numeral(100 * experiment.holdout)}% held out"] * bool(sample and experiment.holdout)
         for name in shaping:
-            if isinstance(SHARED[name], Real) and (value := getattr(experiment, name)):
+            if name != "holdout" and isinstance(SHARED[name], Real) and (value := getattr(experiment, name)):
                 details.append(f"{str(SHARED[name].label).split()[-1]} = {numeral(value, 4)}".replace("Angle", "angle"))
         return ", ".join([experiment.objective.title + columns, *details])
 
@@ -227,12 +248,13 @@ class Subject:
     def coefficients(self, playhead: int) -> list[str]:
         """Those of a standardized fit are not the slope and intercept of the data, so both pairs are given."""
         loaded = self.experiment.loaded
-        if not (loaded.units and self.shows_runs):
+        names = loaded.objective.variables
+        if not (loaded.units and self.shows_runs and len(names) <= MOST_LISTED):
             return []
         lines = [f"In the data’s units the model is {model(loaded)}."]
         for run, name in zip(self.comparison, self.scene.names, strict=True):
             point = run.path[step := min(playhead, run.steps)]
-            own, standardized = _pair(*loaded.in_data_units(point)), _pair(*point)
+            own, standardized = _spelled(names, loaded.in_data_units(point)), _spelled(names, point)
             lines.append(f"{name} at step {step:,}: {own} in the data’s units; {standardized} standardized.")
         return lines
 
@@ -268,14 +290,14 @@ class Subject:
         return keys
 
 
-def _pair(w: float, b: float) -> str:
-    return f"w = {numeral(w, 4)}, b = {numeral(b, 4)}"
+def _spelled(names: tuple[str, ...], point: Array) -> str:
+    return ", ".join(f"{name} = {numeral(value, 4)}" for name, value in zip(names, point, strict=True))
 
 
 def _as_seen(mark: Mark) -> Mark:
     """Rows as dots give away no more than the eye gets: neither their last digits nor their order."""
     if not (isinstance(mark, Dots | Flipbook) and mark.radius):
         return mark
-    x, y = np.round(np.array([mark.x, mark.y]) * PLACES_ON_AN_AXIS) / PLACES_ON_AN_AXIS
+    x, y = np.round(np.array(np.broadcast_arrays(mark.x, mark.y)) * PLACES_ON_AN_AXIS) / PLACES_ON_AN_AXIS
     order = np.lexsort((y, x))
     return replace(mark, x=np.take_along_axis(x, order, -1), y=np.take_along_axis(y, order, -1))

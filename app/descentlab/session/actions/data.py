@@ -2,12 +2,21 @@
 
 import re
 from base64 import b64decode
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from descentlab.experiment.catalogue import Source, is_same
-from descentlab.experiment.data import LEFT_BEHIND, MOST_ROWS_TO_FIT, Kind, Sample, Upload, check_length, reread
+from descentlab.experiment.data import (
+    LEFT_BEHIND,
+    MOST_ROWS_TO_FIT,
+    Kind,
+    ManyClasses,
+    Sample,
+    Upload,
+    check_length,
+    reread,
+)
 from descentlab.experiment.settings.declarations import reading_of
 from descentlab.experiment.storage.links import read_link
 from descentlab.experiment.storage.saved import read_saved_as_upload
@@ -84,19 +93,26 @@ def fit_own(session: Session, which: str = "own") -> None:
 
 
 @action
-async def pick_columns(session: Session, feature: str, target: str) -> None:
-    table, sample = table_in_controls(session), session.experiment.loaded.sample
-    if feature == target and sample and table is session.experiment.data:
-        feature, target = reversed(sample.names)  # taking the other menu's column swaps the two
-    if not (feature and target):
-        session.refused = {**session.refused, "columns": (feature, target)}
+async def pick_columns(session: Session, feature: str, target: str, more: Sequence[str] = ()) -> None:
+    """`more` are the features after the first."""
+    table, sample, columns = table_in_controls(session), session.experiment.loaded.sample, (feature, *more, target)
+    if sample and table is session.experiment.data:
+        columns = _swapped(columns, sample.names)
+    if not all(columns):
+        session.refused = {**session.refused, "columns": columns}
     elif not isinstance(table, Upload):
-        session.change({"columns": (feature, target)})
+        _change(session, {"columns": columns})
     else:
         kind = _kind(session)
-        _fit(session, kind, await session.in_worker(reread, table, _chosen(table) | {kind: (feature, target)}))
+        _fit(session, kind, await session.in_worker(reread, table, _chosen(table) | {kind: columns}))
         if session.problems:
-            session.refused = {**session.refused, "columns": (feature, target)}
+            session.refused = {**session.refused, "columns": columns}
+
+
+@action
+def new_weights(session: Session) -> None:
+    session.change({"seed": (session.experiment.seed + 1) % 2**32})
+    session.change({"start": session.experiment.objective.start})  # also in place of one that was picked
 
 
 @action
@@ -150,9 +166,27 @@ def _kind_for(session: Session, table: Upload) -> Kind:
 
 def _fit(session: Session, kind: Kind, own: Source) -> None:
     """A table that is refused leaves the pictures alone, and waits in the menu."""
-    session.change({"surface": kind, "data": own})
+    _change(session, {"surface": kind, "data": own})
     session.cue = 0
     if session.problems:
         session.refused = {"data": own}
         if not is_same(own, (loaded := session.experiment.loaded).data):
             session.experiment.loaded = loaded.with_own(own)
+
+
+def _change(session: Session, settings: dict[str, Any]) -> None:
+    """Of several classes the page takes the one it had, or else the first, and its menu offers the others."""
+    before, positive = session.experiment.loaded.sample, session.experiment.positive
+    session.change(settings)
+    if many := next((problem for problem in session.problems if isinstance(problem, ManyClasses)), None):
+        is_kept = before and positive and before.classes and before.classes.names == many.names
+        session.change(settings | {"positive": positive if is_kept else many.names[0]})
+
+
+def _swapped(columns: tuple[str, ...], before: tuple[str, ...]) -> tuple[str, ...]:
+    """Taking another menu's column swaps the two."""
+    changes = [(new, old) for new, old in zip(columns, before, strict=False) if new != old]
+    if len(columns) != len(before) or len(changes) != 1:
+        return columns
+    [(new, old)] = changes
+    return tuple({new: old, old: new}.get(name, name) for name in before)

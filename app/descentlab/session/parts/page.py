@@ -16,7 +16,7 @@ from descentlab.experiment.verdicts.verdict import could_go_on, did_as_asked, ve
 from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Chart
-from descentlab.pictures.fit import fit_picture
+from descentlab.pictures.fit import fit_picture, model_leads
 from descentlab.pictures.framing import home_window, is_out_of_view
 from descentlab.pictures.landscape import is_rough, landscape
 from descentlab.pictures.scene import DrawnView, Scene
@@ -135,6 +135,7 @@ def _scene_parts(
     session: Session, scene: Scene, advice: list[Advice]
 ) -> Generator[float | Parts, None, tuple[Chart, DrawnView]]:
     background = yield from landscape(scene)
+    fit, leads = (yield from fit_picture(scene)), model_leads(scene.experiment.loaded)
     yield {
         **_verdict_parts(session, scene, advice),
         **prefixed("html", results=render("regions/results", scene=scene, did_as_asked=did_as_asked)),
@@ -145,7 +146,8 @@ def _scene_parts(
         "steps": max(run.steps for run in scene.runs),
         "growing": not scene.is_finished,
         **_chart_parts(session, "landscape", background),
-        **_chart_parts(session, "fit", (yield from fit_picture(scene))),
+        **_chart_parts(session, "model", fit if leads else None),
+        **_chart_parts(session, "fit", None if leads else fit),
         **(yield from coefficient_parts(scene)),
         **(yield from surface_3d_parts(scene)),
     }
