@@ -41,14 +41,14 @@ def test_it_lands_near_the_known_optima_and_is_no_slower(kappa):
 
 @pytest.mark.parametrize("method", TUNABLE)
 def test_every_method_gets_the_same_number_of_trials(method, monkeypatch):
-    grids, real = [], tuning._scores
+    grids, real = [], tuning._tried
 
     def counting(judge, recipe, *rest):
         if not any(recipe is grid for grid in grids):
             grids.append(recipe)
         return real(judge, recipe, *rest)
 
-    monkeypatch.setattr(tuning, "_scores", counting)
+    monkeypatch.setattr(tuning, "_tried", counting)
     tuned(surface="ellipse", method=method, steps=100)
     assert sum(len(grid.eta) for grid in grids) == 1200
 

@@ -34,6 +34,8 @@ def norm(vector: Array) -> PerPoint:
 def apply(matrix: Array, vector: Array) -> Array:
     if matrix.shape[:2] == (2, 2):
         return np.array([dot(matrix[0], vector), dot(matrix[1], vector)])
+    if matrix.ndim == 2 and matrix.shape[1] > 2:  # many times faster
+        return np.tensordot(matrix, vector, 1)
     return np.asarray(np.einsum("ij...,j...->i...", matrix, vector))
 
 

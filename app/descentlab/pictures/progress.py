@@ -12,22 +12,39 @@ from descentlab.pictures.charts.palette import DASHES, run_color
 from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.scene import Scene
 
+_ACROSS = {"steps": "step k", "evaluations": "gradient and function evaluations", "epochs": "epochs"}
 _DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first value: how far one run may stretch the axis that others share
 _HEADROOM, _RUNAWAY = 2, 1e4  # the same on a linear axis: beside runs that settle, and where none does
 
 
-def effort(scene: Scene, run: Run) -> Integers:
+def counted_across(scene: Scene) -> str:
+    """Only a fit has epochs."""
+    return "steps" if scene.viewing.axis == "epochs" and not scene.objective.rows else str(scene.viewing.axis)
+
+
+def effort(scene: Scene, run: Run) -> Array | Integers:
     """What the foot of the chart counts, at each iterate."""
+    if scene.viewing.axis == "epochs" and run.epochs is not None:
+        return run.epochs
     return run.evaluations if scene.viewing.axis == "evaluations" else np.arange(run.steps + 1)
 
 
+def places_of_steps(scene: Scene, run: Run, steps: Integers) -> Array:
+    across = effort(scene, run)[steps].astype(float)
+    if scene.viewing.chart_scale == "log-log":
+        across[across == 0] = np.nan  # a log axis has no place for the start
+    return across
+
+
 def effort_axis(scene: Scene) -> Axis:
-    label = "gradient and function evaluations" if scene.viewing.axis == "evaluations" else "step k"
+    label, efforts = _ACROSS[counted_across(scene)], [effort(scene, run) for run in scene.runs]
     # While a run is being made, the axis has room for the rest of it.
     shares = [1.0 if run.is_finished else run.recipe.steps / max(run.steps, 1) for run in scene.runs]
-    most = max(round(int(effort(scene, run)[-1]) * share) for run, share in zip(scene.runs, shares, strict=True))
+    most = max(round(float(each[-1]) * share, 6) for each, share in zip(efforts, shares, strict=True))
     if scene.viewing.chart_scale == "log-log":
-        return log_axis(label, 1, max(most, 10))
+        return log_axis(label, min([1.0, *(float(each[1]) for each in efforts if each[1:].any())]), max(most, 10))
+    if counted_across(scene) == "epochs" and 0 < most < 4:
+        return linear_axis(label, 0, most)
     return linear_axis(label, 0, max(most, 4), whole=True)
 
 
@@ -88,10 +105,7 @@ def run_track(scene: Scene, index: int, across: Array, values: Array, steps: Int
 def track_of(scene: Scene, index: int, values: Array) -> Track:
     """A run's `values`, one for each step from the first."""
     steps = thinned(values)
-    across = effort(scene, scene.runs[index])[steps].astype(float)
-    if scene.viewing.chart_scale == "log-log":
-        across[across == 0] = np.nan  # a log axis has no place for the start
-    return run_track(scene, index, across, values[steps], steps)
+    return run_track(scene, index, places_of_steps(scene, scene.runs[index], steps), values[steps], steps)
 
 
 def tracks(scene: Scene, series: Sequence[Array]) -> list[Track]:

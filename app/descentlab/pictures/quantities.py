@@ -7,18 +7,31 @@ from typing import NamedTuple
 import numpy as np
 
 from descentlab.mathematics.arrays import Array
+from descentlab.pictures import directions, sharpness
 from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis
 from descentlab.pictures.charts.chart import Chart, Dots, Line, Mark, Track
-from descentlab.pictures.charts.palette import DASHES
-from descentlab.pictures.progress import decay_axis, effort, effort_axis, loss_axis, plain_axis, track_of, tracks
+from descentlab.pictures.charts.palette import DASHES, run_color
+from descentlab.pictures.progress import (
+    decay_axis,
+    effort,
+    effort_axis,
+    loss_axis,
+    places_of_steps,
+    plain_axis,
+    track_of,
+    tracks,
+)
 from descentlab.pictures.scene import Scene
 from descentlab.pictures.step_sizes import meaning, sizes_of
 from descentlab.tasks.pausable import Task, share
 
+_MOST_VARIABLES = 6  # on one chart
+_CERTIFICATE = "The certificate |∇f|²/2μ is never below the true gap f − f*, and can be worked out without knowing f*."
+
 
 class Plotted(NamedTuple):
     chart: Chart
-    own: Array  # the selected run's values, at every step
+    own: Array | None  # the selected run's values, at every step, if the chart draws them
 
 
 def _plotted(scene: Scene, axis: Axis, series: Sequence[Array], under: Sequence[Mark] = ()) -> Plotted:
@@ -32,17 +45,46 @@ def _beside(scene: Scene, values: Array, label: str) -> Line:
     return Line(track.x, track.y, "muted", label)
 
 
-def plot(scene: Scene, quantity: str) -> Task[list[Plotted]]:
+def plot(scene: Scene, quantity: str) -> Task[tuple[list[Plotted], list[str]]]:
+    """The charts, and what they show where their axes do not say it all."""
     if quantity == "step-size":
-        return [(yield from _step_size(scene))]
+        return [(yield from _step_size(scene))], [meaning(scene.run.recipe)]
+    if quantity == "sharpness":
+        chart, found = yield from sharpness.sharpness_chart(scene)
+        own = found[scene.selected]
+        values = np.interp(np.arange(scene.run.steps + 1), own.steps, own.curvature)
+        return [Plotted(chart, values)], sharpness.explained(own, scene.run)
+    if quantity == "directions":
+        (lines, *colors), values = directions.direction_charts(scene)
+        return [Plotted(lines, values), *(Plotted(each, None) for each in colors)], directions.explained(scene)
     if quantity == "coordinates":
         return _coordinates(scene)
-    return [_best(scene) if quantity == "best" else _certificate(scene) if quantity == "certificate" else loss(scene)]
+    if quantity == "certificate":
+        return [_certificate(scene)], [_CERTIFICATE]
+    return ([_best(scene)], []) if quantity == "best" else ([loss(scene)], [])
 
 
 def loss(scene: Scene, label: str = "loss") -> Plotted:
+    """Beside the held-out loss, if there is one."""
     losses = [run.loss for run in scene.runs]
-    return _plotted(scene, loss_axis(scene, label, losses), losses)
+    held_out = [run.held_out_loss for run in scene.runs if run.held_out_loss is not None]
+    if not held_out:
+        return _plotted(scene, loss_axis(scene, label, losses), losses)
+    axis = loss_axis(scene, label, [np.column_stack(both).ravel() for both in zip(losses, held_out, strict=True)])
+    training, tested = tracks(scene, losses), tracks(scene, held_out)
+    if len(losses) == 1:
+        training, tested = [replace(training[0], label="training")], [replace(tested[0], color="ink")]
+    else:
+        tested = [replace(each, dash=(1, 3)) for each in tested]
+    marks: list[Mark] = [replace(each, label="held out" * each.selected, selected=False) for each in tested]
+    marks += training
+    for index, (run, values) in enumerate(zip(scene.runs, held_out, strict=True)):
+        best = np.array([run.best_step])
+        words = f"lowest, at step {run.best_step:,}" * (index == scene.selected)
+        color = "ink" if len(losses) == 1 else run_color(scene.look_of(index))
+        marks.append(Dots(places_of_steps(scene, run, best), values[best], color, words, radius=4.5, shape="ring"))
+    description = "The training loss along each run, and the held-out loss with its lowest point."
+    return Plotted(Chart(effort_axis(scene), axis, marks, description), losses[scene.selected])
 
 
 def _best(scene: Scene) -> Plotted:
@@ -71,19 +113,23 @@ def _step_size(scene: Scene) -> Task[Plotted]:
     return _plotted(scene, log_axis("step size", low / 1.05, 1.05 * high, with_zero=with_zero), sizes)
 
 
-def _coordinates(scene: Scene) -> list[Plotted]:
+def _coordinates(scene: Scene) -> tuple[list[Plotted], list[str]]:
     """A lone run's variables share a chart. In a race each has its own, since colours and dashes tell the runs."""
-    names = scene.axis_names[: scene.objective.dimension]
+    names = scene.variable_names[: _MOST_VARIABLES if len(scene.runs) == 1 else 2]
+    count = scene.objective.dimension
+    remarks = [f"These are the first {len(names)} of {count:,} variables."] * (len(names) < count)
     if len(scene.runs) > 1 or len(names) == 1:
         columns = [[run.path[:, index] for run in scene.runs] for index in range(len(names))]
-        return [_plotted(scene, plain_axis(scene, *each), each[1]) for each in zip(names, columns, strict=True)]
-    path = scene.run.path
+        return [
+            _plotted(scene, plain_axis(scene, *each), each[1]) for each in zip(names, columns, strict=True)
+        ], remarks
+    path = scene.run.path[:, : len(names)]
     lines = [
         replace(track_of(scene, 0, path[:, index]), label=name, dash=DASHES[index]) for index, name in enumerate(names)
     ]
-    lines[1] = replace(lines[1], color="ink", selected=False)
-    axis = plain_axis(scene, " and ".join(names), [path])
-    return [Plotted(Chart(effort_axis(scene), axis, lines, f"{axis.label} along the run."), path[:, 0])]
+    lines[1:] = [replace(line, color="ink", selected=False) for line in lines[1:]]
+    axis = plain_axis(scene, " and ".join(names) if count == 2 else "value", [path])
+    return [Plotted(Chart(effort_axis(scene), axis, lines, f"{axis.label} along the run."), path[:, 0])], remarks
 
 
 def has_certificate(scene: Scene) -> bool:
@@ -108,14 +154,3 @@ def _certificate(scene: Scene) -> Plotted:
         return plotted
     named = [replace(mark, label="true gap") if isinstance(mark, Track) else mark for mark in plotted.chart.marks]
     return plotted._replace(chart=replace(plotted.chart, marks=named))
-
-
-def explained(scene: Scene, quantity: str) -> list[str]:
-    """What the chart of `quantity` shows, where its axis does not say it all."""
-    if quantity == "step-size":
-        return [meaning(scene.run.recipe)]
-    if quantity == "certificate":
-        return [
-            "The certificate |∇f|²/2μ is never below the true gap f − f*, and can be worked out without knowing f*."
-        ]
-    return []

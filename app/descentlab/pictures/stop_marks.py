@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from descentlab.mathematics.arrays import Array
-from descentlab.mathematics.running.stopping import STOPPING_RULES, Patience, first_firings
+from descentlab.mathematics.running.stopping import STOPPING_RULES, first_firings
 from descentlab.numerals import numeral
 from descentlab.pictures.charts.chart import Chart, Dots, Line, Mark
 from descentlab.pictures.progress import effort
@@ -40,9 +40,7 @@ class Stops:
 def stops_of(scene: Scene) -> Stops:
     """Rules that need f* or μ come with theory, unless the run itself stops by one."""
     run, recipe = scene.run, scene.run.recipe
-    fired = first_firings(run.objective, run.path, recipe.tol, recipe.is_noisy(run.objective.rows))
-    if run.held_out_loss is not None and (late := Patience(recipe.patience).runs_out(run.held_out_loss)).any():
-        fired["holdout"] = int(late.argmax())
+    fired = first_firings(run)
     known = [
         name
         for name, rule in STOPPING_RULES.items()

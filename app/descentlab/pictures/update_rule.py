@@ -12,6 +12,7 @@ from descentlab.mathematics.methods.recipe import Recipe
 _TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-zA-Z]+|(f\()?x_(k|\{k[-+]1\})|[a-zA-Z]")
 _NUMBERED_POINT = re.compile(r"(f\()?(?<![a-z])x_(\{[0-9]+\})")
 _SIDE_BY_SIDE = re.compile(r", (?:\\;\\;|\\quad) ")
+_MOST_LISTED = 3
 _FOR_ONE_VARIABLE = {
     r"\nabla^2 f(x_k)^{+}\, \nabla f(x_k)": r"f'(x_k) / f''(x_k)",
     r"(\nabla^2 f(x_k) + \rho I)^{-1}\, \nabla f(x_k)": r"f'(x_k) / (f''(x_k) + \rho)",
@@ -28,7 +29,7 @@ def rule_lines(recipe: Recipe, variables: Sequence[str]) -> list[str]:
     if isinstance(eta := recipe.eta_of_k, StepExpression):
         lines = [line.replace(r"\eta", r"\eta_k") for line in lines]
     if tuple(variables) != ("x", "y"):  # where x is the whole point, as in the textbooks
-        names = [tex_of_name(name) for name in variables]
+        names = _names(variables)
         lines = [_TOKEN.sub(lambda token: _renamed(token, names), line) for line in lines]
     if lines and isinstance(eta, StepExpression):
         lines.append(rf"\displaystyle \eta_k = {tex_of(read_plainly(eta.text, (*dict(eta.constants), 'k')))}")
@@ -39,8 +40,17 @@ def with_named_point(line: str, variables: Sequence[str]) -> str:
     """A worked step's line, in which the point is x with the step's number."""
     if tuple(variables) == ("x", "y"):
         return line
-    names = [tex_of_name(name) for name in variables]
+    names = _names(variables)
     return _NUMBERED_POINT.sub(lambda token: _renamed(token, names), line)
+
+
+def _names(variables: Sequence[str]) -> list[str]:
+    """Too many to list are the entries of one vector: their common letter, or else θ."""
+    if len(variables) <= _MOST_LISTED:
+        return [tex_of_name(name) for name in variables]
+    first, last = (tex_of_name(name).partition("_")[0] for name in (variables[0], variables[-1]))
+    letter = first if first == last and len({name[0] for name in variables}) == 1 else r"\theta"
+    return [f"{letter}_1", f"{letter}_2"]
 
 
 def _renamed(token: re.Match[str], names: Sequence[str]) -> str:

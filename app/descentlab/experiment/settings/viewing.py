@@ -51,9 +51,11 @@ class Viewing(Holder):
     theory = Switch(True, "Theory", "Show bounds, properties, the certificate and the theory tabs.")
     run = Whole(1, "Run", "The selected run, counting from 1.", (1, MOST_RUNS))
     at = Whole(0, "Step", "The step at which the playhead opens.", (0, MOST_STEPS))
-    axis = _one_of("steps", "evaluations", label="Across", doc="What the loss chart counts on its horizontal axis.")
+    axis = _one_of(
+        "steps", "evaluations", "epochs", label="Across", doc="What the loss chart counts on its horizontal axis."
+    )
     quantity = _one_of(
-        *("gap", "step-size", "coordinates", "best", "distance", "gradient", "certificate"),
+        *("gap", "step-size", "coordinates", "best", "directions", "sharpness", "distance", "gradient", "certificate"),
         label="Show",
         doc="What the loss chart measures; gap is the loss. The last three need theory.",
     )

@@ -63,6 +63,8 @@ def _affordable_steps(run: Run) -> int:
     operations = (
         objective.function.cost / 500 + (recipe.batch or 0) / 50 if objective.rows else objective.function.cost / 15
     )
+    if objective.dimension > 2:  # such a gradient is many small array operations, whatever their size
+        operations += 20 * bool(objective.rows) + objective.dimension**recipe.method.matrix_power / 1000
     return int(_RERUN_MICROSECONDS / ((3 + operations) * (10 if recipe.method.searches else 1)))
 
 
@@ -79,7 +81,7 @@ def _changes(run: Run) -> Iterator[_Change]:
     if run.outcome in (Outcome.SADDLE, Outcome.MAXIMUM, Outcome.LEVEL_SPOT):
         nudge = reach_in(run.objective.scale) * np.resize([0.5, 0.25], run.objective.dimension)
         start = tuple(rounded(each, 6) for each in run.path[0] + nudge)
-        yield _Change(f"From {coordinates(start, 6)}", {"start": start})
+        yield _Change(f"From {coordinates(start, 6) if len(start) < 5 else 'a start nearby'}", {"start": start})
         return
     if recipe.weight_decay:
         yield _Change("Without weight decay", {"weight_decay": 0.0})

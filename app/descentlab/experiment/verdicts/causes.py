@@ -3,10 +3,11 @@
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, norm
-from descentlab.mathematics.judging.level_spots import level_spot_near, reach_in, trusted_curvatures
+from descentlab.mathematics.judging.level_spots import is_quick_to_search, level_spot_near, reach_in, trusted_curvatures
 from descentlab.mathematics.judging.linear_runs import ON_EDGE, explored, is_linear
 from descentlab.mathematics.losses.curvature import extreme_curvatures, hessian_times, principal_curvatures
 from descentlab.mathematics.losses.fits import LineFit, Logistic
+from descentlab.mathematics.losses.several_features import MultipleLogistic
 from descentlab.mathematics.methods.weight_decay import descended
 from descentlab.mathematics.running.run import Run
 from descentlab.numerals import counted, numeral, told_apart
@@ -29,6 +30,12 @@ def _curvatures_met(run: Run) -> Array:
     return np.compress(moves | run.ends_noisy, quadratic.eigenvalues)
 
 
+def _is_loose(run: Run) -> bool:
+    """L is above every curvature of this quadratic."""
+    quadratic, L = run.objective.quadratic, run.objective.facts.L
+    return bool(quadratic and L and abs(quadratic.eigenvalues).max() < L * (1 - 1e-9))
+
+
 def manner(run: Run) -> str:
     """What shapes the path of a stable run."""
     recipe, linear, L = run.recipe, run.recipe.method.linear, run.objective.facts.L
@@ -46,6 +53,8 @@ def manner(run: Run) -> str:
         # The roots are complex exactly when the flattest direction swings.
         swings = a > 0 and -4 * b - a * a > 0.1 * (1 - recipe.beta) ** 2 and turned_back
         return f"Its momentum, β = {numeral(recipe.beta, 6)}, swings it past the bottom and back." * bool(swings)
+    if _is_loose(run):  # so only a short step is sure of its effect
+        return f"η = {numeral(recipe.eta)} is at most 1/L, so no step overshoots." * bool(recipe.eta * L <= 1)
     if not np.isclose(curvatures.max(), L, rtol=1e-9):
         return "It starts on the valley floor, so the steep direction never comes into play."
     eta, ideal = told_apart(recipe.eta, 1 / L)
@@ -78,7 +87,8 @@ def against_edge(run: Run, relation: str) -> str:
     if np.isclose(steepest, L, rtol=1e-9):
         return f"η = {eta} is {relation} {linear.edge} = {shown}"
     own_edge = linear.edge.replace("L", "λ")
-    return f"It meets only the curvature λ = {numeral(steepest)}, and η = {eta} is {relation} {own_edge} = {shown}"
+    met = "The largest curvature that it meets is" if _is_loose(run) else "It meets only the curvature"
+    return f"{met} λ = {numeral(steepest)}, and η = {eta} is {relation} {own_edge} = {shown}"
 
 
 def too_long_at_first(run: Run) -> str:
@@ -113,6 +123,8 @@ def too_long_to_settle(run: Run) -> str:
     recipe, linear, function = run.recipe, run.recipe.method.linear, run.objective.function
     if not linear or recipe.decays or run.steps < max(2, recipe.warmup) or run.ends_noisy or recipe.penalty:
         return ""
+    if not is_quick_to_search(run.objective):
+        return ""
     reach = reach_in(run.objective.scale)
     spot = level_spot_near(function, run.path[-2:].mean(axis=0), 10 * reach)
     if spot is None or (signs := trusted_curvatures(function, spot, reach)) is None or signs.min() <= 0:
@@ -144,7 +156,8 @@ def ill_conditioned(run: Run) -> str:
     if not along @ (along / quadratic.eigenvalues[flat]) > run.gap[-1]:
         return ""
     why = f"With κ = {numeral(facts.kappa)}, a step that is safe across the valley hardly moves along it."
-    return why + " Standardize the feature to make κ = 1." * isinstance(run.objective.function, LineFit)
+    is_one_feature = isinstance(run.objective.function, LineFit) and run.objective.dimension == 2
+    return why + " Standardize the feature to make κ = 1." * is_one_feature
 
 
 def no_curvature(run: Run) -> str:
@@ -162,7 +175,8 @@ def no_curvature(run: Run) -> str:
 
 def no_minimum(run: Run) -> str:
     function = run.objective.function
-    if not (isinstance(function, Logistic) and function.minimum is None):
+    if not (isinstance(function, Logistic | MultipleLogistic) and function.minimum is None):
         return ""
-    why = "A threshold separates the two classes, so a steeper curve always fits better and no fit is best."
+    divider = "threshold" if run.objective.dimension == 2 else "flat boundary"
+    why = f"A {divider} separates the two classes, so a steeper curve always fits better and no fit is best."
     return f"{why} A penalty λ above 0 gives the loss a lowest point."

@@ -4,13 +4,12 @@ import math
 
 from descentlab.mathematics.arrays import norm
 from descentlab.mathematics.judging.decay_balance import LEFT_OVER_IF_DECOUPLED
-from descentlab.mathematics.judging.level_spots import kind_of, level_spot_near, reach_in
+from descentlab.mathematics.judging.level_spots import is_quick_to_search, kind_of, level_spot_near, reach_in
 from descentlab.mathematics.running.run import Outcome, Run
 from descentlab.mathematics.theory.guarantees.minimisers import squared_distance
 from descentlab.numerals import counted, numeral, told_apart
 
 _BESIDE = 10  # reaches: a quarter of the window
-_MOST_SEARCHED = 20  # variables: with more, looking for the minimum would hold up the verdict
 
 
 def _minimum_beside(run: Run) -> tuple[str, float] | None:
@@ -18,10 +17,7 @@ def _minimum_beside(run: Run) -> tuple[str, float] | None:
     objective, x, reach = run.objective, run.path[-1], reach_in(run.objective.scale)
     if (squared := squared_distance(objective, x)) is not None and squared <= norm(_BESIDE * reach) ** 2:
         return "the minimum" if len(objective.minima) == 1 else "a minimum", math.sqrt(squared)
-    if (
-        objective.dimension > _MOST_SEARCHED
-        or (spot := level_spot_near(objective.function, x, _BESIDE * reach)) is None
-    ):
+    if not is_quick_to_search(objective) or (spot := level_spot_near(objective.function, x, _BESIDE * reach)) is None:
         return None
     is_minimum = kind_of(objective.function, spot, reach, objective.lower_bound) is Outcome.MINIMUM
     return ("a minimum", float(norm(spot - x))) if is_minimum else None

@@ -23,7 +23,7 @@ from descentlab.experiment.verdicts.causes import (
 )
 from descentlab.experiment.verdicts.regularised import held_by_decay, held_out, stopped_early
 from descentlab.experiment.verdicts.stop_words import why_it_stopped
-from descentlab.mathematics.judging.level_spots import kind_of, level_spot_near, reach_in
+from descentlab.mathematics.judging.level_spots import is_quick_to_search, kind_of, level_spot_near, reach_in
 from descentlab.mathematics.judging.linear_runs import is_linear
 from descentlab.mathematics.judging.trends import FAR, boxes_away, period_of
 from descentlab.mathematics.losses.box import Box
@@ -32,6 +32,8 @@ from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL, Breakdown, 
 from descentlab.mathematics.theory.guarantees.rounding import value_error
 from descentlab.numerals import coordinates, counted, numeral, told_apart
 from descentlab.tasks.pausable import finish
+
+_SAMPLING_OPERATIONS = 2_000_000
 
 
 class Verdict(NamedTuple):
@@ -84,8 +86,10 @@ def did_as_asked(run: Run) -> bool:
 
 
 def place(run: Run) -> str:
-    """Where it ends, by its variables' names."""
+    """Where it ends, by its variables' names if they are few."""
     names, point = run.objective.variables, run.path[-1]
+    if len(names) > 4:
+        return f"a loss of {numeral(run.loss[-1], 4)}"
     return (
         f"{names[0]} = {numeral(point[0], 4)}" if len(names) == 1 else f"({', '.join(names)}) = {coordinates(point, 4)}"
     )
@@ -116,7 +120,7 @@ def _minimum(run: Run) -> tuple[str, ...]:
 
 def lower_elsewhere(run: Run) -> str:
     objective, function = run.objective, run.objective.function
-    if objective.facts.convex:
+    if objective.facts.convex or not is_quick_to_search(objective):
         return ""
     spot = level_spot_near(function, run.path[-1], reach_in(objective.scale))
     spot = run.path[-1] if spot is None else spot
@@ -135,7 +139,8 @@ def lower_elsewhere(run: Run) -> str:
 def _lowest_seen(objective: Objective) -> float:
     """Over its own box and some wider ones, allowing for rounding."""
     boxes = (Box.around(objective.scale.centre, size * objective.scale.sides) for size in (1, 4, 100, 1e4))
-    points = np.hstack([box.sample(25) for box in boxes])
+    side = int(np.clip(np.sqrt(_SAMPLING_OPERATIONS / objective.function.cost), 3, 25))
+    points = np.hstack([box.sample(side) for box in boxes])
     best = points[:, np.nan_to_num(objective.function.value(points), nan=np.inf, neginf=np.inf).argmin()]
     return float(objective.function.value(best) + 100 * value_error(objective.function, best))
 
@@ -157,6 +162,8 @@ def _maximum(run: Run) -> tuple[str, ...]:
 
 def _level_spot(run: Run) -> tuple[str, ...]:
     doubt = "Neither the curvature nor the loss around it tells what kind of spot it is."
+    if run.objective.dimension > 2:
+        doubt = "The directions that were tried do not tell what kind of spot it is."
     return f"stops on a level spot after {_steps(run)}", doubt
 
 
@@ -171,7 +178,8 @@ def _noise_floor(run: Run) -> tuple[str, ...]:
     reach = reach_in(objective.scale)
     if objective.facts.convex or run.gap is None or (np.ptp(run.path[quarter:], axis=0) > 10 * reach).any():
         return "hovers at a noise floor", kicks
-    spot = level_spot_near(objective.function, run.path[quarter:].mean(axis=0), reach)
+    centre = run.path[quarter:].mean(axis=0)
+    spot = level_spot_near(objective.function, centre, reach) if is_quick_to_search(objective) else None
     if spot is None or kind_of(objective.function, spot, reach) is not Outcome.MINIMUM:
         return "hovers at a noise floor", kicks
     if objective.gap(spot, objective.function.value(spot)) <= late / 2:

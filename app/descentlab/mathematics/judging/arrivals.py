@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, Mask, dot
-from descentlab.mathematics.judging.evidence import Evidence
-from descentlab.mathematics.judging.level_spots import KINK_ERROR, kind_of, level_spot_near, reach_in
+from descentlab.mathematics.arrays import Array, Integers, Mask, dot, norm
+from descentlab.mathematics.judging.evidence import LEVEL, Evidence
+from descentlab.mathematics.judging.level_spots import KINK_ERROR, MANY, kind_from, kind_of, reach_in, seek_level_spot
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.running.run import Outcome
 from descentlab.tasks.pausable import Task
 
 _REMAINING = 1e-5  # the share of the loss's drop that may remain when a rule stops a run; its square when none does
+_FADED = 1e-3  # of the first slope: among many variables, a steeper spot is not searched around
 # These are shares of the reach.
 _CLOSE = 1e-3  # this near a level spot a run has arrived, however little its loss dropped
 _ROUNDING = 1e-13
@@ -35,6 +36,9 @@ class Arrivals:
     def __call__(self, seen: Evidence, among: Mask) -> Task[Integers]:
         """Positions in `spots`; −1 for a run that has arrived nowhere."""
         at_rest = self._turns_within(1.0, seen, among & seen.stopped) | self._is_stuck(seen, among & ~seen.stopped)
+        if self._objective.dimension > MANY and not (self._objective.facts.convex or self._objective.quadratic):
+            first = self._objective.function.grad(seen.ends.starts)
+            at_rest &= norm(seen.g) <= np.maximum(LEVEL, _FADED * norm(first))
         spots = yield from self._spots_beside(seen.ends.points, at_rest)
         return np.where(self._is_near(seen, spots), spots, -1)
 
@@ -85,15 +89,30 @@ class Arrivals:
         distinct, firsts, which = np.unique(patches[leads], return_index=True, return_inverse=True)
         for patch, cell in zip(distinct.tolist(), cells[leads][firsts], strict=True):
             if patch not in self.searched:
-                self.searched[patch] = self._search(points[:, cell].copy())
+                self.searched[patch] = yield from self._search(points[:, cell].copy())
                 yield 0.0
         spots[cells] = np.array([self.searched[each] for each in distinct.tolist()])[which][leads.cumsum() - 1]
         return spots
 
-    def _search(self, x: Array) -> int:
-        function, quadratic, reach = self._objective.function, self._objective.quadratic, self._reach[:, 0]
-        if (quadratic and quadratic.centre is None) or (point := level_spot_near(function, x, reach)) is None:
+    def _search(self, x: Array) -> Task[int]:
+        objective, reach = self._objective, self._reach[:, 0]
+        function, quadratic = objective.function, objective.quadratic
+        point: Array | None
+        if quadratic and quadratic.centre is None:
             return -1
-        kind = kind_of(function, point, reach, self._objective.lower_bound)
+        if len(x) > 2 and quadratic and quadratic.centre is not None:
+            flat = quadratic.directions[quadratic.eigenvalues == 0]
+            point = quadratic.centre + flat @ (x - quadratic.centre) @ flat
+            kind = kind_from(quadratic.eigenvalues[-1] > 0, quadratic.eigenvalues[0] < 0)
+        elif len(x) > 2 and objective.facts.strongly_convex and objective.minima:
+            point, kind = np.array(objective.minima[0]), Outcome.MINIMUM
+        elif (point := (yield from seek_level_spot(function, x, reach))) is None:
+            return -1
+        elif len(x) > 2 and objective.facts.convex and not objective.lower_bound.is_limit:
+            kind = Outcome.MINIMUM
+        else:
+            kind = kind_of(function, point, reach, objective.lower_bound)
+        if len(x) > 2 and not (abs(point - x) <= reach).all():
+            return -1
         self.spots.append(Spot(point, float(function.value(point)), kind))
         return len(self.spots) - 1

@@ -10,11 +10,15 @@ from descentlab.mathematics.formula.ranges import UNKNOWN, LowerBound, axes_used
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import MOST_DENSE, eigenvalues, principal_curvatures
 from descentlab.mathematics.losses.function import Function
+from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.running.run import Outcome
+from descentlab.tasks.pausable import Task, finish
 
 _EPSILON = float(np.finfo(float).eps)
 _ANGLES = np.linspace(0, 2 * np.pi, 32, endpoint=False) + 0.01
 _MOST_NEWTON_STEPS = 200  # the method converges only linearly to a flat spot such as x⁸'s
+_FEWEST_NEWTON_STEPS, _SEARCH_OPERATIONS, _QUICK_OPERATIONS = 8, 20_000_000, 100_000  # with more than two variables
+MANY = 20  # variables: with more, and no convexity, a test that can hardly succeed is not worth its cost
 
 # These are shares of the reach.
 SMOOTH_ERROR, KINK_ERROR = 1e-9, 1e-5  # how well a spot's place is known
@@ -40,15 +44,25 @@ def _slopes_around(function: Function, x: Array, radius: Array) -> Array:
     return function.grad(x[:, None] + radius[:, None] * _ring(len(x)))
 
 
+def is_quick_to_search(objective: Objective) -> bool:
+    """Looking for a level spot takes no longer than a sentence may, which cannot pause."""
+    n = objective.dimension
+    return n <= 2 or (n <= MANY and n * objective.function.cost <= _QUICK_OPERATIONS)
+
+
 def level_spot_near(function: Function, x: Array, reach: Array) -> Array | None:
-    """The stationary point or kink that lies within `reach` of `x` along each axis, if there is one."""
+    return finish(seek_level_spot(function, x, reach))
+
+
+def seek_level_spot(function: Function, x: Array, reach: Array) -> Task[Array | None]:
+    """The stationary point or kink that lies within `reach` of `x` along each axis, if one is found."""
     if not function.is_quadratic and (_EPSILON * abs(x) > KINK_ERROR * reach / 10).any():
         return None  # so far out, floats are too coarse to look around
     # A pole also draws Newton's method and has gradients all around it, but they grow without limit towards it.
     nearby = np.nanmax(norm(_slopes_around(function, x, reach)), initial=0)
     if not nearby and _underflows(function, x):
         return None
-    spot = _zero_of_gradient(function, x, reach)
+    spot = yield from _zero_of_gradient(function, x, reach)
     if spot is not None and norm(function.grad(spot)) <= 1e-6 * nearby:
         return spot
     # At a kink the slope stays steep however close one looks; in a smooth narrow valley it fades.
@@ -57,10 +71,13 @@ def level_spot_near(function: Function, x: Array, reach: Array) -> Array | None:
     return x if is_kink and _surround_zero(close) else None
 
 
-def _zero_of_gradient(function: Function, x: Array, reach: Array) -> Array | None:
+def _zero_of_gradient(function: Function, x: Array, reach: Array) -> Task[Array | None]:
     """Levenberg and Marquardt's damping of Newton's method, which also converges where the zeros form a curve."""
     spot = x
-    for _ in range(_MOST_NEWTON_STEPS):
+    affordable = _SEARCH_OPERATIONS // (len(x) * (function.cost + 10 * len(x))) if len(x) > 2 else _MOST_NEWTON_STEPS
+    for _ in range(min(max(affordable, _FEWEST_NEWTON_STEPS), _MOST_NEWTON_STEPS)):
+        if len(x) > 2:
+            yield 0.0
         if not (size := norm(g := function.grad(spot) * reach)):
             return spot
         curvatures, directions = principal_curvatures(function, spot, g, reach)
@@ -102,7 +119,7 @@ def kind_of(function: Function, spot: Array, reach: Array, bound: LowerBound = U
     """Minimum, maximum or saddle where a test decides, and otherwise just a level spot."""
     curvatures = trusted_curvatures(function, spot, reach)
     if curvatures is not None:
-        return _kind(rises=curvatures.max() > 0, falls=curvatures.min() < 0)
+        return kind_from(rises=curvatures.max() > 0, falls=curvatures.min() < 0)
 
     slope, around = norm(function.grad(spot)), _slopes_around(function, spot, KINK_ERROR * reach)
     error = reach * (KINK_ERROR if slope > 1e-2 * norm(around).max() else SMOOTH_ERROR)
@@ -122,11 +139,11 @@ def kind_of(function: Function, spot: Array, reach: Array, bound: LowerBound = U
     # Rings that disagree, or a direction in which nothing changes, leave the question open.
     if all_rises.any() == falls.any() or all_falls.any() == rises.any():
         return Outcome.LEVEL_SPOT
-    kind = _kind(rises.any(), falls.any())
+    kind = kind_from(rises.any(), falls.any())
     return kind if len(used) <= 2 or kind is Outcome.SADDLE else Outcome.LEVEL_SPOT  # a few lines can miss a way down
 
 
-def _kind(rises: bool | np.bool_, falls: bool | np.bool_) -> Outcome:
+def kind_from(rises: bool | np.bool_, falls: bool | np.bool_) -> Outcome:
     return Outcome.SADDLE if rises and falls else Outcome.MAXIMUM if falls else Outcome.MINIMUM
 
 

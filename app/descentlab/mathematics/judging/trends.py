@@ -10,7 +10,7 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, PerPoint, dot
 from descentlab.mathematics.judging.evidence import Evidence
-from descentlab.mathematics.judging.level_spots import reach_in
+from descentlab.mathematics.judging.level_spots import MANY, reach_in
 from descentlab.mathematics.judging.linear_runs import is_linear
 from descentlab.mathematics.losses.curvature import extreme_curvatures, newton_step
 from descentlab.mathematics.losses.function import values_on
@@ -100,7 +100,8 @@ def at_noise_floor(seen: Evidence, among: Mask) -> Task[Mask]:
     )
     cells: Mask = among & seen.noisy & (seen.ends.steps == steps) & np.isfinite(seen.ends.glimpses[0, -1])
     is_steady = not recipe.is_scheduled and not recipe.method.ages
-    if not (cells.any() and is_steady and steps >= max(_SHORTEST_NOISY_RUN, 2 * recipe.warmup)):
+    has_a_bottom = objective.dimension <= MANY or objective.facts.convex  # that could be found at a fair cost
+    if not (cells.any() and has_a_bottom and is_steady and steps >= max(_SHORTEST_NOISY_RUN, 2 * recipe.warmup)):
         return seen.none
     recipe, ends = for_runs(recipe, cells), seen.ends[cells]
     quiet = replace(recipe, sigma=0.0, batch=None, warmup=0, steps=min(steps // 2, _LONGEST_QUIET_RUN))

@@ -14,7 +14,7 @@ from descentlab.mathematics.arrays import Array, Integers, PerPoint
 from descentlab.mathematics.methods.recipe import Recipe
 
 SAMPLINGS = {"replacement": "With replacement", "shuffle": "Shuffled epochs"}
-_STEPS_AT_ONCE = 128
+_DRAWS_AT_ONCE = 256  # for each seed; the stream does not depend on it
 _NOISE, _ROWS = 0, 1
 
 
@@ -26,9 +26,10 @@ def normal_draws(seed: PerPoint, like: Array) -> Iterator[Array]:
     """ξ for each step in turn, shaped to add to the gradient at `like`."""
     streams = _streams(seed, _NOISE)
     shape = np.shape(seed) or (1,) * (like.ndim - 1)
+    steps = max(1, _DRAWS_AT_ONCE // len(like))
     while True:
-        block = np.stack([stream.standard_normal((_STEPS_AT_ONCE, len(like))) for stream in streams], axis=-1)
-        yield from block.reshape(_STEPS_AT_ONCE, len(like), *shape)
+        block = np.stack([stream.standard_normal((steps, len(like))) for stream in streams], axis=-1)
+        yield from block.reshape(steps, len(like), *shape)
 
 
 def row_draws(recipe: Recipe, rows: int) -> Iterator[Integers]:

@@ -58,8 +58,10 @@ def as_tex(value: PerPoint, figures: int = 3) -> str:
     if np.size(value) == 1:
         value = np.asarray(value).item()
     else:
-        rows = [" & ".join(as_tex(each, figures) for each in np.ravel(row)[:_MOST_ENTRIES]) for row in value]
-        shown = rows if len(rows) <= _MOST_ENTRIES else [*rows[: _MOST_ENTRIES - 1], r"\vdots"]
+        cut = len(value) > _MOST_ENTRIES
+        corner = np.reshape(value, (len(value), -1))[: _MOST_ENTRIES - cut, : _MOST_ENTRIES - 2 * cut]
+        more = r" & \cdots" * (cut and np.ndim(value) > 1)
+        shown = [" & ".join(as_tex(each, figures) for each in row) + more for row in corner] + [r"\vdots"] * cut
         return r"\begin{bmatrix} " + r" \\ ".join(shown) + r" \end{bmatrix}"
     if not math.isfinite(value):
         return r"\text{undefined}" if math.isnan(value) else "{" + "-" * int(value < 0) + r"\infty}"

@@ -67,7 +67,8 @@ class Run:
         """On data, the passes over the training rows that the gradients have made, so far at each iterate."""
         if not (rows := self.objective.rows):
             return None
-        return np.append(0, np.cumsum(np.diff(self.work[:, 0]) * batch_sizes(self.recipe, rows, self.steps))) / rows
+        used = np.diff(self.work[:, 0]) * batch_sizes(self.recipe, rows, self.steps)
+        return np.append(0.0, np.cumsum(used) / rows)
 
     @property
     def is_finished(self) -> bool:

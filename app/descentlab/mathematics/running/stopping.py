@@ -8,6 +8,7 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, PerPoint, dot
 from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.running.run import Run
 
 OVERFLOW = 1e300  # of |∇f|²: one more step could leave the floats
 
@@ -99,13 +100,20 @@ class Patience:
         return np.asarray(steps - best >= self._steps)
 
 
-def first_firings(objective: Objective, path: Array, tol: float, noisy: bool) -> dict[str, int]:
-    """The step at which each rule that can be judged here would have ended a run along `path`, if it would."""
+def first_firings(run: Run) -> dict[str, int]:
+    """The step at which each rule that can be judged here would have ended the run, if it would."""
+    objective, path, tol, noisy = run.objective, run.path, run.recipe.tol, run.recipe.is_noisy(run.objective.rows)
     now, before, start = (Reading(objective, x) for x in (path.T, np.vstack([path[:1], path[:-1]]).T, path[0]))
+    now.loss, before.loss = run.loss, np.append(run.loss[0], run.loss[:-1])
+    if objective.dimension > 2:  # every gradient again would take as long as the run did
+        with np.errstate(all="ignore"):
+            now.grad_squared = run.gradient_norm**2
     firings: dict[str, int] = {}
     for name, rule in STOPPING_RULES.items():
         if rule.suits(objective):
             with np.errstate(all="ignore"):
                 fires = rule.fires(now, before, start, tol) & (np.arange(len(path)) >= (not rule.judges_start(noisy)))
             firings |= {name: int(fires.argmax())} if fires.any() else {}
+    if run.held_out_loss is not None and (late := Patience(run.recipe.patience).runs_out(run.held_out_loss)).any():
+        firings["holdout"] = int(late.argmax())
     return firings

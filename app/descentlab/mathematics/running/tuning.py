@@ -1,24 +1,29 @@
 """A search for the best η and β that tries the same number of settings for every method."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers, Mask, Point, dot
+from descentlab.mathematics.arrays import Array, Integers, Mask, Point, dot, quiet
 from descentlab.mathematics.judging.evidence import LEVEL
 from descentlab.mathematics.judging.judge import Judge
+from descentlab.mathematics.judging.level_spots import MANY
 from descentlab.mathematics.losses.curvature import extreme_curvatures
+from descentlab.mathematics.losses.function import values_on
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.rules import bfgs
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.mathematics.methods.weight_decay import descended
 from descentlab.mathematics.running.batched import endings
-from descentlab.mathematics.running.chunks import evaluation_cost, for_runs
-from descentlab.mathematics.running.run import Endings, Outcome
+from descentlab.mathematics.running.chunks import chunks, evaluation_cost, for_runs, step_cost
+from descentlab.mathematics.running.run import Outcome
 from descentlab.mathematics.running.single import descend
 from descentlab.mathematics.running.stopping import STOPPING_RULES
 from descentlab.numerals import rounded
+from descentlab.problems import BadInput
 from descentlab.tasks.pausable import Task, share
 
 ROUNDS = 3
@@ -32,6 +37,20 @@ _SCOUT_STEPS = 200
 _ACCEPTABLE = Outcome.MINIMUM, Outcome.LEVEL_SPOT, Outcome.NOISE_FLOOR, Outcome.HELD_BY_DECAY, Outcome.UNFINISHED
 
 
+def _affordable_steps(objective: Objective, recipe: Recipe) -> int:
+    cost = evaluation_cost(objective) if objective.dimension <= 2 else step_cost(objective, recipe)
+    return int(BUDGET / (ROUNDS * TRIALS_PER_ROUND * cost))
+
+
+def is_tunable(objective: Objective, recipes: Sequence[Recipe]) -> bool:
+    """A large model's trials could be too short to say anything about the whole run."""
+    return objective.dimension <= 2 or all(
+        _affordable_steps(objective, each) >= min(each.steps, max(_FIRST_HORIZON, min(each.steps // 4, _LONG)))
+        for each in recipes
+        if each.method.has_eta
+    )
+
+
 def tune(objective: Objective, recipe: Recipe, start: Point) -> Task[dict[str, float]]:
     """The settings that meet the stopping rule soonest or, if none does, end lowest. Empty if none can be chosen.
 
@@ -39,6 +58,8 @@ def tune(objective: Objective, recipe: Recipe, start: Point) -> Task[dict[str, f
     """
     if not recipe.method.has_eta:
         return {}
+    if not is_tunable(objective, [recipe]):
+        raise BadInput("tune", "These runs are too costly to try 1,200 times. Take fewer steps, or a smaller model.")
     recipe, usual = replace(recipe, eta_of_k=None), np.log10(suggested(objective, recipe.method)["eta"])
     if STOPPING_RULES[recipe.stop].looks_back:  # these reward standing still, or overfitting soonest
         recipe = replace(recipe, stop="gradient")
@@ -62,8 +83,10 @@ def _search(
     method = recipe.method
     ranges = {"eta": (usual - 2.5, usual + 2)} | ({"beta": (-3.0, 0.0)} if "beta" in method.settings else {})
     side = round(TRIALS_PER_ROUND ** (1 / len(ranges)))
-    affordable = int(BUDGET / (ROUNDS * TRIALS_PER_ROUND * evaluation_cost(objective)))
-    judge, longest = Judge(objective), min(recipe.steps, LONGEST_TRIAL, max(affordable, _FIRST_HORIZON))
+    judge, longest = (
+        Judge(objective),
+        min(recipe.steps, LONGEST_TRIAL, max(_affordable_steps(objective, recipe), _FIRST_HORIZON)),
+    )
 
     best: dict[str, float] = {}
     best_score = (np.inf, np.inf)
@@ -75,12 +98,15 @@ def _search(
         candidates = {name: _settings_at(name, values) for name, values in logs.items()}
         trial = replace(recipe, eta=candidates["eta"], beta=candidates.get("beta", recipe.beta))
         while True:
-            steps, loss, ends = yield from share(_scores(judge, trial, start, horizon), round_, ROUNDS)
+            ends = yield from share(_tried(judge, trial, start, horizon), round_, ROUNDS)
+            steps, loss = ends.arrival, ends.loss
             if round_ or horizon == longest or np.isfinite(steps).any():
                 break
             horizon = min(_HORIZON_GROWTH * horizon, longest)
         ranking = [cell for cell in np.lexsort((loss, steps)).tolist() if (steps[cell], loss[cell]) < best_score]
-        cell = yield from share(_first_to_settle(objective, trial, ends, ranking), 100 * round_ + 99, 100 * ROUNDS)
+        cell = yield from share(
+            _first_to_settle(objective, trial, start, ends, ranking), 100 * round_ + 99, 100 * ROUNDS
+        )
         if cell is not None:
             best_score, centre = (steps[cell], loss[cell]), {name: values[cell] for name, values in logs.items()}
             best = {name: float(values[cell]) for name, values in candidates.items()}
@@ -93,26 +119,51 @@ def _search(
     return best
 
 
-def _scores(judge: Judge, trial: Recipe, start: Point, horizon: int) -> Task[tuple[Array, Array, Endings]]:
-    """Each trial's steps, infinite unless it arrived; and its last loss, infinite if it must not be chosen."""
+class _Trials(NamedTuple):
+    """What is kept of each. The last axis counts them."""
+
+    arrival: Array  # its steps; infinite unless it arrived
+    loss: Array  # its last; infinite if it must not be chosen
+    points: Array
+    steps: Integers
+    fired: Mask
+    late_low: Array  # the lowest loss glimpsed in its second half
+
+
+def _tried(judge: Judge, trial: Recipe, start: Point, horizon: int) -> Task[_Trials]:
+    """A chunk at a time, since the endings of them all would not fit in memory with many variables."""
+    parts, count = [], len(trial.eta)
+    for cells, part in chunks(judge.objective, trial, count):
+        size = cells.stop - cells.start
+        parts.append((yield from share(_scores(judge, part, start, horizon), cells.start // size, -(-count // size))))
+    return _Trials(*(np.concatenate(each, axis=-1) for each in zip(*parts, strict=True)))
+
+
+@quiet
+def _scores(judge: Judge, trial: Recipe, start: Point, horizon: int) -> Task[_Trials]:
     objective = judge.objective
     ends = yield from endings(objective, trial, np.array(start), horizon)
     judged = yield from share(judge(trial, ends), 99, 100)
-    with np.errstate(all="ignore"):
-        downhill = judged.among(*_ACCEPTABLE)
-        downhill &= (judged.loss <= objective.function.value(np.array(start))) & ~ends.broke
-        # A small gradient also stops a run on a plateau or beside a saddle. The rules that know f* or μ cannot.
-        trusted = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT) | (STOPPING_RULES[trial.stop].needs is not None)
-        lower, upper = extreme_curvatures(objective.function, ends.points)
-        downhill &= ~ends.fired | trusted | (lower >= -1e-3 * abs(upper))
+    downhill = judged.among(*_ACCEPTABLE) & (judged.loss <= objective.function.value(np.array(start))) & ~ends.broke
+    # A small gradient also stops a run on a plateau or beside a saddle. The rules that know f* or μ cannot.
+    trusted = judged.among(Outcome.MINIMUM, Outcome.LEVEL_SPOT) | (STOPPING_RULES[trial.stop].needs is not None)
+    doubted = downhill & ends.fired & ~trusted
+    if doubted.any() and not objective.facts.convex and objective.dimension <= MANY:
+        lower, upper = extreme_curvatures(objective.function, ends.points[:, doubted])
+        downhill[doubted] = lower >= -1e-3 * abs(upper)
     arrived = downhill & ends.fired & (trusted | (trial.tol > LEVEL))  # a loose tolerance is meant to stop short
-    return np.where(arrived, ends.steps, np.inf), np.where(downhill, judged.loss, np.inf), ends
+    scores = np.where(arrived, ends.steps, np.inf), np.where(downhill, judged.loss, np.inf)
+    late = yield from share(values_on(objective.function, ends.glimpses), 99, 100)
+    return _Trials(*scores, ends.points, ends.steps, ends.fired, late.min(axis=0))
 
 
-def _first_to_settle(objective: Objective, trial: Recipe, ends: Endings, ranking: list[int]) -> Task[int | None]:
+def _first_to_settle(
+    objective: Objective, trial: Recipe, start: Point, ends: _Trials, ranking: list[int]
+) -> Task[int | None]:
     """The first of these trials that is not bound to bounce for ever. A long step can lead for a long while."""
     cells = np.array(ranking, dtype=np.int64)
-    if trial.decays or not cells.size:
+    # A large model seldom has a minimum in reach, and may well train best at the edge of stability.
+    if trial.decays or not cells.size or (objective.dimension > MANY and not _is_convex(objective)):
         return ranking[0] if ranking else None
     limit = trial.method.bearable(trial.beta)
     while limit is not None and cells.size:
@@ -123,12 +174,22 @@ def _first_to_settle(objective: Objective, trial: Recipe, ends: Endings, ranking
             break
     steps = int(ends.steps.max())
     if cells.size and not (ends.fired[cells[0]] or trial.is_noisy(objective.rows)) and (limit is None or steps < _LONG):
-        cells = cells[(yield from _go_on_falling(objective, trial, ends, cells, max(_LONGER * steps, _LONG)))]
+        longer = replace(for_runs(trial, cells), steps=max(_LONGER * steps, _LONG))
+        for some, part in chunks(objective, longer, len(cells)):
+            if (falls := (yield from _go_on_falling(objective, part, start, ends.late_low[cells[some]]))).any():
+                return int(cells[some][falls][0])
+        return None
     return int(cells[0]) if cells.size else None
+
+
+def _is_convex(objective: Objective) -> bool:
+    return objective.facts.convex or bool(objective.quadratic and objective.quadratic.bounded_below)
 
 
 def _curvature_ahead(objective: Objective, x: Array) -> Task[float]:
     """The largest at the minimum that lies downhill from `x`: infinite at a kink, and 0 if none is found."""
+    if objective.quadratic and objective.dimension > 2:
+        return float(objective.quadratic.eigenvalues[-1])
     scout = Recipe(bfgs, _SCOUT_STEPS, "gradient", LEVEL, c=1e-4)
     run = yield from descend(objective, scout, tuple(x.tolist()))
     if run.outcome is not Outcome.MINIMUM:
@@ -139,14 +200,13 @@ def _curvature_ahead(objective: Objective, x: Array) -> Task[float]:
         return float(np.nan_to_num(extreme_curvatures(objective.function, run.path[-1])[1]))
 
 
-def _go_on_falling(objective: Objective, trial: Recipe, ends: Endings, cells: Integers, steps: int) -> Task[Mask]:
-    longer = replace(for_runs(trial, cells), steps=steps)
-    later = yield from endings(objective, longer, ends.starts[:, 0])
-    with np.errstate(all="ignore"):
-        before, after = (objective.function.value(each) for each in (ends[cells].glimpses, later.glimpses))
-        bottomed = (dot(*[objective.function.grad(later.tail)] * 2) <= LEVEL * LEVEL).all(axis=0)
-        falls: Mask = ~later.broke & (later.fired | bottomed | (after.max(axis=0) < before.min(axis=0)))
-    if trial.weight_decay:
+@quiet
+def _go_on_falling(objective: Objective, longer: Recipe, start: Point, lows: Array) -> Task[Mask]:
+    later = yield from endings(objective, longer, np.array(start))
+    after = yield from values_on(objective.function, later.glimpses)
+    bottomed = (dot(*[objective.function.grad(later.tail)] * 2) <= LEVEL * LEVEL).all(axis=0)
+    falls: Mask = ~later.broke & (later.fired | bottomed | (after.max(axis=0) < lows))
+    if longer.weight_decay:
         falls |= (yield from Judge(objective)(longer, later)).among(Outcome.HELD_BY_DECAY)
     return falls
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Point
-from descentlab.mathematics.losses.curvature import eigenvalues
+from descentlab.mathematics.losses.curvature import extreme_curvatures
+from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.plane import Plane
 from descentlab.mathematics.theory.properties.estimates import ROUNDS, backtracking, power_method
 from descentlab.mathematics.theory.properties.properties import Properties, properties
@@ -21,7 +22,7 @@ class Holdings:
     properties: Properties
     power: Array  # the power method's estimate after each round, at the start
     backtracked: Array  # 1/t for each accepted step from the start
-    curvatures: Array  # the Hessian's eigenvalues at the start
+    curvatures: Array  # the Hessian's lowest and highest eigenvalues at the start
 
     @property
     def caption(self) -> list[str]:
@@ -52,15 +53,22 @@ def _largest(estimates: Array) -> float | None:
 
 def draw(scene: Scene) -> DrawingTask:
     objective, start = scene.objective, tuple(scene.run.path[0].tolist())
-    holds = yield from properties(objective, scene.plane.box_in(scene.experiment.window))
+    holds = yield from properties(objective, scene.plane.box_in(scene.window))
 
     def estimate() -> Task[tuple[Array, Array]]:
         return (yield from power_method(objective, start)), (yield from backtracking(objective, start))
 
     power, backtracked = yield from scene.cache.result("estimates of L", (objective, start), estimate)
+    findings = Holdings(holds, power, backtracked, _curvatures(objective, start))
+    marks = _witnesses(holds, scene.plane) if objective.dimension <= 2 else []  # they would lie off a slice
+    return DrawnView(_charts(findings, objective.facts.L), findings, marks)
+
+
+def _curvatures(objective: Objective, start: Point) -> Array:
     with np.errstate(all="ignore"):
-        findings = Holdings(holds, power, backtracked, eigenvalues(objective.function.hess(np.array(start))))
-    return DrawnView(_charts(findings, objective.facts.L), findings, _witnesses(holds, scene.plane))
+        quadratic = objective.quadratic
+        ends = quadratic.eigenvalues[[0, -1]] if quadratic else extreme_curvatures(objective.function, np.array(start))
+    return ends[: objective.dimension]
 
 
 def _charts(findings: Holdings, L: float | None) -> list[Chart]:

@@ -16,8 +16,10 @@ from descentlab.numerals import at_most, numeral
 from descentlab.pictures import quantities
 from descentlab.pictures.charts.axes import Axis
 from descentlab.pictures.charts.chart import Area, Chart, Dots, Line, Mark
+from descentlab.pictures.directions import has_directions
 from descentlab.pictures.landscape import found_minima
-from descentlab.pictures.progress import decay_axis, effort, effort_axis, tracks
+from descentlab.pictures.lower_bound import Coverage, coverage
+from descentlab.pictures.progress import counted_across, decay_axis, effort, effort_axis, tracks
 from descentlab.pictures.quantities import Plotted
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.stop_marks import Stops, stop_marks, stops_of
@@ -29,6 +31,9 @@ _CURVE_NAMES = {"convex rate": "1/k", "tight convex rate": "tight 1/k"}  # the o
 _LETTERS = {"Δ": "Δ is f − f* at the start", "R": "R is the start’s distance from the minimum"}
 _SHARES = np.linspace(0, 1, 48)
 _DOTTED = (2, 4)
+_NO_DIRECTIONS = (
+    "Only a quadratic with a level spot has fixed directions to measure the error along, so this is the loss."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +57,7 @@ class Guarantees(Findings):
     properties: Properties
     rounding: float | None  # the level where rounding takes over, if the run gets there
     exact: bool = False  # the run lies on its strongest bound
+    lower: Coverage | None = None  # on the loss that Nesterov's lower bound is about
     nouns = _NOUNS
 
     @property
@@ -73,8 +79,10 @@ class Guarantees(Findings):
 
     @property
     def caption(self) -> list[str]:
+        below = self.lower.sentences if self.lower else []
+        below += [f"Lower bound: {self.lower.bound.statement}."] if self.lower and self.lower.bound else []
         if not self.promises:
-            return super().caption
+            return below + super().caption
         best = self.promises[0]
         lines = [f"Guarantee ({best.bound.name}): {best.bound.statement}, where {self.letters}."]
         if self.tally:
@@ -82,7 +90,7 @@ class Guarantees(Findings):
             result = f"{taken} measured" if taken else "not reached in this run"
             task = f"Steps to cut {_NOUNS[self.quantity]} by {numeral(best.fall)}"
             lines.append(f"{task}: at most {promised} promised, {result}.")
-        return lines + super().caption
+        return lines + below + super().caption
 
     @property
     def obstacles(self) -> list[str]:
@@ -102,11 +110,15 @@ class Guarantees(Findings):
 
 def on_offer(scene: Scene) -> dict[str, str]:
     """The quantities that can be charted, by what their menu calls them."""
-    variables = ", ".join(scene.objective.variables)
+    objective, asked = scene.objective, scene.viewing.quantity
+    variables = ", ".join(objective.variables) if objective.dimension <= 3 else "variables"
     offered = {"gap": "loss", "step-size": "step size", "coordinates": variables, "best": "best loss so far"}
     if scene.viewing.theory:
         offered |= {"distance": "distance", "gradient": "gradient"}
         offered |= {"certificate": "certificate"} if quantities.has_certificate(scene) else {}
+    if scene.viewing.theory or objective.dimension > 2 or asked in ("directions", "sharpness"):
+        offered |= {"directions": "each direction"} if has_directions(objective) else {}
+        offered |= {"sharpness": "sharpness"}
     return offered
 
 
@@ -116,12 +128,17 @@ def draw(scene: Scene) -> DrawingTask:
     if scene.viewing.theory and quantity in _LABELS:
         plotted, findings = yield from _under_guarantees(scene, cast(Quantity, quantity))
     else:
-        plotted = yield from quantities.plot(scene, quantity)
-        findings = Findings(quantity, offered=offered, remarks=quantities.explained(scene, quantity))
+        plotted, remarks = yield from quantities.plot(scene, quantity)
+        findings = Findings(quantity, offered=offered, remarks=remarks)
+    if scene.viewing.quantity == "directions" != quantity:
+        findings = replace(findings, remarks=[_NO_DIRECTIONS])
     if not scene.viewing.stop_marks:
         return DrawnView([each.chart for each in plotted], findings)
     stops = stops_of(scene)
-    charts = [replace(chart, marks=[*stop_marks(scene, stops, chart, own), *chart.marks]) for chart, own in plotted]
+    charts = [
+        chart if own is None else replace(chart, marks=[*stop_marks(scene, stops, chart, own), *chart.marks])
+        for chart, own in plotted
+    ]
     return DrawnView(charts, replace(findings, stops=stops))
 
 
@@ -143,10 +160,14 @@ def _under_guarantees(scene: Scene, asked: Quantity) -> Task[tuple[list[Plotted]
         curves = [each.bound.rate.at(steps) for each in (kept if scene.viewing.bounds == "all" else kept[:1])]
     # The strongest bound shows from its start; the others must at least enter the picture.
     tops = [curve[-1] for curve in curves] + [top for curve in curves[:1] for top in curve[:2]]
-    axis = decay_axis(scene, label, series, up_to=max((top for top in tops if top < 1e300), default=0.0))
+    lower, spanned = coverage(scene) if quantity == "gap" else None, list(series)
+    if lower and lower.bound:
+        spanned[scene.selected] = np.append(own, lower.bound.at(min(run.steps, lower.bound.dimension - 1)))
+    axis = decay_axis(scene, label, spanned, up_to=max((top for top in tops if top < 1e300), default=0.0))
 
     rounded = axis.scale == "log" and level >= max(np.min(own, where=own > 0, initial=np.inf), axis.value_at(axis.low))
     marks = _rounding_band(across, axis, level) if rounded else []
+    marks += lower.marks(across, axis) if lower else []
     exact = bool(kept) and run.steps > 1 and _lies_on(own, kept[0].bound.values, level)
     for rank, curve in enumerate(curves):
         heights = np.maximum(curve, level) if rounded else curve
@@ -166,8 +187,12 @@ def _under_guarantees(scene: Scene, asked: Quantity) -> Task[tuple[list[Plotted]
         marks.append(Dots([effort(scene, run)[k]], [own[k]], "ink", said, radius=3.5, shape="ring"))
     words = f"{label} along each run{', the selected one under its guarantee' if kept else ''}."
     undrawn = [bound for bound in bounds if bound not in drawn]
-    findings = Guarantees(quantity, kept, undrawn, unmet, holds, level if rounded else None, exact, offered=offered)
-    return [Plotted(Chart(across, axis, [*marks, *tracks(scene, series)], words), own)], findings
+    rounding = level if rounded else None
+    findings = Guarantees(quantity, kept, undrawn, unmet, holds, rounding, exact, lower, offered=offered)
+    plotted = [Plotted(Chart(across, axis, [*marks, *tracks(scene, series)], words), own)]
+    if scene.objective.held_out and quantity == "gap":  # which has no f* to be measured from
+        plotted.insert(0, quantities.loss(scene, "loss f"))
+    return plotted, findings
 
 
 def _lies_on(series: Array, bound: Array, rounding: float) -> bool:
@@ -183,7 +208,8 @@ def _charted(scene: Scene, asked: Quantity) -> Task[tuple[Quantity, str, list[Ar
     for quantity in wanted:
         if series := [each for run in scene.runs if (each := measured(run, quantity)) is not None]:
             return quantity, _LABELS[quantity], series
-    if minima := (yield from found_minima(scene.objective, scene.objective.scale)):
+    is_searched = scene.objective.dimension <= 2 and not scene.objective.held_out
+    if is_searched and (minima := (yield from found_minima(scene.objective, scene.objective.scale))):
         with np.errstate(all="ignore"):
             lowest = float(scene.objective.function.value(np.array(minima[0])))
         gaps = [run.loss - lowest for run in scene.runs]
@@ -195,9 +221,9 @@ def _charted(scene: Scene, asked: Quantity) -> Task[tuple[Quantity, str, list[Ar
 def _stations(scene: Scene, across: Axis) -> tuple[Integers, Array]:
     """The steps at which to draw a bound, and their places along the foot.
 
-    A bound goes on past the run's end, unless the foot counts evaluations, which only the run can tell.
+    A bound goes on past the run's end, unless the foot counts evaluations or epochs, which only the run can tell.
     """
-    by_steps = scene.viewing.axis == "steps"
+    by_steps = counted_across(scene) == "steps"
     last = round(across.value_at(across.high)) if by_steps else scene.run.steps
     steps = np.unique(np.rint([last * _SHARES, max(last, 1) ** _SHARES]).astype(np.int64).clip(max=last))
     places = (steps if by_steps else effort(scene, scene.run)[steps]).astype(float)

@@ -77,7 +77,7 @@ def _ramp(first: str, last: str, reach: float = 1.0) -> Colors:
     return np.linspace(start, start + reach * (end - start), _SHADES).astype(np.uint8)
 
 
-_VIRIDIS = _rgba(*("#" + color for color in wrap(_VIRIDIS_HEX, 6)))
+VIRIDIS = _rgba(*("#" + color for color in wrap(_VIRIDIS_HEX, 6)))
 _HUE_RAMPS = [_ramp(_css(_ramp(hue, "#ffffff", 0.55))[-1], _css(_ramp(hue, "#000000", 0.3))[-1]) for hue in _HUES]
 
 
@@ -112,7 +112,7 @@ def paint(cells: Map, theme: str) -> Task[tuple[Raster, Key]]:
     roles, arrived = THEMES[theme], cells.ended(Outcome.MINIMUM)
     by_basin = "x" in cells.axes and len(cells.minima) > 1
     hues = (yield from _hues_of(cells)) if by_basin else [0] * len(cells.minima)
-    ramps = _HUE_RAMPS[: len(cells.minima)] if by_basin else [_VIRIDIS]
+    ramps = _HUE_RAMPS[: len(cells.minima)] if by_basin else [VIRIDIS]
     colors = np.zeros(cells.steps.shape, dtype=np.uint32)
 
     steps, basins = cells.steps[arrived], cells.basins[arrived]

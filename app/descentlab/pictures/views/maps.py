@@ -54,7 +54,7 @@ def draw(scene: Scene) -> DrawingTask:
     objective, recipe, theme = scene.objective, scene.run.recipe, scene.viewing.theme
     where: Box | Point
     # What the map varies is left out of its inputs, so that changing it costs nothing.
-    if scene.viewing.map == "starts" or not recipe.method.has_eta:
+    if (scene.viewing.map == "starts" or not recipe.method.has_eta) and objective.dimension <= 2:
         name, where = "start map", scene.plane.box_in(scene.experiment.window)
     else:
         name, where = "settings map", tuple(scene.run.path[0].tolist())

@@ -144,12 +144,12 @@ def _study(index: int, run: Run, seeds: int, budget: float) -> Task[Study]:
 
 def _cloud(scene: Scene, study: Study, clouds: int) -> Flipbook:
     found = study.ensemble
-    dots = min(found.members, _MOST_DOTS // clouds)
-    rows = frames(len(found.steps) - 1, _MOST_CLOUD_POINTS // (dots * clouds))
+    dots = min(found.points.shape[2], _MOST_DOTS // clouds)
+    rows = frames(len(found.point_steps) - 1, _MOST_CLOUD_POINTS // (dots * clouds))
     x, y = scene.plane.places_of(found.points[rows, :, :dots].swapaxes(0, 1))
     # Apart from the run's own path, unless clouds must differ.
     color = run_color(scene.look_of(study.index)) if clouds > 1 else "ink"
-    return Flipbook(x, y, color, alpha=0.8, steps=found.steps[rows], radius=2)
+    return Flipbook(x, y, color, alpha=0.8, steps=found.point_steps[rows], radius=2)
 
 
 def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:

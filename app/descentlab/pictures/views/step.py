@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import Array, norm
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import pseudo_solve
 from descentlab.mathematics.running.run import Run
@@ -14,31 +14,34 @@ from descentlab.mathematics.theory.properties.properties import obstacle, proper
 from descentlab.mathematics.theory.studies.line_slice import Slice, slice_along
 from descentlab.mathematics.theory.studies.one_step import Step, step_at
 from descentlab.mathematics.theory.studies.replay import Replay
-from descentlab.mathematics.theory.studies.sharpness import Sharpness, sharpness
+from descentlab.mathematics.theory.studies.sharpness import Sharpness
 from descentlab.numerals import at_least, at_most, numeral, told_apart
-from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
-from descentlab.pictures.charts.chart import Area, Arrow, Chart, Dots, Line, Mark, Track
+from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis
+from descentlab.pictures.charts.chart import Arrow, Chart, Dots, Line, Mark, Track
 from descentlab.pictures.charts.palette import run_color
-from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
+from descentlab.pictures.sharpness import curvature_axis, edge_marks, sharpness_of
 from descentlab.pictures.update_rule import with_named_point
-from descentlab.tasks.pausable import Task
 
 _PIECE_COLORS = {"gradient": "ink", "memory": "run6", "turn": "run6", "noise": "run4", "decay": "run2"}
 _LEGIBLE = 0.1  # of the window: arrows that span less are magnified
-_MOST_CROSSES = 40
+_MOST_CROSSES, _MOST_ENTRIES = 40, 4
 _MODEL_COLOR, _MODEL_DASH = "run3", (6, 3)
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     sharpness: Sharpness
-    edge_name: str | None  # such as 2/η
     step: Step | None = None  # None if the run ends at its start
     slice: Slice | None = None
     rule: tuple[str, ...] = ()  # LaTeX
     magnification: float = 1.0  # of the arrows on the landscape
     why_no_lemma: str = ""  # a clause, for a slice that has no L
+
+    @property
+    def edge_name(self) -> str | None:
+        """Such as 2/η."""
+        return self.sharpness.edge_name
 
     @property
     def caption(self) -> list[str]:
@@ -73,6 +76,16 @@ class Findings:
     def kept_by_clipping(self) -> str:
         return told_apart(self.step.kept_by_clipping if self.step else 1, 1)[0]
 
+    @staticmethod
+    def entries(vector: Array) -> list[float]:
+        """A row of the table of arrows. Of a long vector, only its length."""
+        return vector.tolist() if len(vector) <= _MOST_ENTRIES else [float(norm(vector))]
+
+    @property
+    def headings(self) -> tuple[str, ...]:
+        names = self.step.run.objective.variables if self.step else ()
+        return names if len(names) <= _MOST_ENTRIES else ("length",)
+
     @property
     def colors(self) -> dict[str, str]:
         return _PIECE_COLORS
@@ -80,35 +93,38 @@ class Findings:
 
 def draw(scene: Scene) -> DrawingTask:
     run, color = scene.run, run_color(scene.look_of(scene.selected))
-    replay, along_run, curvature_chart = yield from scene.cache.result(
-        "step", (run, color), lambda: _whole_run(run, color)
-    )
+    along_run = yield from sharpness_of(scene, scene.selected)
+    replay = scene.cache.value("replay", run, lambda: Replay(run))
+    curvature_chart = scene.cache.value("curvature", (run, color), lambda: _curvature_chart(run, along_run, color))
     step = yield from step_at(replay, scene.playhead)
     if step is None:
         charts = [_no_slice("The run ends at its start."), curvature_chart]
-        return DrawnView(charts, Findings(along_run, _edge_name(run)))
+        return DrawnView(charts, Findings(along_run))
 
-    cut, times = slice_along(step), magnification(step, scene.plane.box_in(scene.experiment.window))
+    cut, times = slice_along(step), magnification(step, scene)
     why_no_lemma = "" if run.objective.facts.L else obstacle((yield from properties(run.objective)), "smooth", NO_L)
     variables = run.objective.variables
     rule = tuple(with_named_point(line, variables) for line in step.worked_rule)
     why_not = "This step is too extreme to draw." if step.vector.any() else "This step has no length."
     return DrawnView(
         [_slice_chart(cut, color, variables) if cut else _no_slice(why_not), curvature_chart],
-        Findings(along_run, _edge_name(run), step, cut, rule, times, why_no_lemma),
+        Findings(along_run, step, cut, rule, times, why_no_lemma),
         [*_model(scene, step, times), *_arrows(scene, step, times, color)],
         follows_playhead=True,
     )
 
 
-def magnification(step: Step, box: Box) -> float:
+def magnification(step: Step, scene: Scene) -> float:
     """1, or the least of 2, 5, 10, 20, … that makes the arrows easy to see."""
     if not step.pieces:
         return 1.0
     tips = np.cumsum([0 * step.start, *(piece.vector for piece in step.pieces)], axis=0)
     if len(step.explanation.trials):  # rejected trials are drawn to the same scale
         tips = np.vstack([tips, step.explanation.trials - step.start])
-    span = float((np.ptp(tips, axis=0) / box.sides).max())
+    sides = scene.plane.box_in(scene.window).sides
+    if len(sides) > 2:  # only what lies along the slice is seen
+        tips, sides = tips @ np.transpose(scene.plane.directions), Box.of(scene.window).sides
+    span = float((np.ptp(tips, axis=0) / sides).max())
     if not 1e-300 < span < _LEGIBLE:
         return 1.0
     wanted = 1.5 * _LEGIBLE / span
@@ -123,7 +139,7 @@ def _model(scene: Scene, step: Step, times: float) -> list[Mark]:
     with np.errstate(all="ignore"):
         way = -pseudo_solve(H, step.gradient)
         if len(H) == 1:
-            window = scene.experiment.window
+            window = scene.window
             s = np.linspace(window.left, window.right, 121) - step.start[0]
             heights = step.run.loss[step.k] + step.gradient[0] * s + H[0, 0] / 2 * s * s
             return [Line(step.start[0] + s, heights, _MODEL_COLOR, "quadratic model", dash=_MODEL_DASH)]
@@ -140,7 +156,7 @@ def _model(scene: Scene, step: Step, times: float) -> list[Mark]:
 
 
 def _arrows(scene: Scene, step: Step, times: float, color: str) -> list[Mark]:
-    gap = scene.experiment.window.height / 22
+    gap = scene.window.height / 22
 
     def places(points: Array | list[Array], row: int = 0) -> Array:
         """On a curve the arrows lie level with the ball, each in a row of its own."""
@@ -229,33 +245,9 @@ def _search_marks(cut: Slice, across: Axis, up: Axis) -> list[Mark]:
     return marks
 
 
-def _edge_name(run: Run) -> str | None:
-    """The method's limit on η, solved for the curvature instead."""
-    linear = run.recipe.method.linear
-    return linear.edge.replace("L", "η") if linear else None
-
-
-def _whole_run(run: Run, color: str) -> Task[tuple[Replay, Sharpness, Chart]]:
-    found = yield from sharpness(run, thinned(*run.path.T))
+def _curvature_chart(run: Run, found: Sharpness, color: str) -> Chart:
     across = linear_axis("step k", 0, max(run.steps, 4), whole=True)
-    up = _curvature_axis(found)
-    marks: list[Mark] = []
-    if found.edge is not None:
-        steps, edge = np.append(found.steps, across.high), np.append(found.edge, found.edge[-1])
-        top = up.value_at(up.high)
-        under = np.append(np.minimum(edge, top), [top, top])
-        marks.append(Area(np.append(steps, [across.high, 0]), under, "bad", alpha=0.08))
-        marks.append(Line(steps, edge, "bad", f"{_edge_name(run)}: unstable above", dash=(5, 4)))
+    up = curvature_axis("largest curvature", [found])
+    marks = edge_marks(found, found.steps, across, up)
     marks.append(Track(found.steps, found.curvature, color, steps=found.steps, selected=True))
-    return Replay(run), found, Chart(across, up, marks, "The largest curvature of f at each step of the run.")
-
-
-def _curvature_axis(found: Sharpness) -> Axis:
-    label = "largest curvature"
-    # A schedule sends the edge towards infinity, so only its lowest point must show.
-    lowest_edge = [] if found.edge is None else [found.edge.min()]
-    low, high = finite_range([found.curvature, lowest_edge]) or (0.0, 1.0)
-    high = min(high, 1e300)
-    if low > 0 and high > 100 * low:
-        return log_axis(label, max(low, 1e-300), 2 * high)
-    return signed_axis(label, max(min(low, 0), -1e300), high + abs(high) / 4)
+    return Chart(across, up, marks, "The largest curvature of f at each step of the run.")

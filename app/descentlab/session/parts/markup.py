@@ -9,8 +9,10 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from descentlab import pictures
+from descentlab.mathematics.running.tuning import is_tunable
 from descentlab.numerals import coordinates, counted, numeral
 from descentlab.pictures.charts.palette import DASHES
+from descentlab.pictures.views.offers import unavailable
 from descentlab.session.parts.glossary import GLOSSARY
 
 
@@ -29,7 +31,7 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters |= {"typeset": typeset, "numeral": numeral, "counted": counted, "coordinates": coordinates}
-TEMPLATES.globals |= {"DASHES": DASHES, "GLOSSARY": GLOSSARY}
+TEMPLATES.globals |= {"DASHES": DASHES, "GLOSSARY": GLOSSARY, "unavailable": unavailable, "is_tunable": is_tunable}
 
 
 def render(name: str, block: str | None = None, /, **context: Any) -> str:

@@ -1,11 +1,10 @@
 """The exact level at which additive noise holds the mean loss on a quadratic."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from descentlab.mathematics.arrays import apply
+from descentlab.mathematics.arrays import Array, apply
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.hypotheses import (
     ADDITIVE,
@@ -20,8 +19,8 @@ from descentlab.mathematics.theory.guarantees.hypotheses import (
 
 
 def _is_stable(s: Symbols) -> bool:
-    linear = s.recipe.method.linear
-    return bool(linear and s.eta * s.L < linear.limit(s.recipe.beta) * (1 - 1e-12))
+    linear, quadratic = s.recipe.method.linear, s.objective.quadratic
+    return bool(linear and quadratic and s.eta * quadratic.eigenvalues[-1] < linear.limit(s.recipe.beta) * (1 - 1e-12))
 
 
 _NEEDS = (
@@ -61,41 +60,41 @@ def never_settles(run: Run) -> bool:
 
 def exact_floor(run: Run) -> float | None:
     """The limit of E f − f*: the sum of λ/2 times each recurrence's lasting variance. For SGD, Σ ησ²/(2nB(2 − ηλ))."""
-    return sum(each.floor for each in _directions(run)) if why_no_floor(run) is None else None
+    return float(_directions(run).floor.sum()) if why_no_floor(run) is None else None
 
 
 def unsettled(run: Run, steps: int) -> bool:
     """Whether, over the second half of `steps`, the exact mean loss is still more than 1% from the exact floor."""
     if not (floor := exact_floor(run)):
         return False
-    late = np.linspace(steps // 2, steps, 9, dtype=int).tolist()
+    late, directions = np.linspace(steps // 2, steps, 9, dtype=int).tolist(), _directions(run)
     with np.errstate(all="ignore"):
-        return not sum(abs(each.excess(k)) for each in _directions(run) for k in late) <= 0.01 * floor * len(late)
+        return not sum(abs(directions.excess(k)).sum() for k in late) <= 0.01 * floor * len(late)
 
 
-class _Direction(NamedTuple):
-    """One eigenvector's recurrence, and its shares of the first loss and of the floor."""
+class _Directions(NamedTuple):
+    """For each curved eigendirection: its recurrence, and its shares of the first loss and of the floor."""
 
-    a: float
-    b: float
-    first: float
-    floor: float
+    a: Array
+    b: Array
+    first: Array
+    floor: Array
 
-    def excess(self, k: int) -> float:
+    def excess(self, k: int) -> Array:
         """Over the floor. The second moments of (xₖ, xₖ₋₁), less their limits, follow the noise-free recurrence."""
-        correlation = self.a / (1 - self.b)
-        moments = self.first - self.floor * np.array([[1, correlation], [correlation, 1]])
-        row = np.linalg.matrix_power(np.array([[self.a, self.b], [1, 0]]), k)[0]
-        return float(row @ moments @ row)
+        steps = np.moveaxis(np.array([[self.a, self.b], [np.ones_like(self.a), np.zeros_like(self.a)]]), -1, 0)
+        u, v = np.linalg.matrix_power(steps, k)[:, 0].T
+        return np.asarray(self.first * (u + v) ** 2 - self.floor * (u * u + v * v + 2 * u * v * self.a / (1 - self.b)))
 
 
-def _directions(run: Run) -> Iterator[_Direction]:
+def _directions(run: Run) -> _Directions:
     recipe, quadratic = run.recipe, run.objective.quadratic
     assert quadratic
     assert recipe.method.linear
-    slopes = apply(quadratic.directions, run.objective.function.grad(run.path[0]))
+    curved = quadratic.eigenvalues > 0  # wandering along a flat direction costs nothing
+    curvatures = quadratic.eigenvalues[curved]
+    slopes = apply(quadratic.directions, run.objective.function.grad(run.path[0]))[curved]
     scale = recipe.eta * recipe.sigma * recipe.sigma / (2 * run.objective.dimension * recipe.batch_at(0))
-    for curvature, slope in zip(quadratic.eigenvalues.tolist(), slopes.tolist(), strict=True):
-        if curvature > 0:  # wandering along a flat direction costs nothing
-            a, b = recipe.method.linear.recurrence(recipe.eta * curvature, recipe.beta)
-            yield _Direction(a, b, slope * slope / (2 * curvature), scale * (1 - b) / ((1 + b) * (1 - b + a)))
+    a, b = np.broadcast_arrays(*recipe.method.linear.recurrence(recipe.eta * curvatures, recipe.beta))
+    with np.errstate(all="ignore"):
+        return _Directions(a, b, slopes * slopes / (2 * curvatures), scale * (1 - b) / ((1 + b) * (1 - b + a)))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, apply, norm
-from descentlab.mathematics.losses.curvature import eigenvalues
+from descentlab.mathematics.losses.curvature import eigenvalues, hessian_times, principal_curvatures
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.bounds import Quantity
@@ -27,10 +27,16 @@ def rounding_level(run: Run, quantity: Quantity) -> float:
     """Roughly the size below which rounding, not the method, decides `quantity`. Judged at the run's lowest point."""
     function, recipe, x = run.objective.function, run.recipe, run.path[run.loss.argmin()]
     with np.errstate(all="ignore"):
-        hessian, probes = function.hess(x), _nudged(x)
-        slopes = function.grad(probes) - apply(hessian, probes - x[:, None])
+        probes, quadratic = _nudged(x), run.objective.quadratic
+        if len(x) <= 2:
+            hessian = function.hess(x)
+            curvatures, explained = eigenvalues(hessian), apply(hessian, probes - x[:, None])
+        else:
+            curvatures = quadratic.eigenvalues if quadratic else principal_curvatures(function, x, np.ones(len(x)))[0]
+            explained = np.transpose([hessian_times(function, x, probe - x) for probe in probes.T])
+        slopes = function.grad(probes) - explained
         error, grain = value_error(function, x), _MARGIN * _EPSILON * norm(x)
-        sizes = np.sort(abs(eigenvalues(hessian)))
+        sizes = np.sort(abs(curvatures))
         steepest = sizes[-1]
         if not 0 < steepest < np.inf:
             return float(np.nan_to_num({"gap": error, "distance": grain * grain, "gradient": 0.0}[quantity]))

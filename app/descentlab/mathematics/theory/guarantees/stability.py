@@ -1,5 +1,6 @@
 """Where a method with a constant step is stable on a quadratic, and where it is fastest. Both are exact."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from descentlab.mathematics.methods.weight_decay import descended
 
 class Stability(NamedTuple):
     linear: Linear
-    L: float  # with any weight decay added
+    L: float  # the largest curvature, with any weight decay added
     optimum: Optimum | None  # noise changes what is best, though not what is stable
     edge: str  # the largest stable η, in symbols
 
@@ -40,9 +41,11 @@ def stability(objective: Objective, recipe: Recipe) -> Stability | str:
         return "η changes along the run"
     if recipe.draws_rows(objective.rows):
         return "each batch of rows has a curvature of its own"
+    is_attained = math.isclose(quadratic.eigenvalues[-1], L, rel_tol=1e-9)
+    L, name = (L, "L") if is_attained else (float(quadratic.eigenvalues[-1]), "λₘₐₓ")
     if recipe.penalty:  # no rate is best for reaching a minimum that the run is held away from
-        return Stability(linear, L + recipe.penalty, None, linear.edge.replace("L", "(L+λ)"))
-    return Stability(linear, L, None if recipe.sigma else linear.optimum(L, mu), linear.edge)
+        return Stability(linear, L + recipe.penalty, None, linear.edge.replace("L", f"({name}+λ)"))
+    return Stability(linear, L, None if recipe.sigma else linear.optimum(L, mu), linear.edge.replace("L", name))
 
 
 def misses_the_steepest(objective: Objective, recipe: Recipe, start: Point) -> bool:

@@ -21,6 +21,9 @@ def power_method(objective: Objective, point: Point) -> Task[Array]:
     Each product Hv is a difference of two gradients.
     """
     grad, x, v = objective.function.grad, np.array(point), np.array(_FIRST_DIRECTION if len(point) == 2 else [1.0])
+    if len(x) > 2:
+        v = np.random.RandomState(0).standard_normal(len(x))
+        v /= norm(v)
     h = 1e-6 * (objective.scale.sides.min() + 1e-3 * abs(x).max())
     sizes = np.full(ROUNDS, np.nan)
     for k in range(ROUNDS):

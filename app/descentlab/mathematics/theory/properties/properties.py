@@ -98,7 +98,11 @@ def _judged(objective: Objective, box: Box, earlier: dict[str, Witness]) -> Task
         return settled | {name: Property(name, "known", value) for name, value in known.items()}
 
     estimates: dict[str, float | None] = {}
-    if len(verdicts()) < len(SYMBOLS):
+    if objective.dimension > 2:  # no grid covers it, so nothing is estimated
+        chords = refutations.chords_at_a_few_points(objective)
+        if "convex" not in verdicts() and (witness := (yield from first_proof(chords))):
+            proofs["convex"] = witness
+    elif len(verdicts()) < len(SYMBOLS):
         grid = yield from survey(function, box)
         searches = {
             "smooth": (refutations.undefined_points(grid), refutations.creases(grid)),

@@ -3,7 +3,7 @@
 A large curvature or a small slope proves nothing, since some constant may still cover it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +12,7 @@ from descentlab.mathematics.arrays import Array, Mask, Point, dot, norm
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.judging.level_spots import level_spot_near, reach_in
 from descentlab.mathematics.losses.box import Box
+from descentlab.mathematics.losses.curvature import principal_curvatures
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.quadratic import Quadratic
@@ -63,11 +64,18 @@ def from_hessian(quadratic: Quadratic, function: Function, box: Box) -> dict[str
     return found
 
 
+def _directions(n: int) -> Sequence[tuple[int, ...]]:
+    if n <= 2:
+        return _DIRECTIONS if n == 2 else [(1,)]
+    axes = [tuple(int(index == axis) for index in range(n)) for axis in range(min(n, 4))]
+    return [*axes, (1,) * n, (-1,) + (1,) * (n - 1), tuple(index % 5 + 1 for index in range(n))]
+
+
 def from_degree(function: Function, box: Box) -> Task[dict[str, Witness]]:
     found: dict[str, Witness] = {}
     if not isinstance(function, Formula):
         return found
-    for direction in _DIRECTIONS if len(box.low) == 2 else [(1,)]:
+    for direction in _directions(len(box.low)):
         polynomial = yield from along_line(function, direction)
         if not polynomial or not (degree := len(polynomial) - 1):
             continue
@@ -144,12 +152,26 @@ def chords_below(grid: Survey) -> Search:
         for index in grid.best(np.where((bend < 0) & _inside(grid, 1), bend, np.inf), 1):
             candidates.append((index, grid.points[:, index + stride] - grid.points[:, index]))
     for index, reach in candidates:
-        x, height = grid.points[:, index], grid.values[index]
-        chord = (function.value(x - reach) + function.value(x + reach)) / 2
-        if height > chord and height - chord > _SAFETY * sum(value_error(function, x + s * reach) for s in (-1, 0, 1)):
-            above, below = told_apart(height, chord)
-            yield _witness(f"At {{}} f = {above} is above the chord, at {below}.", x, reach)
+        yield _above_chord(function, grid.points[:, index], reach)
+
+
+def chords_at_a_few_points(objective: Objective) -> Search:
+    """For more variables than a grid can cover: along the lowest curvature, at the start and at two other points."""
+    function, box = objective.function, objective.scale
+    others = box.sample(2).T
+    for x in (np.array(objective.start), *others[:2]):
+        curvatures, directions = principal_curvatures(function, x, others[-1] - box.centre)
         yield None
+        for halvings in (1, 3, 6) if curvatures[0] < 0 else ():
+            yield _above_chord(function, x, _reach(box, directions[:, 0]) / 2**halvings)
+
+
+def _above_chord(function: Function, x: Array, reach: Array) -> Witness | None:
+    height, chord = function.value(x), (function.value(x - reach) + function.value(x + reach)) / 2
+    if height > chord and height - chord > _SAFETY * sum(value_error(function, x + s * reach) for s in (-1, 0, 1)):
+        above, below = told_apart(height, chord)
+        return _witness(f"At {{}} f = {above} is above the chord, at {below}.", x, reach)
+    return None
 
 
 def _inside(grid: Survey, margin: int) -> Mask:

@@ -11,12 +11,14 @@ import numpy as np
 from descentlab.mathematics.arrays import Array, Integers, PerPoint
 from descentlab.mathematics.methods.oracle import launch
 from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.running.chunks import matrix_cost
 from descentlab.mathematics.running.run import Run
 from descentlab.tasks.pausable import PAUSE_SECONDS, Task, share
 
 BAND = (0.1, 0.9)  # the quantiles between which the band lies
 BUDGET = 5_000_000_000  # operations for all the ensembles of one picture: a few seconds
-_MOST_FRAMES = 600
+_MOST_FRAMES, _FEWEST_FRAMES = 600, 40
+_MOST_NUMBERS = 1_200_000  # in `points`: enough for every member at every frame in the plane
 _FEWEST_SEEDS = 20  # the budget shortens the runs rather than go below this
 _GROUP, _GROUP_OPERATIONS = 100, 1_000_000  # seeds stepped together, so that no step keeps other visitors waiting
 # In the operations that `Function.cost` counts:
@@ -32,10 +34,11 @@ class Ensemble:
     """
 
     steps: Integers  # those that were recorded
-    points: Array  # (steps, variables, members)
+    points: Array  # (steps, variables, members); with many variables, only the first members at `point_steps`
     losses: Array  # (steps, members)
     low: Array  # the band
     high: Array
+    point_steps: Integers
 
     @property
     def members(self) -> int:
@@ -79,7 +82,7 @@ class Ensemble:
     def radius(self) -> float:
         """The root-mean-square distance of the members from their centre, over the second half of the steps."""
         with np.errstate(all="ignore"):
-            return math.sqrt(self.points[self.steps >= self.steps[-1] / 2].var(axis=2, ddof=1).sum(axis=1).mean())
+            return math.sqrt(self.points[self.point_steps >= self.steps[-1] / 2].var(axis=2, ddof=1).sum(axis=1).mean())
 
     def _average(self, begin: float, end: float) -> Array:
         """Each member's own, over a share of the steps. Members are independent; successive steps are not."""
@@ -114,14 +117,17 @@ def ensemble(run: Run, seeds: int, budget: float = BUDGET) -> Task[Ensemble]:
     members = int(min(seeds, max(_FEWEST_SEEDS, budget // (cost * recipe.steps))))
     steps = frames(int(np.clip(budget // (cost * members), 1, recipe.steps)), _MOST_FRAMES)
 
-    points, losses = (
-        np.full((len(steps), run.objective.dimension, members), np.nan),
-        np.full((len(steps), members), np.nan),
-    )
+    room = _MOST_NUMBERS // run.objective.dimension
+    placed = min(members, max(2, room // min(len(steps), _FEWEST_FRAMES)))
+    point_steps = steps[frames(len(steps) - 1, max(room // placed, 4))]
+    points = np.full((len(point_steps), run.objective.dimension, placed), np.nan)
+    losses = np.full((len(steps), members), np.nan)
     all_seeds = (recipe.seed + np.arange(members)) % _SEED_COUNT
     for index, first in enumerate(firsts := range(0, members, size)):
-        group = slice(first, first + size) if built_in else first
-        work = _record(run, replace(recipe, seed=all_seeds[group]), steps, points[..., group], losses[:, group])
+        group = slice(first, first + size)
+        seeded = replace(recipe, seed=all_seeds[group if built_in else first])
+        places = dict(zip(point_steps.tolist(), points[..., group], strict=True))
+        work = _record(run, seeded, steps, places, losses[:, group])
         yield from share(work, index, len(firsts))
 
     band = np.empty((len(steps), 2))
@@ -129,19 +135,20 @@ def ensemble(run: Run, seeds: int, budget: float = BUDGET) -> Task[Ensemble]:
     for first in range(0, len(steps), _GROUP):
         band[first : first + _GROUP] = np.sort(losses[first : first + _GROUP])[:, ranks]  # NaN sorts last
         yield 1.0
-    return Ensemble(steps, points, losses, *band.T)
+    return Ensemble(steps, points, losses, band[:, 0], band[:, 1], point_steps)
 
 
 def _member_cost(run: Run) -> int:
     """Of one step of one member, at its dearest."""
     objective, recipe = run.objective, run.recipe
-    cost = objective.function.cost + _DRAW_COST
+    cost = objective.function.cost + _DRAW_COST * max(1, objective.dimension // 2) + matrix_cost(objective, recipe)
     if objective.rows and recipe.draws_rows(objective.rows):
         cost += _STREAM_COST + _ROW_COST * min(recipe.batch_at(recipe.steps), objective.rows)
     return cost
 
 
-def _record(run: Run, recipe: Recipe, steps: Integers, points: Array, losses: Array) -> Task[None]:
+def _record(run: Run, recipe: Recipe, steps: Integers, places: dict[int, Array], losses: Array) -> Task[None]:
+    """Fills in `losses`, and the `places` of as many members as they have room for."""
     objective = run.objective
     x = np.multiply.outer(run.path[0], np.ones(np.shape(recipe.seed)))
     _, iterates = launch(objective, recipe, x)
@@ -155,7 +162,9 @@ def _record(run: Run, recipe: Recipe, steps: Integers, points: Array, losses: Ar
                     loss = objective.function.value(x)
                     loss = loss if run.gap is None else objective.gap(x, loss)
                     sound = sound & np.isfinite(loss)
-                    points[frame], losses[frame] = np.where(sound, x, np.nan), np.where(sound, loss, np.nan)
+                    losses[frame] = np.where(sound, loss, np.nan)
+                    if k in places:
+                        places[k][:] = np.where(sound, x, np.nan).reshape(len(x), -1)[:, : places[k].shape[1]]
                     frame += 1
                     if frame == len(steps) or not sound.any():
                         return

@@ -18,7 +18,7 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.mathematics.running.batched import endings
-from descentlab.mathematics.running.chunks import chunks, evaluation_cost, step_cost
+from descentlab.mathematics.running.chunks import chunks, evaluation_cost, matrix_cost, step_cost
 from descentlab.mathematics.running.run import Outcome
 from descentlab.mathematics.theory.guarantees.stability import Stability, stability
 from descentlab.numerals import rounded
@@ -72,6 +72,11 @@ def settings_spans(objective: Objective, recipe: Recipe) -> tuple[Span, ...]:
         return Span("eta", 0, top), *beta
     usual = math.log10(suggested(objective, recipe.method)["eta"])
     return Span("eta", usual - 1.7, usual + 1.3, logarithmic=True), *beta
+
+
+def is_affordable(objective: Objective, recipe: Recipe) -> bool:
+    """Even the coarsest map of a large model could take minutes."""
+    return objective.dimension <= 2 or _FEWEST_CELLS * recipe.steps * step_cost(objective, recipe) <= 2 * BUDGET
 
 
 def start_spans(box: Box) -> tuple[Span, ...]:
@@ -157,6 +162,7 @@ def survey(objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span
             finished, evaluations = finished + len(at), evaluations + int(ends.evaluations.sum())
 
         spent = (evaluations + _SEARCH_COST * len(judge.arrivals.searched)) * evaluation_cost(objective)
+        spent += evaluations * matrix_cost(objective, recipe)
         goal = finest_within(finished * BUDGET / max(spent, 1))
         basin_of, minima = yield from share(
             _basins(objective, judge.arrivals.spots), finished - 1, cells_at(min(goal, stride))
@@ -176,7 +182,7 @@ def _basins(objective: Objective, spots: list[Spot]) -> Task[tuple[Integers, tup
     found = [index for index, spot in enumerate(spots) if spot.kind is Outcome.MINIMUM]
     points = np.array([spots[index].point for index in found]).reshape(-1, objective.dimension)
     groups, reach = np.zeros(len(found), dtype=np.int64), reach_in(objective.scale)
-    if not objective.facts.convex and not objective.minima_curve:
+    if not (objective.facts.convex or objective.minima_curve) and objective.dimension <= 2:  # as starts are mapped
         groups = np.arange(len(found))
         for index, point in enumerate(points):
             with np.errstate(all="ignore"):

@@ -4,12 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Integers
-from descentlab.mathematics.losses.curvature import extreme_curvatures
+from descentlab.mathematics.arrays import Array, Integers, norm, quiet
+from descentlab.mathematics.losses.curvature import extreme_curvatures, hessian_times
+from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.running.run import Run
-from descentlab.tasks.pausable import Task
+from descentlab.tasks.pausable import Task, share
 
 _OPERATIONS, _OPERATIONS_PER_PAUSE, _FEWEST_POINTS = 10_000_000, 500_000, 32
+_MOST_FORMED = 12  # variables: with more, a few products cost less than the whole Hessian
+_MOST_POINTS, _PRODUCT_OPERATIONS = 200, 20_000_000  # when it is by products
+_MOST_PRODUCTS, _PRODUCTS_PER_CHECK, _RESIDUAL = 60, 4, 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,22 +21,71 @@ class Sharpness:
     steps: Integers
     curvature: Array  # the Hessian's largest eigenvalue at each of `steps`
     edge: Array | None  # 2/η for GD: above it, a quadratic with that curvature is unstable. None if not known
+    edge_name: str | None = None
+    why_no_edge: str | None = None  # a clause
 
 
+@quiet
 def sharpness(run: Run, steps: Integers) -> Task[Sharpness]:
     """At `steps`, or at as many of them as a costly loss allows."""
-    function, recipe = run.objective.function, run.recipe
-    affordable = max(_FEWEST_POINTS, _OPERATIONS // function.cost)
-    steps = steps[np.linspace(0, len(steps) - 1, min(len(steps), affordable)).round().astype(int)]
+    objective, recipe, function = run.objective, run.recipe, run.objective.function
+    by_products = objective.dimension > _MOST_FORMED and hasattr(function, "hessian_times")
+    cost = function.cost * (objective.dimension // 2 or 1)
+    affordable = min(_MOST_POINTS, _PRODUCT_OPERATIONS // function.cost) if by_products else _OPERATIONS // cost
+    steps = steps[np.linspace(0, len(steps) - 1, min(len(steps), max(_FEWEST_POINTS, affordable))).round().astype(int)]
     curvature = np.empty(len(steps))
-    size = max(1, _OPERATIONS_PER_PAUSE // function.cost)
-    for first in range(0, len(steps), size):
-        part = slice(first, first + size)
-        with np.errstate(all="ignore"):
+    if objective.quadratic:
+        curvature[:] = objective.quadratic.eigenvalues[-1]
+    elif by_products:
+        random, guess = np.random.RandomState(0), np.zeros(objective.dimension)
+        for index, k in enumerate(steps):
+            # Something of every direction is mixed in, or one that has overtaken the last leader would be missed.
+            guess = guess + random.standard_normal(len(guess)) / np.sqrt(10 * len(guess))
+            curvature[index], guess = yield from share(_lanczos(function, run.path[k], guess), index, len(steps))
+    else:
+        size = max(1, _OPERATIONS_PER_PAUSE // (cost + objective.dimension**3))
+        for first in range(0, len(steps), size):
+            part = slice(first, first + size)
             curvature[part] = extreme_curvatures(function, run.path[steps[part]].T)[1]
-        yield first / len(steps)
-    if not recipe.method.linear:
-        return Sharpness(steps, curvature, None)
+            yield first / len(steps)
+    if (reason := _why_no_edge(run)) or not (linear := recipe.method.linear):
+        return Sharpness(steps, curvature, None, why_no_edge=reason)
     etas = np.array([recipe.eta_at(min(k, recipe.steps - 1)) for k in steps.tolist()])
-    with np.errstate(all="ignore"):
-        return Sharpness(steps, curvature, recipe.method.linear.limit(recipe.beta) / etas)
+    name = linear.edge.replace("L", "η") + " − λ" * bool(recipe.penalty)
+    return Sharpness(steps, curvature, linear.limit(recipe.beta) / etas - recipe.penalty, name)
+
+
+def _why_no_edge(run: Run) -> str | None:
+    method = run.recipe.method
+    if method.stride:
+        return f"{method.label} rescales each variable, so its limit is on another matrix than the Hessian"
+    if method.searches:
+        return "a line search shortens a step that is too long"
+    if not method.linear:
+        return "it is worked out only for GD, Momentum and Nesterov with a fixed β"
+    if run.recipe.draws_rows(run.objective.rows):
+        return "it holds for full batches, and each mini-batch has a curvature of its own"
+    return None
+
+
+def _lanczos(function: Function, x: Array, guess: Array) -> Task[tuple[float, Array]]:
+    """The largest eigenvalue, from below, and a blend of the leading directions to start the next point from."""
+    most = min(_MOST_PRODUCTS, len(x))
+    basis, projected = np.empty((most, len(x))), np.zeros((most, most))
+    fresh, length = guess, norm(guess)
+    for count in range(1, most + 1):
+        basis[count - 1] = fresh / length
+        known, product = basis[:count], hessian_times(function, x, basis[count - 1])
+        if not np.isfinite(product @ product):
+            return np.nan, guess / norm(guess)
+        projected[count - 1, :count] = shares = known @ product
+        fresh = product - shares @ known
+        fresh -= (known @ fresh) @ known  # once leaves too much of the old directions in floating point
+        length = np.sqrt(fresh @ fresh)
+        is_exhausted = count == most or length <= 1e-12 * np.sqrt(product @ product)
+        if is_exhausted or not count % _PRODUCTS_PER_CHECK:
+            values, mixtures = np.linalg.eigh(projected[:count, :count])
+            if is_exhausted or length * abs(mixtures[-1, -1]) <= _RESIDUAL * abs(values[-1]):
+                break
+        yield count / most
+    return float(values[-1]), (mixtures[:, -3:] @ np.array([0.3, 0.3, 1.0])[-count:]) @ known
