@@ -67,7 +67,7 @@ interface Parts {
   relief: Relief | null;
   reliefMesh: Mesh;
   reliefScript: string;
-  coefficients: Numbers | null;
+  coefficients: Uint8Array<ArrayBuffer> | null;
   linkCaveat: string;
   linkWithRows: string | null;
   linkOpened: boolean;

@@ -237,8 +237,9 @@ function answered(lab, action) {
 
 /** @param {Lab} lab */
 function showCoefficients({ root, parts, player }) {
-  const values = parts.coefficients;
-  if (!values) return;
+  if (!parts.coefficients) return;
+  const { buffer, byteOffset, length } = parts.coefficients;
+  const values = new Float64Array(buffer, byteOffset, length / 8);
   const cells = root.querySelectorAll("[data-coefficient]");
   const first = Math.min(player.step * cells.length, values.length - cells.length);
   cells.forEach((cell, i) => {

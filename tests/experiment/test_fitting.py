@@ -58,7 +58,7 @@ def test_a_standardized_network_predicts_in_the_datas_own_units():
 
 @pytest.mark.parametrize("surface", ["logistic", "neural-net"])
 def test_one_class_is_told_from_the_rest(surface):
-    with pytest.raises(BadInput, match="3 values.*positive"):
+    with pytest.raises(BadInput, match=r"3 values.*positive"):
         Experiment.of({"surface": surface, **SPECIES})
     with pytest.raises(BadInput, match="Did you mean Gentoo"):
         Experiment.of({"surface": surface, "positive": "Gento", **SPECIES})

@@ -12,7 +12,6 @@ from typing import Any, Literal, Union, get_args, get_origin, is_typeddict
 
 import pytest
 
-from descentlab.mathematics.arrays import Array
 from descentlab.pictures.slicing import SlicedRun
 from descentlab.pictures.surface_3d import Surface3D
 from descentlab.session.actions.registry import ACTIONS
@@ -23,7 +22,7 @@ from descentlab.session.session import Session
 ROOT = Path(__file__).parents[2]
 DECLARATIONS = ROOT / "static" / "messages.d.ts"
 NAMES = {str: "string", int: "number", float: "number", bool: "boolean", bytes: "Uint8Array<ArrayBuffer>"}
-NAMES |= {NoneType: "null", Any: "unknown", Action: "Action", Surface3D: "Relief", Array: "Numbers", SlicedRun: "Run"}
+NAMES |= {NoneType: "null", Any: "unknown", Action: "Action", Surface3D: "Relief", SlicedRun: "Run"}
 
 
 def typescript(hint):

@@ -4,9 +4,6 @@ from collections.abc import Mapping, Sequence
 from types import UnionType
 from typing import Any, Literal, TypeAlias, TypedDict, Union, cast, get_args, get_origin, is_typeddict
 
-import numpy as np
-
-from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart, Contours, Raster
 from descentlab.pictures.slicing import SlicedRun
@@ -70,7 +67,7 @@ class Parts(TypedDict, total=False):
     relief: Surface3D | None
     reliefMesh: Mesh
     reliefScript: str
-    coefficients: Array | None  # a row for each step
+    coefficients: bytes | None  # doubles, a row for each step
     linkCaveat: str
     linkWithRows: str | None
     linkOpened: bool
@@ -88,8 +85,6 @@ def prefixed(kind: Literal["html", "chart", "background"], **parts: Prefixed) ->
 def conforms(value: Any, hint: Any) -> bool:
     """Whether a value, as JSON gives it, has this type."""
     origin, inner = get_origin(hint), get_args(hint)
-    if hint == Array:
-        return isinstance(value, np.ndarray)
     if origin in (Union, UnionType):
         return any(conforms(value, each) for each in inner)
     if origin is Literal:

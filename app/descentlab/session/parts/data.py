@@ -20,7 +20,6 @@ from descentlab.experiment.data.cells import looks_numeric
 from descentlab.experiment.fitted import best_fit, model, penalty
 from descentlab.experiment.settings.declarations import READING
 from descentlab.experiment.storage.links import write_link
-from descentlab.mathematics.arrays import Array
 from descentlab.numerals import numeral
 from descentlab.pictures.rows import MOST_LIT
 from descentlab.pictures.scene import Scene
@@ -62,9 +61,9 @@ def coefficient_parts(scene: Scene) -> Task[Parts]:
     """The selected run's parameters at every step, for their table: a line's in the data's own units."""
     loaded = scene.experiment.loaded
 
-    def convert() -> Task[Array]:
+    def convert() -> Task[bytes]:
         yield 0.0
-        return loaded.in_data_units(scene.run.path.T).T
+        return loaded.in_data_units(scene.run.path.T).T.tobytes()
 
     converted = (yield from scene.cache.result("own units", scene.run, convert)) if _listed(loaded) else None
     return {"coefficients": converted}
