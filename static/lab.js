@@ -226,7 +226,7 @@ export class Lab {
     labels.reserve([0, 30 * zoom, 0, height]); // the tick labels, and the key
     labels.reserve([0, width, height - 22 * zoom, height]);
     labels.reserve([width - 170 * zoom, width, height - 78 * zoom, height]);
-    const hint = this.root.dataset.present === "true" ? "start" : "start: click anywhere, or drag";
+    const hint = this.root.dataset.present === "true" || this.root.querySelector(".start-fixed") ? "start" : "start: click anywhere, or drag";
     if (!this.gestures.used) labels.add(hint, "ink", [[x, y]], 22);
   }
 

@@ -6,6 +6,7 @@ type Action = { cue?: Cue | null; gesture?: string | null } & (
   | { do: "add_run"; same_method?: boolean }
   | { do: "ask_for_table"; link: string }
   | { do: "change"; values: Record<string, unknown>; typed?: boolean }
+  | { do: "clear_answers" }
   | { do: "close_lesson" }
   | { do: "continue_here" }
   | { do: "cycle"; name: string; by?: number; among?: unknown[] }
@@ -30,6 +31,7 @@ type Action = { cue?: Cue | null; gesture?: string | null } & (
   | { do: "read_again"; values: Record<string, string> }
   | { do: "redo" }
   | { do: "remove_run"; index: number }
+  | { do: "restore_answers"; owner: string; lesson: string; saved: Record<string, string> }
   | { do: "restore_view" }
   | { do: "reveal"; at?: number | null }
   | { do: "show_runs" }
@@ -75,5 +77,7 @@ interface Parts {
   uploadTicket: number | null;
   uploadLimit: { bytes: number; refusal: string };
   download: { name: string; content: Uint8Array<ArrayBuffer>; caveats: string[]; isStill: boolean };
+  homework: { owner: string; lesson: string; saved: Record<string, string> | null; heading: string; links: string[]; fileName: string } | null;
+  forgottenAnswers: string[];
   command: { text: string; advice: string };
 }

@@ -1,7 +1,7 @@
 """Every number and sentence in the lessons, against runs of their settings. The checks are in `lesson_checks/`."""
 
 import pytest
-from lesson_checks import beginners, first_steps, in_practice, theory  # noqa: F401
+from lesson_checks import beginners, first_steps, homework, in_practice, theory  # noqa: F401
 from lesson_checks.claims import CHECKS, Claims
 
 from descentlab.experiment.course.lessons import Step, lessons
@@ -21,10 +21,10 @@ def test_no_check_is_left_without_its_step():
     assert sorted(CHECKS) == sorted(STEPS)
 
 
-def test_only_the_beginners_lessons_switch_theory_off():
+def test_only_the_beginners_lessons_and_tasks_switch_theory_off():
     for name, part in STEPS:
         (session := Session()).open(f"?lesson={name}&part={part}")
-        assert session.viewing.theory == (lessons()[name].level != "Beginner"), (name, part)
+        assert session.viewing.theory == (lessons()[name].level != "Beginner" and not session.assignment), (name, part)
 
 
 def reworded(old, new):

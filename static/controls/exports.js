@@ -36,9 +36,7 @@ export function wireExports(lab) {
     Reflect.deleteProperty(lab.parts, "download");
     const file = await fileOf(download).catch(() => null);
     if (!file) return lab.notify("This browser could not make the picture. Export HTML, or take a screenshot.", 10);
-    const href = URL.createObjectURL(file);
-    Object.assign(document.createElement("a"), { href, download: download.name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    saveFile(download.name, file);
     field("rows").checked = false; // each file is a choice of its own
     lab.notify([`Exported ${download.name}.`, ...download.caveats].join(" "), download.caveats.length ? 20 : 3);
   });
@@ -48,4 +46,14 @@ export function wireExports(lab) {
 async function fileOf({ content, isStill }) {
   if (isStill) return (await import("descentlab/site/still.js")).stillOf(content);
   return new Blob([content], { type: "application/octet-stream" });
+}
+
+/**
+ * @param {string} name
+ * @param {Blob} file
+ */
+export function saveFile(name, file) {
+  const href = URL.createObjectURL(file);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -32,23 +32,8 @@ export class Address {
     }, WRITE_EVERY_MS);
   }
 
-  /** Whether the link reached the clipboard. Plain http has no Clipboard API, and a frame of another origin is refused it. */
-  async copy() {
-    if (await navigator.clipboard?.writeText(this.url).then(() => true, () => false)) return true;
-    /** @param {ClipboardEvent} event */
-    const write = (event) => {
-      event.clipboardData?.setData("text/plain", this.url);
-      event.preventDefault();
-      event.stopPropagation(); // a notebook would copy its cell
-    };
-    // Safari copies only while something is selected. A text box would take the focus.
-    const selected = document.body.appendChild(Object.assign(document.createElement("span"), { textContent: "link" }));
-    getSelection()?.selectAllChildren(selected);
-    addEventListener("copy", write, { capture: true });
-    const copied = document.execCommand("copy");
-    removeEventListener("copy", write, { capture: true });
-    selected.remove();
-    return copied;
+  copy() {
+    return copyText(this.url);
   }
 
   /** Asks for a static file, since asking for the page itself would start a session each time. */
@@ -75,4 +60,26 @@ export class Address {
     if (this.link) history.replaceState(null, "", step ? `${this.link}&at=${step}` : this.link);
     location.reload();
   }
+}
+
+/**
+ * Whether it reached the clipboard. Plain http has no Clipboard API, and a frame of another origin is refused it.
+ * @param {string} text
+ */
+export async function copyText(text) {
+  if (await navigator.clipboard?.writeText(text).then(() => true, () => false)) return true;
+  /** @param {ClipboardEvent} event */
+  const write = (event) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+    event.stopPropagation(); // a notebook would copy its cell
+  };
+  // Safari copies only while something is selected. A text box would take the focus.
+  const selected = document.body.appendChild(Object.assign(document.createElement("span"), { textContent: "text" }));
+  getSelection()?.selectAllChildren(selected);
+  addEventListener("copy", write, { capture: true });
+  const copied = document.execCommand("copy");
+  removeEventListener("copy", write, { capture: true });
+  selected.remove();
+  return copied;
 }

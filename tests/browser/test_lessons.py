@@ -29,6 +29,8 @@ def test_a_clicker_walks_a_lesson_from_the_menu(visit):
         expect(verdict).to_contain_text(ending)
         assert landscape.bounding_box() == box
         click(tab)
+    expect(said).to_contain_text("Task")
+    click(tab)
     assert (tab.settings["lesson"], tab.settings["theme"]) == ("zig-zag", "dark")
     assert "lesson" not in tab.press("Close the lesson").settings
 

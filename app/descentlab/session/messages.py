@@ -44,6 +44,15 @@ class UploadLimit(TypedDict):
     refusal: str
 
 
+class HomeworkState(TypedDict):
+    owner: str  # the course and the student
+    lesson: str
+    saved: dict[str, str] | None  # what the browser is to keep, once it has said what it has
+    heading: str
+    links: list[str]
+    fileName: str
+
+
 class Parts(TypedDict, total=False):
     """What has changed on the page. There are also `html:REGION`, `chart:SLOT` and `background:SLOT`."""
 
@@ -75,6 +84,8 @@ class Parts(TypedDict, total=False):
     uploadTicket: float | None
     uploadLimit: UploadLimit
     download: Download
+    homework: HomeworkState | None
+    forgottenAnswers: list[str]
     command: Command
 
 

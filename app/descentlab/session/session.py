@@ -2,8 +2,8 @@
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import replace
-from functools import cache
-from typing import Any, Protocol
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Any, Protocol
 
 from descentlab.experiment.course.folder import use_named_folder
 from descentlab.experiment.course.lessons import Lesson, Step, lessons, with_lesson
@@ -19,7 +19,7 @@ from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.framing import frame_start
 from descentlab.pictures.scene import Scene
 from descentlab.pictures.slicing import slice_for
-from descentlab.problems import BadInput
+from descentlab.problems import BadInput, collecting
 from descentlab.session.drafts import Drafts
 from descentlab.session.history import Change, History, Moment
 from descentlab.session.messages import Cue
@@ -27,7 +27,12 @@ from descentlab.session.streaming import Stream
 from descentlab.tasks.pausable import T, Task
 from descentlab.tasks.session_cache import SessionCache
 
+if TYPE_CHECKING:  # these are imported with the first task
+    from descentlab.experiment.homework.assignment import Assignment
+    from descentlab.session.answers import Answers, Homework
+
 PLAIN_VIEWS = ("loss", "table")  # the other tabs come with theory
+_PLACE = ("lesson", "part", "student")
 
 
 class Worker(Protocol):
@@ -80,13 +85,15 @@ class Session:
 
     @property
     def link(self) -> str:
+        if task := self.assignment:
+            return task.link(task.answer_in(self.experiment), self.viewing.student, self.viewing.stated_in_link())
         at = {"at": str(self.step_in_link)} if self.step_in_link else {}
         return write_link(self.experiment.stated() | at | self.viewing.stated_in_link())
 
     @property
     def step_in_link(self) -> int | None:
         """A lesson's answer speaks of what is on the screen, so it reopens where it was. All else opens at step 0."""
-        return self.playhead if self.lesson and not self.is_asking else None
+        return self.playhead if self.lesson and not (self.is_asking or self.assignment) else None
 
     @property
     def lesson(self) -> Lesson | None:
@@ -97,12 +104,31 @@ class Session:
         return self.lesson.step[self.viewing.part - 1] if self.lesson else None
 
     @property
+    def assignment(self) -> "Assignment | None":
+        """The open step's task, if it is one."""
+        return self.lesson.assignment(self.viewing.part, self.viewing.student) if self.lesson else None
+
+    @cached_property
+    def homework(self) -> "Homework":
+        from descentlab.session.answers import Homework
+
+        return Homework()
+
+    @property
+    def answers(self) -> "Answers":
+        assert self.lesson
+        return self.homework.of(self.lesson, self.viewing.student)
+
+    @property
     def is_asking(self) -> bool:
-        return bool(self.lesson_step and self.lesson_step.ask and not self.viewing.revealed)
+        step = self.lesson_step
+        return bool(step and step.ask and not step.task and not self.viewing.revealed)
 
     @property
     def has_left_the_step(self) -> bool:
         """The visitor's runs are no longer those that the lesson speaks of."""
+        if assignment := self.assignment:
+            return assignment.answer_in(self.experiment) != assignment.opening
         return bool(self.lesson and _deciding(self.experiment) != _deciding_at(self.lesson, self.viewing.part))
 
     @property
@@ -120,6 +146,7 @@ class Session:
         is_revealed = "revealed" in given  # by the address itself, not by one that was pasted into the lesson
         given, unknown = with_lesson(given | instead)
         last, draft = self.experiment.snapshot(), self.drafts.get(self.experiment, "formula")
+        student = self.viewing.student
         theory = "lesson" in given or bool(instead and self.viewing.theory)
         self.experiment, self.viewing = Experiment(MOST_STEPS_ON_PAGE), Viewing(theory=theory)
         given, refused = self.viewing.take(given)
@@ -127,6 +154,10 @@ class Session:
         self.viewing.revealed &= is_revealed and bool(self.lesson)
         self.problems = [*problems, *unknown, *refused, *self.experiment.update(given)]
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
+        if self.assignment and not self.has_left_the_step:
+            self.resume_task()
+        if self.viewing.student != student and self.assignment:  # Undo would bring back another student's variant
+            self.forget_history()
         frame_start(self.experiment, self.aspect)
         self.experiment.inherit(last)
         if draft and self.experiment.surface != TYPED:
@@ -138,9 +169,12 @@ class Session:
             self.history.now = None
 
     def change(self, given: Mapping[str, Any], is_typed: bool = False) -> None:
+        if assignment := self.assignment:
+            self._change_task(assignment, given, is_typed)
+            return
         self.is_sliding = False
         # A lesson and its part are entered only by `open`, which checks them.
-        rest, problems = self.viewing.take({name: given[name] for name in given if name not in ("lesson", "part")})
+        rest, problems = self.viewing.take({name: given[name] for name in given if name not in _PLACE})
         self.match_tab_and_theory(keep_tab="view" in given)
         self.problems = problems + (self.experiment.update(rest, self.selected, is_typed) if rest else [])
         self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
@@ -149,9 +183,47 @@ class Session:
         if is_typed:
             self._keep_drafts(rest)
 
+    def _change_task(self, assignment: "Assignment", given: Mapping[str, Any], is_typed: bool) -> None:
+        free, looks, problems = assignment.sort(given)
+        student = looks.pop("student", None)
+        picture, refused = self.viewing.take(looks)
+        problems += refused + (self.experiment.update(picture) if picture else [])
+        self.match_tab_and_theory(keep_tab="view" in looks)
+        with collecting(problems):
+            if free:
+                self._set_answer(assignment, assignment.answer_in(self.experiment) | free)
+            if student is not None and (student := VIEWING["student"].read(student)) != self.viewing.student:
+                if not self.viewing.student:
+                    self.homework.adopt(assignment.lesson, student)
+                place = {"lesson": self.viewing.lesson, "part": self.viewing.part, "student": student}
+                self.open("", **self.viewing.stated() | place)
+        self.problems, self.refused = problems, {problem.setting: given.get(problem.setting) for problem in problems}
+        for name in free:
+            self.drafts.discard(self.holder_of(name), name)
+        if is_typed:
+            self._keep_drafts(free)
+
+    def resume_task(self) -> None:
+        """Go back to the student's latest attempt, if there is one."""
+        if (assignment := self.assignment) and (attempts := self.answers.attempts.get(assignment.part)):
+            self._set_answer(assignment, attempts.latest)
+
+    def _set_answer(self, assignment: "Assignment", answer: Mapping[str, Any]) -> None:
+        """The view holds still, unless the answer changes what the surface's own window is."""
+        before = self.experiment.snapshot()
+        assignment.apply(answer, self.experiment)
+        self.experiment.inherit(before)
+        if self.experiment.loaded.plane.window == before.loaded.plane.window:
+            self.experiment.param.update({name: before.shared[name] for name in OF_THE_PICTURE})
+
+    def forget_history(self) -> None:
+        self.history = History()
+
     def match_tab_and_theory(self, keep_tab: bool = True) -> None:
-        """A theory tab is never open with theory off, so one of the two gives way."""
-        if not self.viewing.theory and self.viewing.view not in PLAIN_VIEWS:
+        """A theory tab is never open with theory off, so one of the two gives way. A task has its own rules."""
+        if assignment := self.assignment:
+            assignment.confine(self.viewing, keep_tab)
+        elif not self.viewing.theory and self.viewing.view not in PLAIN_VIEWS:
             self.viewing.param.update({"theory": True} if keep_tab else {"view": "loss"})
 
     def holder_of(self, setting: str) -> Holder:
@@ -162,6 +234,8 @@ class Session:
         if not is_undoable:
             self.history.now = None
         self.history.record(self._moment(), gesture)
+        if assignment := self.assignment:
+            self.answers.attempt(assignment, assignment.answer_in(self.experiment))
         self.drafts.discard_outdated([self.experiment, *self.experiment.runs])
 
     def apply(self, change: Change) -> None:

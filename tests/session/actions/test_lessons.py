@@ -42,7 +42,7 @@ def test_a_copied_address_keeps_changes_even_those_that_switch_something_off():
     ("link", "said", "left"),
     [
         ("?lesson=zigzag&eta=0.3", "Did you mean zig-zag?", ("", 1, False)),
-        ("?lesson=saddle&part=9&eta=0.3", "parts 1 to 5", ("saddle", 1, True)),
+        ("?lesson=saddle&part=9&eta=0.3", "parts 1 to 6", ("saddle", 1, True)),
         ("?lesson=saddle&part=first&eta=0.3", "part: ", ("saddle", 1, True)),
     ],
 )
@@ -60,7 +60,7 @@ def test_forward_walks_every_question_and_answer_and_no_question_shows_its_runs(
             [],
             "dark",
             True,
-            "more",
+            "surface more" if session.assignment and session.assignment.viewing.hide else "more",
         )
         if session.is_asking:
             assert opened(session.link).is_covered
@@ -69,7 +69,8 @@ def test_forward_walks_every_question_and_answer_and_no_question_shows_its_runs(
             assert "chart:landscape" not in last  # no view has added its marks
         lesson_forward(session)
     steps = [(name, part + 1) for name, lesson in lessons().items() for part in range(len(lesson.step))]
-    assert met == [(*step, asking) for step in steps for asking in (True, False)]
+    stops = {step: (False,) if step[1] in lessons()[step[0]].parts_with_tasks else (True, False) for step in steps}
+    assert met == [(*step, asking) for step in steps for asking in stops[step]]
 
 
 def test_the_menu_is_grouped_by_level_and_next_lesson_follows_it(monkeypatch):

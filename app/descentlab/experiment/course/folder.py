@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -64,7 +65,8 @@ def _load(folder: Path) -> None:
             if _is_surface(table):
                 _add(checked_surface(table, path), presets(), [*surface_names(), TYPED])
             else:
-                _add(checked_lesson(table, path, faulty_surfaces), lessons(), lessons())
+                _add(lesson := checked_lesson(table, path, faulty_surfaces), lessons(), lessons())
+                lesson.course = sha256(os.fsencode(folder)).hexdigest()[:12]
     for menu, length_before in menus:  # the new entries go in their order after the earlier ones, or go again
         added = [menu.pop(name) for name in [*menu][length_before:]]
         menu |= CourseFile.in_menu_order([] if faults else added)

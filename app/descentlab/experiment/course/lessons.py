@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from descentlab.experiment.course.toml_files import CourseFile, format_of, name_in_links
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.homework.exercise import Exercise
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, SETTINGS
 from descentlab.experiment.settings.file_keys import Key, Keys, list_of, of_kind, raise_any, text
 from descentlab.experiment.settings.parameter_types import Switch
@@ -15,12 +16,15 @@ from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_run
 from descentlab.experiment.storage.migrations import from_format_1
 from descentlab.locations import LESSONS
-from descentlab.problems import BadInput, quoted, suggestion
+from descentlab.problems import BadInput, collecting, quoted, suggestion
+
+if TYPE_CHECKING:
+    from descentlab.experiment.homework.assignment import Assignment
 
 MOST_LESSON_STEPS = 20
 _NO_LEVEL = "More lessons"
 _PLACE = ("lesson", "part")
-_AUTHORS_SCREEN = ("theme", "present")  # a copied link holds them by the way
+_AUTHORS_SCREEN = ("theme", "present", "student")  # a copied link holds them by the way
 _FORMAT_IN_LINK = re.compile(r"(?<![^?&;\s])v=([0-9])(?![^&#\s])")
 # What TOML makes of "$\beta$", "$\frac12$", "$\theta$", "$\rho$" and "$\nabla$" between double quotes.
 _SWALLOWED_COMMAND = re.compile(r"\$[^$]*?(?<![\n\t])([\b\f\t\r][a-z]|\nabla)[^$]*\$")
@@ -34,9 +38,11 @@ class Step(Keys):
     cover = Switch(True, "Cover", "Keep the runs out of sight until the question is answered.")
     link = Key("", text())
     settings = Key({}, partial(of_kind, dict))
+    task = Key(None, Exercise.of)
 
 
 class Lesson(CourseFile):
+    course = ""  # tells one teacher's folder from another; the built-in lessons have none
     required = ("title", "step")
     step = Key(None, list_of(Step.of))
     summary = Key("", text(160))
@@ -47,6 +53,18 @@ class Lesson(CourseFile):
     def has_mathematics(self) -> bool:
         """In format 1 a dollar sign was only a dollar sign."""
         return bool(self.format > 1)
+
+    @property
+    def parts_with_tasks(self) -> list[int]:
+        return [part for part, step in enumerate(self.step, 1) if step.task]
+
+    def assignment(self, part: int, student: str) -> "Assignment | None":
+        """The step's task, if it is one, as this student has it."""
+        if not self.step[part - 1].task:
+            return None
+        from descentlab.experiment.homework.assignment import assignment_for  # which most visits never need
+
+        return assignment_for(self, part, student)
 
     def settings_at(self, part: int) -> dict[str, Any]:
         """All that a step sets, as the text that a link would hold. Parts count from 1."""
@@ -88,7 +106,14 @@ def with_lesson(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput
             raise BadInput("part", f"This lesson has parts 1 to {len(lesson.step)}.")
     except BadInput as problem:
         part, problems = 1, [problem]
-    return _laid_over(lesson.settings_at(part), rest) | {"lesson": name, "part": part}, problems
+    student = ""
+    with collecting(problems):
+        student = VIEWING["student"].read(rest.pop("student", None) or "")
+    place = {"lesson": name, "part": part} | ({"student": student} if student else {})
+    if assignment := lesson.assignment(part, student):
+        settings, refused = assignment.opened_with(rest)
+        return settings | place, problems + refused
+    return _laid_over(lesson.settings_at(part), rest) | place, problems
 
 
 def _laid_over(base: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
@@ -133,14 +158,21 @@ def _faults(lesson: Lesson, faulty_surfaces: Collection[str]) -> Iterator[BadInp
         yield from (BadInput(f"{here}link", problem.reason) for problem in read_link(step.link)[1])
         if step.link and not read_link(step.link)[0].keys() - _PLACE:
             yield BadInput(f"{here}link", "It holds no settings. Press Copy link on the page, and paste that here.")
-        for problem in _setting_faults(lesson.settings_at(part), faulty_surfaces):
+        problems = list(_setting_faults(settings := lesson.settings_at(part), faulty_surfaces))
+        if step.task and not problems and name_in_links(settings.get("surface", "")) not in faulty_surfaces:
+            from descentlab.experiment.homework.faults import exercise_faults
+
+            yield from (
+                BadInput(here + each.setting, each.reason, each.column) for each in exercise_faults(lesson, part)
+            )
+        for problem in problems:
             is_shared = problem.setting in lesson.settings.keys() - step.settings.keys() and not step.link
             key = f"{'' if is_shared else here}settings, {problem.setting}"
             yield BadInput(key, problem.reason, problem.column)
 
 
 def _setting_faults(given: Mapping[str, Any], faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
-    known = [name for name in (*SETTINGS, "vs", *VIEWING) if name not in _PLACE]
+    known = [name for name in (*SETTINGS, "vs", *VIEWING) if name not in (*_PLACE, "student")]
     for name in (name for name in given if name not in known):
         misplaced = "Move it above the line that opens the settings." if name in Step.names() else ""
         yield BadInput(name[:40], f"There is no such setting. {misplaced or suggestion(name, known)}")

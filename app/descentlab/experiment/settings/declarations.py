@@ -113,14 +113,18 @@ class Lines(Setting):
 
 
 class Label(Setting):
-    accepts = f"text of up to {LONGEST_LABEL} characters"
+    longest = LONGEST_LABEL
+
+    @property
+    def accepts(self) -> str:
+        return f"text of up to {self.longest} characters"
 
     def read(self, given: Any) -> str:
         if not isinstance(given, str | int | float):
             raise self.refuse(f"{quoted(given)} is not text.")
         text = " ".join(str(given).split())
-        if len(text) > LONGEST_LABEL:
-            raise self.refuse(f"It has {len(text):,} characters, and {LONGEST_LABEL} fit. Shorten it.")
+        if len(text) > self.longest:
+            raise self.refuse(f"It has {len(text):,} characters, and {self.longest} fit. Shorten it.")
         if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
             raise self.refuse("It holds a character that cannot be shown. Type it again.")
         return text

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from descentlab.experiment.settings.declarations import MOST_RUNS, MOST_STEPS, Holder, declared
+from descentlab.experiment.settings.declarations import MOST_RUNS, MOST_STEPS, Holder, Label, declared
 from descentlab.experiment.settings.parameter_types import Choice, Setting, Switch, Whole
 from descentlab.problems import BadInput, collecting, quoted, suggestion
 
@@ -40,6 +40,10 @@ class Hidden(Setting):
     def write(self, value: Any) -> str:
         names = value.split()
         return ",".join(name for name in names if not any({*HIDEABLE[name]} < {*HIDEABLE[group]} for group in names))
+
+
+class Student(Label):
+    longest = 100  # room for an e-mail address
 
 
 def _one_of(*names: str, label: str, doc: str) -> Choice:
@@ -81,6 +85,7 @@ class Viewing(Holder):
     lesson = Setting("", "Lesson", "The open lesson.")
     part = Whole(1, "Part", "The lesson's open step, counting from 1.", (1, 100))
     revealed = Switch(False, "Revealed", "The answer to that step's question is on show.")
+    student = Student("", "Student", "Whose answer to a task this is: a name or number, which picks their variant.")
 
     def selected_among(self, runs: int) -> int:
         """The selected run's index. A link may name a run past the last."""

@@ -71,7 +71,7 @@ def as_csv(comparison: Comparison, with_link: bool = False) -> str:
         converted = loaded.in_data_units(result.path.T) if loaded.units else ()
         numbers = map(_listed, (*result.path.T, result.loss, result.gradient_norm, *converted))
         columns = range(result.steps + 1), *numbers, *links, _listed(finish(step_sizes(result)))
-        labels = [repeat(_as_text(result.recipe.label or ""))] * is_labelled
+        labels = [repeat(as_cell(result.recipe.label or ""))] * is_labelled
         writer.writerows(
             zip(
                 *[repeat(number)] * numbered,
@@ -91,7 +91,7 @@ def _of_training(result: Result, among: Sequence[Result]) -> dict[str, list[Any]
     return {name: _listed(values) for name, values in series.items() if values is not None}
 
 
-def _as_text(cell: str) -> str:
+def as_cell(cell: str) -> str:
     """A spreadsheet would run a cell that begins like a formula."""
     return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + cell
 

@@ -5,6 +5,7 @@ import sys
 import click
 
 from descentlab.experiment.settings.declarations import usual_name
+from descentlab.hosts.cli.check import check
 from descentlab.hosts.cli.export import export
 from descentlab.hosts.cli.listing import list_everything
 from descentlab.hosts.cli.run import run
@@ -24,7 +25,7 @@ def command(context: click.Context) -> None:
         context.invoke(list_everything)
 
 
-for each in (serve, site, run, export, list_everything):
+for each in (serve, site, run, export, check, list_everything):
     command.add_command(each)
 
 

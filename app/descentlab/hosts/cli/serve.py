@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from descentlab.experiment.course.folder import use_folder
+from descentlab.hosts.cli.check import report_doubtful_tasks
 from descentlab.problems import BadInput
 
 if TYPE_CHECKING:
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("folder", required=False, type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--course", type=click.Path(exists=True, file_okay=False, path_type=Path), help="The same as FOLDER.")
 @click.option("--port", type=click.IntRange(1, 65535), default=5006, show_default=True, help="The port to listen on.")
 @click.option("--show", is_flag=True, help="Open the page in a browser.")
 @click.option("--share", is_flag=True, help="Open the page to the local network, and show its address as a QR code.")
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 @click.option("--origin", multiple=True, metavar="URL", help="Behind a proxy: the site that visitors open.")
 def serve(
     folder: Path | None,
+    course: Path | None,
     port: int,
     show: bool,
     share: bool,
@@ -43,8 +46,11 @@ def serve(
 
     if processes > 1 and sys.platform == "win32":
         raise BadInput("processes", "Windows runs one. Start several copies on different ports behind a proxy.")
-    if folder:
+    if folder and course:
+        raise BadInput("course", "Give the folder once, either by itself or after --course.")
+    if folder := folder or course:
         use_folder(folder)
+        report_doubtful_tasks()
     listening = plan(port, share, address, prefix, origin)
     try:
         start(listening, processes, lambda: _announce(listening, show))

@@ -1,5 +1,6 @@
 """Moving through lessons. A step is two stops: its question, and then its answer."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from descentlab.experiment.course.lessons import lessons_by_level
@@ -13,7 +14,7 @@ _DISPLAY = ("theme", "present", "hide", "relief", "wide")
 @action
 def open_lesson(session: Session, name: str, part: int = 1, revealed: bool = False) -> None:
     _load(session, name, part)
-    if revealed or not session.is_asking:
+    if not session.assignment and (revealed or not session.is_asking):
         reveal(session)
 
 
@@ -53,8 +54,31 @@ def lesson_back(session: Session) -> None:
 
 @action
 def close_lesson(session: Session) -> None:
-    """The experiment stays, to go on with."""
-    session.viewing.param.update(lesson="", part=1, revealed=False)
+    """The experiment stays, to go on with. A task's does not, since the open page would give its answer away."""
+    if session.assignment:
+        session.open("", theme=session.viewing.theme, present=session.viewing.present)
+    session.viewing.param.update(lesson="", part=1, revealed=False, student="")
+
+
+@action
+def restore_answers(session: Session, owner: str, lesson: str, saved: Mapping[str, str]) -> None:
+    """What the browser has kept. By the time that it comes, the page may have moved on."""
+    if session.assignment and (answers := session.answers).owner == owner and answers.lesson.name == lesson:
+        is_untried = session.viewing.part not in answers.attempts
+        answers.restore(saved, session.viewing.part)
+        if is_untried:
+            session.resume_task()
+            session.record(is_undoable=False)
+
+
+@action
+def clear_answers(session: Session) -> None:
+    """The name goes too, and so does all that Undo could bring back."""
+    if session.lesson and session.assignment:
+        session.homework.clear(session.lesson, session.viewing.student)
+        session.viewing.student = ""
+        _load(session, session.lesson.name, session.viewing.part)
+        session.forget_history()
 
 
 def lesson_after(name: str) -> str | None:
@@ -64,10 +88,15 @@ def lesson_after(name: str) -> str | None:
 
 def _load(session: Session, name: str, part: int) -> None:
     """The step's own settings replace the visitor's. How the page is displayed stays, unless a step speaks of it."""
+    if assignment := session.assignment:
+        session.viewing.hide = {*session.viewing.hide.split()} - {*assignment.viewing.hide.split()}
     kept = {each: getattr(session.viewing, each) for each in _DISPLAY if each not in _set_by_step(session)}
-    session.open("", lesson=name, part=part)
+    session.open("", lesson=name, part=part, student=session.viewing.student)
     session.viewing.param.update(**{each: value for each, value in kept.items() if each not in _set_by_step(session)})
+    session.match_tab_and_theory()
 
 
 def _set_by_step(session: Session) -> dict[str, Any]:
-    return session.lesson.settings_at(session.viewing.part) if session.lesson else {}
+    """A task hides parts as well as the visitor's, not instead of them."""
+    settings = session.lesson.settings_at(session.viewing.part) if session.lesson else {}
+    return {name: settings[name] for name in settings if not (session.assignment and name == "hide")}

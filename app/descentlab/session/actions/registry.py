@@ -14,6 +14,15 @@ Pending: TypeAlias = Task[None] | Coroutine[Any, Any, Parts | None] | None
 Handler = TypeVar("Handler", bound=Callable[..., Pending])
 ACTIONS: dict[str, Callable[..., Pending]] = {}
 MALFORMED = "request", "The page sent something that Descent Lab cannot read. Reload the page."
+# During a task any other action is refused, so a new one cannot give the answer away by oversight. Those listed change
+# settings only through `Session.change`, which keeps what the task fixes.
+_DURING_A_TASK = {
+    *("open_link", "open_lesson", "lesson_forward", "lesson_back", "close_lesson", "undo", "redo"),
+    *("change", "slide", "pick", "cycle", "nudge_eta", "place_start", "usual_start", "continue_here", "go_on"),
+    *("look", "restore_view", "show_runs", "dismiss", "discard_draft", "new_draw", "upload_piece", "upload"),
+    *("restore_answers", "clear_answers", "let_go"),
+}
+_AIDS = {"tune": "tune", "export": "exports"}  # a teacher may allow these
 
 
 def action(function: Handler) -> Handler:
@@ -35,4 +44,7 @@ def perform(session: Session, asked: Mapping[str, Any]) -> Pending:
         fits = all(conforms(value, function.__annotations__[name]) for name, value in bound.arguments.items())
     if not fits:
         raise BadInput(*MALFORMED)
+    assignment = session.assignment
+    if assignment and not (asked["do"] in _DURING_A_TASK or assignment.allows(_AIDS.get(asked["do"], ""))):
+        raise BadInput("task", f"That is put away during this task. You may change {assignment.free_in_words}.")
     return function(session, **arguments)

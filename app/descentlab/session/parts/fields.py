@@ -48,6 +48,12 @@ class Field:
         return self.session.experiment.objective.dimension <= MOST_SPELLED_OUT
 
     @property
+    def is_fixed(self) -> bool:
+        """By a task."""
+        assignment = self.session.assignment
+        return assignment is not None and self.name not in assignment.exercise.free
+
+    @property
     def number(self) -> float:
         setting, value = self.setting, self.value
         assert isinstance(value, str | float | int)
@@ -74,6 +80,8 @@ class Field:
     def options(self) -> dict[str, str]:
         if self.name == "sampling":
             return SAMPLINGS
+        if self.name not in _OPTIONS:
+            return {name: name for name in self.setting.options()}
         lacking = () if self.session.experiment.objective.held_out else ("holdout",)
         return {name: option.label for name, option in _OPTIONS[self.name].items() if name not in lacking}
 

@@ -26,7 +26,7 @@ from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.data import coefficient_parts, data_parts
 from descentlab.session.parts.fields import Field
 from descentlab.session.parts.glossary import own_letters
-from descentlab.session.parts.lessons import lesson_parts
+from descentlab.session.parts.lessons import feedback_parts, lesson_parts
 from descentlab.session.parts.markup import render
 from descentlab.session.parts.surface_3d import surface_3d_parts
 from descentlab.session.session import PLAIN_VIEWS, Session
@@ -114,7 +114,7 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
         scene = replace(scene, is_rough=False)
         background = yield from landscape(scene)
         yield _chart_parts(session, "landscape", drawn.laid_on(background)) | (yield from surface_3d_parts(scene))
-    if advice is None and scene.viewing.theory and needs_advice(scene.run):
+    if advice is None and scene.viewing.theory and not session.assignment and needs_advice(scene.run):
         yield WAIT_FOR_REST  # advice takes reruns, which would slow a drag
         advice = yield from session.cache.result("advice", scene.run, partial(advise, scene.run))
         yield _verdict_parts(session, scene, advice)
@@ -151,6 +151,8 @@ def _scene_parts(
         **(yield from coefficient_parts(scene)),
         **(yield from surface_3d_parts(scene)),
     }
+    if scene.is_finished:
+        yield from feedback_parts(session, scene.run)
     if not scene.is_finished and scene.viewing.view != "loss":
         awaited = prefixed("html", options="", notes=render("views/awaited")) | {"followsPlayhead": False}
         yield awaited | _chart_parts(session, "first", None) | _chart_parts(session, "second", None)
@@ -170,7 +172,12 @@ def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Part
     if not run.is_finished:
         return prefixed("html", verdict=render("regions/running", name=name, run=run))
     words = verdict(run, name, advice) if scene.viewing.theory else plain_verdict(run, name)
-    context = {"could_go_on": could_go_on(run), "longer": longer_budget(session)}
+    if session.assignment and not session.assignment.allows("cause"):
+        words = f"{name}{plain_verdict(run, name).removeprefix(name).partition(': ')[0].removesuffix('.')}."
+    context = {
+        "could_go_on": could_go_on(run) and not Field(session, "steps").is_fixed,
+        "longer": longer_budget(session),
+    }
     return prefixed("html", verdict=render("regions/verdict", scene=scene, verdict=words, **context))
 
 

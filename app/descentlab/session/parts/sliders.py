@@ -1,7 +1,7 @@
 """Sliders: what a position along one means, and what is marked on it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from descentlab.experiment.settings.declarations import SETTINGS
@@ -26,7 +26,6 @@ class Slider:
     high: float
     logarithmic: bool
     landmarks: tuple[Landmark, ...] = ()
-
     is_whole: bool = False
 
     def position_of(self, value: float) -> float:
@@ -50,7 +49,7 @@ def slider_for(session: Session, name: str) -> Slider:
     setting, objective, run = SETTINGS[name], session.experiment.objective, session.experiment.runs[session.selected]
     assert isinstance(setting, Real)
     if name == "eta":
-        return _eta_slider(session)
+        return _during_task(session, _eta_slider(session))
     assert setting.softbounds
     low, high = setting.softbounds
     if name == "sigma":
@@ -58,6 +57,18 @@ def slider_for(session: Session, name: str) -> Slider:
             high * objective.suggestions.get("sgd", {}).get("sigma", 1), opening_values(objective, run.method)[name]
         )
     return Slider(low, high, setting.logarithmic, is_whole=isinstance(setting, Whole))
+
+
+def _during_task(session: Session, slider: Slider) -> Slider:
+    """Its ends are multiples of 1/L, so without its marks it spans whole decades."""
+    if not (assignment := session.assignment):
+        return slider
+    if not assignment.allows("marks"):
+        ends = 10.0 ** math.floor(math.log10(slider.low)), 10.0 ** math.ceil(math.log10(slider.high))
+        return Slider(*ends, logarithmic=True)
+    if assignment.allows("expressions"):
+        return slider
+    return replace(slider, landmarks=tuple(mark._replace(exact=mark.value) for mark in slider.landmarks))
 
 
 def _eta_slider(session: Session) -> Slider:

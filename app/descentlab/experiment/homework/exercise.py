@@ -1,0 +1,51 @@
+"""The keys of a step's `task`. Every page that lists the lessons reads them, so the rest of homework stays out."""
+
+from functools import partial
+from typing import Any
+
+from descentlab.experiment.settings.file_keys import Key, Keys, list_of, of_kind, table_of, text
+from descentlab.experiment.settings.parameter_types import Choice, Real, Whole
+from descentlab.mathematics.running.run import Outcome
+from descentlab.problems import BadInput, quoted
+
+AIDS = ("marks", "tune", "maps", "cause", "expressions", "schedules", "theory", "shape", "exports")
+_AID = Choice(AIDS[0], "", "", lambda: AIDS)
+_COUNT = Whole(1, "", "", (1, 10**9))
+
+
+def _expression(given: Any) -> str:
+    if isinstance(given, bool) or not isinstance(given, str | int | float):
+        raise BadInput("", f'{quoted(given)} should be a number, or an expression in quotes such as "2/L".')
+    return str(given)
+
+
+def _targets(given: Any) -> str | dict[str, str]:
+    return table_of(_expression)(given) if isinstance(given, dict) else _expression(given)
+
+
+def _one_or_more(read: Any) -> Any:
+    return lambda given: list_of(read)([given] if isinstance(given, str) else given)
+
+
+class Exercise(Keys):
+    required = ("free",)
+    free = Key(None, _one_or_more(text(40)))
+    outcome = Choice("", "Outcome", "How the run must end.", lambda: [str(each) for each in Outcome])
+    steps = Key(None, _COUNT.read)
+    evaluations = Key(None, _COUNT.read)
+    loss = Key(None, _expression)
+    find = Key(None, _targets)
+    within = Real(0.02, "Within", "How far from a number to find an answer may be, as a share of it.", (1e-6, 0.5))
+    points = Real(1.0, "Points", "What meeting the goal is worth.", (0, 1000))
+    vary = Key({}, partial(of_kind, dict))
+    allow = Key((), _one_or_more(_AID.read))
+    solution = Key({}, partial(of_kind, dict))
+
+    @property
+    def targets(self) -> dict[str, str]:
+        """The expression to find for each setting. One that stands alone is for the only free setting."""
+        return {self.free[0]: self.find} if isinstance(self.find, str) else self.find or {}
+
+    @property
+    def judges_the_run(self) -> bool:
+        return bool(self.outcome or self.steps or self.evaluations or self.loss)
