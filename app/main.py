@@ -1,5 +1,8 @@
 """What `panel serve app` runs for each visitor."""
 
-from descentlab.hosts.panel.served import served_page
+import panel as pn
 
-served_page().servable(title="Descent Lab", location=False)
+from descentlab.hosts.panel.served import serve_page
+
+assert pn.state.curdoc
+serve_page(pn.state.curdoc)

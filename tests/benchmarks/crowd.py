@@ -24,11 +24,8 @@ class Visitor:
         self._write("PULL-DOC-REQ", {})
         while (reply := await self._read())[0] != "PULL-DOC-REPLY":
             pass
-        ours = re.search(r'ReactiveESM",\s*"id":\s*"([^"]+)"', reply[1])
-        self.is_ours = bool(ours)
-        self._model = (ours or re.search(r'"id":\s*"([^"]+)",\s*"attributes":\s*{\s*"name":\s*"landscape"', reply[1]))[
-            1
-        ]
+        plain = re.search(r'"id":\s*"([^"]+)",\s*"attributes":\s*{\s*"name":\s*"landscape"', reply[1])
+        self.is_ours, self._model = not plain, plain and plain[1]
         self._event("document_ready", {})
         self._heard = asyncio.Queue()
         self._listener = asyncio.ensure_future(self._listen())
@@ -49,7 +46,7 @@ class Visitor:
         """Returns the parts of the last answer, once all the work is done."""
         self._forget()
         request = json.dumps({"id": next(self._ids), "playhead": 0, "actions": actions})
-        self._event("data_event", {"model": {"id": self._model}, "data": request})
+        self._send("descent-lab", request)
         parts = {}
         while parts.get("progress", 0) is not None or parts["waiting"]:
             content = await asyncio.wait_for(self._heard.get(), PATIENCE)
@@ -82,4 +79,7 @@ class Visitor:
 
     def _event(self, name, values):
         event = {"type": "event", "name": name, "values": {"type": "map", "entries": list(values.items())}}
-        self._write("PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": "bokeh_event", "msg_data": event}]})
+        self._send("bokeh_event", event)
+
+    def _send(self, kind, data):
+        self._write("PATCH-DOC", {"events": [{"kind": "MessageSent", "msg_type": kind, "msg_data": data}]})

@@ -9,6 +9,8 @@ import pytest
 from harness import free_port, lab_serve, panel_serve, serving
 from playwright.sync_api import expect
 
+from descentlab.hosts.panel.bokeh_script import bokeh_script
+
 LOST = "connection to the server is lost"
 
 
@@ -112,7 +114,8 @@ def test_a_first_connection_that_is_only_slow_takes_back_its_warning(browser, ad
 @pytest.mark.served_only
 def test_a_server_that_stops_before_the_first_connection_is_waited_for(browser, relay):
     with browser.new_page() as page:
-        page.route("**/panel.min.js*", lambda route: (relay.drop(), route.abort()), times=1)
+        script = bokeh_script()
+        page.route("**/bokeh.min.js*", lambda route: (relay.drop(), route.fulfill(body=script)), times=1)
         page.goto(f"http://127.0.0.1:{relay.port}/app?surface=saddle")
         expect(page.locator(".notice")).to_contain_text(LOST)
         relay.is_up = True

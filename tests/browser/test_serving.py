@@ -96,3 +96,10 @@ def test_a_refused_connection_is_explained_at_once_and_nothing_is_promised(brows
         page.clock.fast_forward("05:00")
         expect(notice).to_contain_text("Reload the page")
         expect(notice).not_to_contain_text("come back")
+
+
+def test_a_cold_load_is_under_three_quarters_of_a_megabyte(visit):
+    with serving(lab_serve(port := free_port(), "--prefix", "/lab"), port):
+        page = visit(url=f"http://localhost:{port}/lab/app").press("Ellipse").page
+        sizes = page.evaluate("performance.getEntries().map((entry) => entry.encodedBodySize ?? 0)")
+    assert 300_000 < sum(sizes) < 750_000

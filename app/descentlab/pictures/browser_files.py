@@ -1,11 +1,13 @@
 """The scripts and styles in `static/`, as text to carry inside a page. Panel serves no top-level `static/` folder."""
 
-from base64 import b64encode
 from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 from descentlab.locations import STATIC
 from descentlab.pictures.charts.palette import THEMES
+
+_SAFE_IN_A_DATA_URL = " !$()*+,/:;=@[]^`{|}"  # not base64, which compresses to twice the size
 
 
 @cache
@@ -21,8 +23,8 @@ def import_map(*subfolders: str) -> dict[str, dict[str, str]]:
 
 def _name_and_url(script: Path) -> tuple[str, str]:
     name = f"descentlab/{script.relative_to(STATIC).as_posix()}"
-    named = script.read_bytes() + f"//# sourceURL={name}".encode()  # for readable stack traces
-    return name, f"data:text/javascript;base64,{b64encode(named).decode()}"
+    named = f"{script.read_text(encoding='utf-8')}//# sourceURL={name}"  # for readable stack traces
+    return name, f"data:text/javascript,{quote(named, safe=_SAFE_IN_A_DATA_URL)}"
 
 
 @cache

@@ -47,12 +47,10 @@ def test_back_cannot_reopen_a_stored_page_whose_token_has_expired(root):
         assert page.headers["Cache-Control"] == "no-store"
 
 
-def test_only_bokehs_own_script_holds_up_the_first_picture(root):
+def test_the_page_asks_for_bokehs_own_script_alone(root):
     with fetch(f"{root}/app") as page:
-        before, _, after = page.read().decode().partition('<template id="connection">')
-    (first,) = re.findall(r'<script[^>]* src="([^"?]+)', before)
-    assert first.endswith("/bokeh.min.js")
-    assert "panel.min.js" in after
+        (script,) = re.findall(r'<script[^>]* src="([^"?]+)', page.read().decode())
+    assert script.endswith("/bokeh.min.js")
 
 
 def export(port):

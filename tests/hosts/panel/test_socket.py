@@ -5,10 +5,12 @@ import signal
 import socket
 
 from benchmarks.crowd import Visitor
+from bokeh.application.handlers import FunctionHandler
 from harness import free_port
+from panel.io.application import Application
 from panel.io.server import get_server
 
-from descentlab.hosts.panel.served import served_page
+from descentlab.hosts.panel.served import serve_page
 
 
 def test_an_answer_waits_neither_for_tcp_nor_for_panel(monkeypatch):
@@ -16,7 +18,9 @@ def test_an_answer_waits_neither_for_tcp_nor_for_panel(monkeypatch):
     sleeps, sleep = [], asyncio.sleep
 
     async def session(port):
-        server = get_server({"app": lambda: served_page()}, port=port, address="127.0.0.1", location=False)
+        server = get_server(
+            {"app": Application(FunctionHandler(serve_page))}, port=port, address="127.0.0.1", location=False
+        )
         server.start()
         try:
             visitor = await Visitor().join(f"http://localhost:{port}/app")

@@ -1,36 +1,80 @@
-"""The whole page for one visitor to the server."""
+"""The whole page for one visitor to the server.
 
+Its messages go straight over the Bokeh session. A Panel component would have the browser fetch Panel's script and
+Bokeh's widgets, which double the download and show nothing here.
+"""
+
+import json
 import re
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
-import panel as pn
 import segno
+from bokeh.document import Document
+from bokeh.document.events import MessageSentEvent
+from bokeh.models import Spacer
 
-from descentlab.hosts.panel.transport import PAGE, Transport
+from descentlab.hosts.panel.bokeh_plots import blank_plots
+from descentlab.hosts.panel.transport import PAGE, _avoid_delays
+from descentlab.hosts.panel.workers import in_worker
 from descentlab.pictures.browser_files import import_map
-from descentlab.pictures.charts.packing import pack_as_text
+from descentlab.pictures.charts.packing import pack, pack_as_text
+from descentlab.session.dispatcher import Dispatcher
 from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.markup import TEMPLATES, render
+from descentlab.session.session import Session
+
+MESSAGE_TYPE = "descent-lab"
 
 
-def served_page(shared_url: str | None = None) -> Transport:
-    """The page for the address that the current visitor asked for. `shared_url` is where a class can join it."""
-    document = pn.state.curdoc
-    assert document is not None
+def serve_page(document: Document, shared_url: str | None = None) -> None:
+    """The page for the address that the document's visitor asked for. `shared_url` is where a class can join it."""
+    dispatcher = _connected(document)
     request: Any = getattr(document.session_context, "request", None)
     # The websocket can reach another process than the page did. The browser then says what it has open.
-    transport = Transport(opened=not getattr(request, "path", "").endswith("/ws"))
-    document.on_session_destroyed(lambda context: transport.dispatcher.end())
-    if transport.opened:
+    is_opened = not getattr(request, "path", "").endswith("/ws")
+    document.add_root(Spacer(tags=["opened"] * is_opened))
+    if is_opened:
         query = getattr(request, "query", "")  # raw, since Panel's parsed arguments have turned + into a space
-        transport.dispatcher.session.open(address := f"?{query}" if query else "")
-        opening = transport.first_parts(address) | (_join_parts(shared_url) if shared_url else {})
+        dispatcher.session.open(address := f"?{query}" if query else "")
+        opening = dispatcher.opening() | {"address": address, "plots": blank_plots()}
         document.template = TEMPLATES.get_template("document.html")
         document.template_variables.update(
-            page=PAGE, import_map=import_map("vendor"), opening=pack_as_text(opening), split_scripts=_split_scripts
+            page=PAGE,
+            import_map=import_map("vendor"),
+            opening=pack_as_text(opening | (_join_parts(shared_url) if shared_url else {})),
+            bokeh_script=_bokeh_script,
         )
-    return transport
+
+
+def _connected(document: Document) -> Dispatcher:
+    """Bokeh may call a plain function in a thread of its own. The dispatcher belongs on the event loop."""
+
+    def send(parts: Parts) -> None:
+        event = MessageSentEvent(document, MESSAGE_TYPE, pack(parts))
+
+        async def write() -> None:
+            document.callbacks.trigger_on_change(event)
+
+        document.add_next_tick_callback(write)  # which holds the document's lock
+
+    def receive(text: Any) -> None:
+        async def answer() -> None:
+            await _avoid_delays(document)
+            dispatcher.answer(request_in(text))
+
+        document.add_next_tick_callback(answer)
+
+    dispatcher = Dispatcher(Session(None, in_worker), send)
+    document.on_message(MESSAGE_TYPE, receive)
+    document.on_session_destroyed(lambda context: dispatcher.end())
+    return dispatcher
+
+
+def request_in(text: Any) -> Any:
+    with suppress(TypeError, ValueError):  # the dispatcher answers what is no request with a message
+        return json.loads(text)
 
 
 @cache
@@ -38,7 +82,7 @@ def _join_parts(url: str) -> Parts:
     return prefixed("html", join=render("regions/join", url=url, code=segno.make_qr(url).png_data_uri(scale=8)))
 
 
-def _split_scripts(scripts: str) -> tuple[str, str]:
-    """Bokeh's own script, which the first picture needs, and the rest, which can wait."""
+def _bokeh_script(scripts: str) -> str:
+    """Of all that Panel would load."""
     own = re.search(r'<script[^>]*src="[^"]*/bokeh(-[\d.]+)?(\.min)?\.js[^>]*></script>', scripts)
-    return (own[0], scripts.replace(own[0], "")) if own else (scripts, "")
+    return own[0] if own else scripts

@@ -6,14 +6,17 @@ import signal
 from collections.abc import Callable
 from multiprocessing import Pipe, active_children
 
+from bokeh.application.handlers import FunctionHandler
+from panel.io.application import Application
 from panel.io.server import get_server
 from tornado.process import task_id
 
 from descentlab.experiment.course.lessons import lessons
 from descentlab.hosts.panel.bokeh_plots import blank_plots
+from descentlab.hosts.panel.bokeh_script import ROUTE, BokehScript, bokeh_script
 from descentlab.hosts.panel.listening import Listening
 from descentlab.hosts.panel.redirect import keep_settings_on_redirect
-from descentlab.hosts.panel.served import served_page
+from descentlab.hosts.panel.served import serve_page
 from descentlab.session.dispatcher import Dispatcher
 from descentlab.session.session import Session
 
@@ -22,6 +25,7 @@ def start(listening: Listening, processes: int, announce: Callable[[], None]) ->
     # The first visitor need not wait for templates and contours, nor later collections walk what is loaded by now.
     lessons()
     blank_plots()
+    bokeh_script(True)
     Dispatcher(Session(), lambda parts: None).opening()
     gc.freeze()
     keep_settings_on_redirect()
@@ -31,7 +35,7 @@ def start(listening: Listening, processes: int, announce: Callable[[], None]) ->
     if processes > 1:
         _on_stop_signal(held.close)
     server = get_server(  # forks, and returns only in the children
-        {"app": lambda: served_page(*listening.shared_urls[:1])},
+        {"app": Application(FunctionHandler(lambda document: serve_page(document, *listening.shared_urls[:1])))},
         port=listening.port,
         address=listening.interface,
         prefix=listening.prefix,
@@ -39,6 +43,8 @@ def start(listening: Listening, processes: int, announce: Callable[[], None]) ->
         num_procs=processes,
         title="Descent Lab",
         location=False,
+        compress_response=True,
+        extra_patterns=[(ROUTE, BokehScript)],
         include_cookies=[],  # Bokeh would copy them all into the page, even HttpOnly ones
         include_headers=[],
     )

@@ -5,9 +5,8 @@ from base64 import b64encode
 from hashlib import sha256
 from pathlib import Path
 
-from bokeh.util.paths import static_path
-
 from descentlab.hosts.panel.bokeh_plots import blank_plots
+from descentlab.hosts.panel.bokeh_script import bokeh_script
 from descentlab.hosts.site.archives import Archives
 from descentlab.hosts.site.file_system import LIBRARY, PACKAGES
 from descentlab.locations import STATIC
@@ -43,7 +42,7 @@ def site_files(archives: Archives, pyodide: object, environment: dict[str, str])
     dispatcher.session.open("")
     page = TEMPLATES.from_string(Path(__file__).with_name(PAGE).read_text(encoding="utf-8")).render(
         generator=GENERATOR,
-        bokeh=add("bokeh", ".js", Path(static_path(), "js", "bokeh.min.js").read_bytes()),
+        bokeh=add("bokeh", ".js", bokeh_script()),
         import_map=import_map("vendor", "site"),
         stylesheet=stylesheet(),
         opening=pack_as_text(dispatcher.opening(seconds=60) | {"address": "", "plots": blank_plots()}),
