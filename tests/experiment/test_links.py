@@ -50,7 +50,7 @@ def test_plus_stays_plus(query):
 )
 def test_a_link_gives_back_its_experiment(surface, methods, start, eta, add_ons):
     first, *rivals = ({"method": method, "eta": eta, **add_ons} for method in methods)
-    experiment, start = Experiment(), start[: Experiment.of({"surface": surface}).objective.dimension]
+    experiment, start = Experiment(), (start * 100)[: Experiment.of({"surface": surface}).objective.dimension]
     experiment.update({"surface": surface, "start": start, "seed": 11, **first, "vs": rivals})
     link = write_link(experiment.stated())
     again = Experiment.of(read_link(link)[0])

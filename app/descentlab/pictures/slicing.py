@@ -20,6 +20,7 @@ from descentlab.tasks.session_cache import SessionCache
 _FARTHEST = 100  # times the size of the loss's own box: beside a run that goes further, nothing else could be seen
 _RUNAWAY = (Outcome.DIVERGED, Outcome.UNBOUNDED)
 _MARGIN = 0.22  # of the paths' extent, on each side
+_NEAR = 0.05  # of the way from the start to the end
 _MOST_STRETCH = 4  # of one side over the other, for equal scales
 
 
@@ -54,10 +55,10 @@ def slice_for(experiment: Experiment, runs: Sequence[Run], cache: SessionCache) 
 def caption(objective: Objective, plane: Slice, held: float | None, whose: str = "") -> str:
     """`held` is the share of a path's variance, and `whose` names that path if there are several."""
     others = "the other" if objective.dimension == 3 else "the others"
-    where = f", with {others} as at the start" if plane.variables else ""
+    where = f", with {others} as at the start" if plane.variables else ", along two principal directions"
     holds = "" if held is None else f" It holds {_percent(held)} of the variance of {whose or 'the path'}."
     scales = "" if plane.equal_scales else " The axes have different scales."
-    projected = "Paths are projected onto it, so the contours do not give their loss."
+    projected = "A projected path need not have the loss shown under it."
     return f"A slice of {objective.dimension:,} variables{where}.{holds} {projected}{scales}"
 
 
@@ -72,6 +73,7 @@ class _Trace:
 
     outline: Outline
     end: Array
+    loss: float  # there
     has_left: bool
 
     @classmethod
@@ -82,7 +84,7 @@ class _Trace:
             if has_left:  # only the way out is of interest
                 near = norm((path[:1000] - path[0]).T) <= reach
                 path = path[: max(2, near.argmin()) if not near.all() else 1000]
-        return cls(Outline.of(path, among), path[-1].copy(), has_left)
+        return cls(Outline.of(path, among), path[-1].copy(), float(run.loss[len(path) - 1]), has_left)
 
 
 def _fitted(objective: Objective, traces: Sequence[_Trace], pair: tuple[int, int] | None) -> Slice:
@@ -92,17 +94,23 @@ def _fitted(objective: Objective, traces: Sequence[_Trace], pair: tuple[int, int
     if pair:
         plane = Slice.along(objective, pair, tuple(start.tolist()))
     else:
-        # Through the end of a run, so that the contours show the place that it came to.
-        origin, directions = staying[0].end if staying else start, principal_directions(outlines)
+        origin, directions = _destination(objective, staying) if staying else start, principal_directions(outlines)
         leads = directions @ (outlines[0].points[0] - origin if staying else origin - traces[0].end)
         across, up = (directions * np.where(leads * [1, -1] > 0, -1, 1)[:, None]).tolist()  # from the top left
-        names, side = ("principal direction 1", "principal direction 2"), float(objective.scale.sides.min())
+        names, side = ("direction 1", "direction 2"), float(objective.scale.sides.min())
         window = Window(-side / 2, side / 2, -side / 2, side / 2)
         plane = Slice(tuple(origin.tolist()), (tuple(across), tuple(up)), names, window, box=objective.scale)
     points = [*(each.points for each in outlines), *(trace.outline.points[:1] for trace in traces)]
     window = _holding(plane, plane.places_of(np.vstack(points).T))
     is_square = max(window.width, window.height) <= _MOST_STRETCH * min(window.width, window.height)
     return replace(plane, window=window, equal_scales=is_square)
+
+
+def _destination(objective: Objective, traces: Sequence[_Trace]) -> Array:
+    """The lowest end or, if that is near one, a proved minimum: the contours then show what the runs came to."""
+    best = min(traces, key=lambda trace: trace.loss)
+    near = _NEAR * norm(best.end - best.outline.points[0])
+    return np.array(next((each for each in objective.minima if norm(best.end - each) < near), best.end))
 
 
 def _holding(plane: Slice, places: Array) -> Window:
