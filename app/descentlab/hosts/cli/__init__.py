@@ -1,32 +1,48 @@
 """The `descent-lab` command."""
 
+import gc
 import sys
+from importlib import import_module
 
 import click
 
-from descentlab.experiment.settings.declarations import usual_name
-from descentlab.hosts.cli.check import check
-from descentlab.hosts.cli.export import export
-from descentlab.hosts.cli.listing import list_everything
-from descentlab.hosts.cli.run import run
-from descentlab.hosts.cli.serve import serve
-from descentlab.hosts.cli.site import site
-from descentlab.problems import BadInput
+from descentlab.problems import BadInput, quoted, suggestion
+
+_MODULES = {"serve": "serve", "site": "site", "run": "run", "export": "export", "check": "check", "list": "listing"}
+
+
+class _Commands(click.Group):
+    """Only the command that is asked for is loaded."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*_MODULES]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        if cmd_name not in _MODULES:
+            raise click.UsageError(f"No such command {quoted(cmd_name)}. {suggestion(cmd_name, _MODULES)}")
+        return _loaded(cmd_name)
+
+
+def _loaded(name: str) -> click.Command:
+    gc.disable()  # importing makes no garbage, and looking for some would take a tenth of a short run
+    module = import_module(f"{__name__}.{_MODULES[name]}")
+    gc.freeze()
+    gc.enable()
+    [found] = (each for each in vars(module).values() if isinstance(each, click.Command))
+    return found
 
 
 @click.group(
-    invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 @click.version_option(package_name="descent-lab")
 @click.pass_context
 def command(context: click.Context) -> None:
     """See how gradient descent works. With no command, lists the surfaces and methods."""
     if not context.invoked_subcommand:
-        context.invoke(list_everything)
-
-
-for each in (serve, site, run, export, check, list_everything):
-    command.add_command(each)
+        context.invoke(_loaded("list"))
 
 
 def main() -> None:
@@ -39,6 +55,8 @@ def main() -> None:
         click.echo(problem, err=True)
         sys.exit(2)
     except click.ClickException as problem:
+        from descentlab.experiment.settings.declarations import usual_name
+
         if isinstance(problem, click.NoSuchOption) and (meant := usual_name(problem.option_name)):
             problem = click.UsageError(f"No such option '{problem.option_name}'. Did you mean '--{meant}'?")
         click.echo(" ".join(problem.format_message().split()), err=True)
