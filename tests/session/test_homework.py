@@ -125,6 +125,22 @@ def test_what_would_give_the_answer_away_is_not_in_the_page():
     assert "one number" in answer(session, eta="1/(k+1)")["html:problems"]
 
 
+def test_the_formula_is_put_away_where_a_number_is_to_be_found(monkeypatch):
+    for allowed in ("", '"shape"'):
+        task = f'free = ["eta"], find = "2/L", allow = [{allowed}]'
+        add_lesson(monkeypatch, one_task(task, 'formula = "3.71x^2", eta = 0.01, start = [2]'))
+        session = opened("?lesson=sheet-2&present=true")
+        assert ("3.71" in html(session)) == bool(allowed)
+    assert "3.71" not in html(act(act(session, "close_lesson"), "type_formula"))
+
+
+def test_a_task_hides_parts_besides_the_visitors(monkeypatch):
+    add_lesson(monkeypatch, one_task('free = ["eta"], steps = 9', 'hide = "verdict"') + '[[step]]\nnotice = "So."')
+    session = act(opened("?lesson=sheet-2"), "change", values={"hide": "corner"})
+    assert session.viewing.hide == "verdict corner"
+    assert act(session, "lesson_forward").viewing.hide == "corner"
+
+
 def test_the_sliders_ends_do_not_tell_l():
     ends = [act(opened(EDGE), "slide", name="eta", position=end).experiment.recipe().eta for end in (0, 1)]
     assert all(f"{end:e}".startswith("1.000") for end in ends)

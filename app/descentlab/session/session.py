@@ -147,6 +147,8 @@ class Session:
         given, unknown = with_lesson(given | instead)
         last, draft = self.experiment.snapshot(), self.drafts.get(self.experiment, "formula")
         student = self.viewing.student
+        if self.assignment:  # its formula is not the visitor's, to be kept for them
+            last = last._replace(shared={**last.shared, "surface": ""})
         theory = "lesson" in given or bool(instead and self.viewing.theory)
         self.experiment, self.viewing = Experiment(MOST_STEPS_ON_PAGE), Viewing(theory=theory)
         given, refused = self.viewing.take(given)

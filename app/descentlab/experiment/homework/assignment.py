@@ -60,6 +60,11 @@ class Assignment:
         return aid in self.exercise.allow
 
     @property
+    def shows_formula(self) -> bool:
+        """A number to find can often be read off it."""
+        return self.allows("shape") or not self.exercise.targets
+
+    @property
     def views(self) -> list[str]:
         return ["loss", "table", *(view for aid, views in _VIEWS_OF_AIDS.items() if self.allows(aid) for view in views)]
 

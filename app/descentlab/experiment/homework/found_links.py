@@ -12,7 +12,7 @@ _AMPERSAND = re.compile(r"\\?&(?:amp;|#0*38;|#x0*26;)*|\\u0026", re.IGNORECASE)
 _WORD = re.compile(r'([\s<>"]*)([^\s<>"]+)')  # so the > of a quoted mail belongs to the gap
 _HAS_SETTING = re.compile(r"[?&][A-Za-z]|^lesson=")
 _LESSON = re.compile(r"(?:^|[?&])lesson=")
-_UNFINISHED = re.compile(r"[?&]\w*$|[=,]$|%\w?$|=[^&]*\de-?$|=-?$")
+_UNFINISHED = re.compile(r"[?&]\w*$|=$|start=[^&]*,$|%\w?$|=[^&]*\de-?$|=-?$")
 _REST_OF_A_NUMBER = re.compile(r"[\d.,e-]*\d")
 _SHORTEST_WRAPPED_LINE = 60
 _MOST_LINES_IN_A_VALUE = 40
@@ -55,9 +55,9 @@ def _continuation(link: str, words: list[_Word], at: int) -> int:
     for index, (gap, text) in enumerate(words[at : at + _MOST_LINES_IN_A_VALUE]):
         if gap.count("\n") > 1 or "://" in text or "?" in text or (_LESSON.search(text) and _LESSON.search(link)):
             break
-        if not index and _UNFINISHED.search(link) and not link.endswith((";", ",")) and "\n" in gap:
+        if not index and _UNFINISHED.search(link) and not link.endswith(",") and "\n" in gap:
             return 1
-        if re.search(r"&(?:amp;)*[A-Za-z]\w*(?:=|$)|&a?m?p?;?$", text) and text != "&":
+        if re.search(r"&(?:amp;)*(?:[A-Za-z]\w*=|(?:[a-z]\w*|L)?$)", text) and text != "&":
             return index + 1
         is_in_name = re.search("[?&;]student=[^&]*$", link)
         if "\n" not in gap and not is_in_name and (index or not _UNFINISHED.search(link)):
@@ -72,10 +72,14 @@ def _ends_on_next_line(link: str, words: list[_Word], at: int) -> bool:
     return bool(is_alone and is_long and re.search(r"=[-\d.,e]+$", link) and _REST_OF_A_NUMBER.fullmatch(text))
 
 
+def with_plain_ampersands(text: str) -> str:
+    return _AMPERSAND.sub("&", text)
+
+
 def _query(link: str) -> str:
     if guarded := re.search(r"=([^&]*lesson%3D[^&]*)", link[:LONGEST_LINK], re.IGNORECASE):  # by a mail's link scanner
         link = unquote(guarded[1])
-    link = _AMPERSAND.sub("&", link)
+    link = with_plain_ampersands(link)
     if not _LESSON.search(link):
         return ""
     query = re.split(r"[\]\\{}|]", link.partition("?")[2] or link)[0].rstrip(".,;:!?'’”*_`")  # Markdown, RTF, prose

@@ -6,7 +6,6 @@ a rounding error. The page says "met" only if all of them meet the goal, and the
 """
 
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ import numpy as np
 
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.homework.assignment import Assignment, constant_in, short_name
-from descentlab.mathematics.arrays import Point
+from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import Outcome, Run
 from descentlab.mathematics.running.single import descend
@@ -82,11 +81,28 @@ def judge_for_marks(assignment: Assignment, experiment: Experiment) -> Task[Judg
     found = _judge_numbers(assignment, experiment)
     if not (found.is_met and assignment.exercise.judges_the_run):
         return found
-    for index, trial in enumerate(_trials(experiment)):
-        ran = _judge_run(assignment, (yield from descend(experiment.objective, *trial)))
-        if ran.is_met:
-            return Judgement(True, _BY_ROUNDING, is_borderline=True) if index else ran
+    losses = []
+    for recipe, start in _trials(experiment):
+        run = yield from descend(experiment.objective, _cut_short(assignment, recipe), start)
+        if run.recipe != recipe and run.steps < run.recipe.steps:  # it ended in time, so it is judged as on the page
+            run = yield from descend(experiment.objective, recipe, start)
+        if (ran := _judge_run(assignment, run)).is_met:
+            return Judgement(True, _BY_ROUNDING, is_borderline=True) if losses else ran
+        losses.append(run.loss)
+        if len(losses) == 2 and _is_same(*losses):
+            break
     return ran
+
+
+def _cut_short(assignment: Assignment, recipe: Recipe) -> Recipe:
+    """One step past the limit settles that it is missed. A schedule may depend on the number of steps."""
+    most = min(_limits(assignment).values(), default=recipe.steps) + 1
+    return replace(recipe, steps=min(most, recipe.steps)) if recipe.schedule == "constant" else recipe
+
+
+def _is_same(one: Array, other: Array) -> bool:
+    """To well within the slack, so that rounding does not decide this run."""
+    return one.shape == other.shape and np.allclose(one, other, rtol=SLACK / 10, atol=0)
 
 
 def _trials(experiment: Experiment) -> list[tuple[Recipe, Point]]:
@@ -157,10 +173,8 @@ def _judge_run(assignment: Assignment, run: Run) -> Judgement:
 
 
 def _limits(assignment: Assignment) -> dict[str, int]:
-    both: Iterator[tuple[str, int]] = zip(
-        ("step", "evaluation"), (assignment.exercise.steps, assignment.exercise.evaluations), strict=True
-    )
-    return {noun: most for noun, most in both if most}
+    both = {"step": assignment.exercise.steps, "evaluation": assignment.exercise.evaluations}
+    return {noun: most for noun, most in both.items() if most}
 
 
 def _against(taken: int, most: int, noun: str) -> str:

@@ -9,11 +9,13 @@ from difflib import get_close_matches
 from typing import NamedTuple
 
 from descentlab.experiment.course.lessons import Lesson
+from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.homework.assignment import Answer, Assignment
 from descentlab.experiment.homework.found_links import find_links
 from descentlab.experiment.homework.goals import Judgement, judge_for_marks
 from descentlab.experiment.homework.submissions import Submission
 from descentlab.experiment.homework.variants import student_key
+from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE
 from descentlab.experiment.settings.parameter_types import write_number
 from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.experiment.storage.links import read_link
@@ -44,6 +46,7 @@ class Marking:
     points: dict[tuple[str, Column], float] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
     _judged: dict[tuple[object, ...], Judgement | BadInput] = field(default_factory=dict)
+    _experiment: Experiment = field(default_factory=lambda: Experiment(MOST_STEPS_ON_PAGE))  # slow to make anew
 
     @property
     def columns(self) -> list[Column]:
@@ -122,7 +125,8 @@ class Marking:
         assignment, answer = handed_in.assignment, handed_in.answer
         if (key := (assignment, *answer.items())) not in self._judged:
             try:
-                self._judged[key] = yield from judge_for_marks(assignment, assignment.experiment(answer))
+                assignment.apply(answer, self._experiment)
+                self._judged[key] = yield from judge_for_marks(assignment, self._experiment)
             except BadInput as problem:
                 self._judged[key] = problem
         return self._judged[key]
@@ -140,7 +144,7 @@ class Marking:
                 self._note(place, f"A link seems to go on in the next line, and is read as ending …{query[-20:]}.")
 
     def _answer(self, place: str, query: str) -> HandedIn:
-        given, problems = read_link(query.removeprefix("v=1&"))  # format 1 had no tasks, so nothing is to migrate
+        given, problems = read_link(query)
         for problem in problems:
             raise problem
         student = VIEWING["student"].read(given.pop("student", ""))

@@ -12,6 +12,7 @@ from descentlab.problems import BadInput, quoted
 
 _WHO = r"(?:sis )?(?:student|user|login|full)? ?(?:s|id|name|names|number|no\.?|id number)?|e-?mail(?: address)?"
 _FIRST, _LAST = r"(?:first|given) ?name|forename", r"(?:last|family) ?name|surname"
+_NO_STUDENT = re.compile("# |Points Possible$")  # a comment, and the row under Canvas's headings
 _MOST_TITLE_ROWS = 10
 
 
@@ -29,9 +30,10 @@ def read_roster(path: Path, handed_in: Collection[str]) -> list[str]:
         raise BadInput("roster", "It has a stray quotation mark. Save it as CSV again.") from None
     except BadInput as problem:
         raise BadInput("roster", problem.reason) from None
-    rows = [row for row in rows if any(row) and not row[0].startswith("# ")]
+    rows = [row for row in rows if any(row) and not _NO_STUDENT.match(row[0])]
     headed = (index for index, row in enumerate(rows[:_MOST_TITLE_ROWS]) if _is_header(row, handed_in))
-    header, rows = (rows[index], rows[index + 1 :]) if (index := next(headed, None)) is not None else ([], rows)
+    index = next(headed, 0 if _heads_numbers(rows, handed_in) else None)
+    header, rows = (rows[index], rows[index + 1 :]) if index is not None else ([], rows)
     columns = [[name for name in column if name] for column in _columns(header, rows)]
     names = max(columns, key=lambda column: len({*map(student_key, column)}.intersection(handed_in)), default=[])
     if not names:
@@ -46,6 +48,13 @@ def _heading(cell: str) -> str:
 def _is_header(row: list[str], handed_in: Collection[str]) -> bool:
     is_heading = any(re.fullmatch(f"{_WHO}|{_FIRST}|{_LAST}", _heading(cell)) for cell in row if _heading(cell))
     return is_heading and not any(student_key(cell) in handed_in for cell in row)
+
+
+def _heads_numbers(rows: list[list[str]], handed_in: Collection[str]) -> bool:
+    """Headings in any language: the first row has no digit, where every other has one."""
+    has_digit = [any(map(str.isdigit, "".join(row))) for row in rows]
+    is_apart = len(rows) > 2 and not has_digit[0] and all(has_digit[1:])
+    return is_apart and not any(student_key(cell) in handed_in for cell in rows[0])
 
 
 def _columns(header: list[str], rows: list[list[str]]) -> Iterator[list[str]]:

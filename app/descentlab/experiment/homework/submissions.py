@@ -16,6 +16,7 @@ from typing import IO, NamedTuple
 from descentlab.experiment.data.reading import UNSTATED
 from descentlab.experiment.data.table import MOST_BYTES
 from descentlab.experiment.data.text import decode
+from descentlab.experiment.homework.found_links import with_plain_ampersands
 from descentlab.problems import BadInput, quoted
 
 MOST_FILES = 20_000
@@ -157,7 +158,8 @@ def _submissions_in(name: str, content: bytes) -> list[Submission]:
     if suffix not in (".csv", ".tsv"):
         return [Submission(name, _plain(text))]
     try:
-        rows = [(number, row) for number, row in enumerate(rows_of(text), 1) if any(map(str.strip, row))]
+        table = rows_of(with_plain_ampersands(text))  # whose semicolons separate no cells
+        rows = [(number, row) for number, row in enumerate(table, 1) if any(map(str.strip, row))]
     except csv.Error:
         raise BadInput("file", f"{quoted(name)} has a stray quotation mark or an overlong cell.") from None
     responses = [Submission(f"{name}, row {number}", _row_text(row)) for number, row in rows]
@@ -169,7 +171,7 @@ def _row_text(row: list[str]) -> str:
     """Cells stay apart, except where a writer forgot the quotes round a start's comma."""
     pieces = [""]
     for cell in row:
-        if _CUT_START.search(pieces[-1]) and re.match(r"[-.\d]+(?:&|$)", cell):
+        if _CUT_START.search(pieces[-1]) and re.match(r"[-.\d][-.\de]*(?:&|$)", cell):
             pieces[-1] += f",{cell}"
         else:
             pieces.append(cell)
