@@ -18,6 +18,7 @@ export function wirePresenting(lab) {
   }
   /** @type {import("descentlab/on-demand/surface-3d.js").Surface3D | undefined} */
   let relief;
+  let hasScript = false;
 
   /** @type {Record<string, () => unknown>} */
   const commands = {
@@ -52,7 +53,8 @@ export function wirePresenting(lab) {
     const { looks, reliefMesh, reliefScript } = /** @type {CustomEvent<Parts>} */ (event).detail;
     if (looks && !looks.present) showControls(false);
     if (reliefMesh) find(".relief-caption").textContent = `${reliefMesh.caption} Drag to turn.`;
-    if (!reliefScript) return;
+    if (!reliefScript || hasScript) return; // a notebook is sent every part again when it first answers
+    hasScript = true;
     const { Surface3D } = await import(URL.createObjectURL(new Blob([reliefScript], { type: "text/javascript" })));
     relief = new Surface3D(find(".relief"), lab);
     Object.assign(find(".relief"), { relief }); // where tests and the console can reach it

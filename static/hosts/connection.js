@@ -1,7 +1,6 @@
-// What the page says and does when Python does not answer.
+// What the served page says and does when Python does not answer.
 
 const LOST = "The connection to the server is lost. What is here still plays, and the page will come back by itself.";
-const NOTEBOOK = "Python is not answering. If a cell is running, wait for it to finish. Otherwise run this cell again.";
 const REFUSED = `The server is running, but this page could not connect to it, so changes have no effect. Reload the page. \
 If that does not help, whoever runs the server should add “--origin ${location.origin}” to its command \
 (for panel serve, “--allow-websocket-origin ${location.host}”) and let any proxy pass WebSockets.`;
@@ -9,13 +8,12 @@ If that does not help, whoever runs the server should add “--origin ${location
 /** @param {import("descentlab/lab.js").Lab} lab */
 export async function reportSilence(lab) {
   const { address, channel, root } = lab;
-  const refused = address.owned && !channel.connected && (await address.serverAnswers());
-  if (address.owned && !refused) {
+  if (channel.connected || !(await address.serverAnswers())) {
     lab.notify(LOST, 0);
     return address.comeBack(() => lab.player.step);
   }
-  // The page cannot mend these by reloading itself. It may yet get an answer, from a slow network or a busy notebook.
-  lab.notify(refused ? REFUSED : NOTEBOOK, 0);
+  // The page cannot mend this by reloading itself. It may yet get an answer, from a slow network.
+  lab.notify(REFUSED, 0);
   root.addEventListener("parts", () => lab.notify("Connected.", 2), { once: true });
   lab.send({ do: "look" }, "check");
 }

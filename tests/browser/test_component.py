@@ -1,8 +1,10 @@
-"""The lab in a teacher's own app, and in JupyterLab."""
+"""The lab in a teacher's own app, in JupyterLab, and in a published notebook."""
 
 import os
 import sys
 
+import nbclient
+import nbconvert
 import nbformat
 import pytest
 from harness import ROOT, free_port, panel_serve, serving
@@ -11,10 +13,18 @@ from playwright.sync_api import expect
 import descentlab
 
 CELLS = [
-    """import descentlab, panel as pn
+    """import os, time, descentlab, panel as pn
 lab = descentlab.show(surface="ellipse", method="momentum")
-pn.Column(pn.widgets.FloatSlider.from_param(lab.param.beta, label="Mine"), lab)""",
+display(pn.Column(pn.widgets.FloatSlider.from_param(lab.param.beta, label="Mine"), lab))
+while not os.path.exists("free"):
+    time.sleep(0.05)""",
     'print("beta is", lab.beta, "after", lab.result.steps, "steps")\nlab.surface = "saddle"',
+]
+ROWS = "name,hours,score\nrow one,1.234567,52.25\nrow two,2.5,61.765432\nrow three,4,70.5\n"
+PUBLISHED = [
+    'import descentlab, pathlib\ndescentlab.show(surface="ellipse", view="maps", relief=True)',
+    'descentlab.show(surface="ellipse", eta=0.001)',
+    'descentlab.show(data=pathlib.Path("marks.csv"), columns="hours,score")',
 ]
 
 
@@ -45,11 +55,50 @@ def test_the_example_app_and_the_lab_follow_each_other(visit):
         expect(mine).to_contain_text("0.99")
 
 
+def notebook_of(cells):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in cells])
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+    return notebook
+
+
+def test_a_published_notebook_plays_and_holds_no_rows(browser, tmp_path):
+    (tmp_path / "marks.csv").write_text(ROWS)
+    notebook = nbclient.NotebookClient(notebook_of(PUBLISHED)).execute(cwd=tmp_path)
+    html, _ = nbconvert.HTMLExporter().from_notebook_node(notebook)
+    assert [cell for cell in ("row one", "1.234567", "61.765432") if cell in html] == []
+    (published := tmp_path / "lab.html").write_text(html, encoding="utf-8")
+
+    with browser.new_page(java_script_enabled=False) as page:
+        page.route("https://**", lambda route: route.abort())
+        page.goto(published.as_uri())
+        expect(page.get_by_role("img", name="Ellipse")).to_have_count(2)
+
+    with browser.new_page(viewport={"width": 1366, "height": 768}) as page:
+        errors = []
+        page.on("pageerror", lambda error: errors.append(error))
+        page.route("https://**", lambda route: route.abort())
+        page.goto(published.as_uri())
+        expect(page.get_by_text("Python is not answering")).to_have_count(3, timeout=40_000)
+        expect(page.locator("[data-picture-of]")).to_have_count(0)
+        maps, slow, fit = page.locator(".lab").all()
+        expect(maps).to_contain_text("Fastest cell")
+        expect(maps.locator(".relief canvas").first).to_be_visible()
+        expect(slow.locator(".verdict")).to_contain_text("Try it")  # advice, which is worked out last
+
+        expect(slow.get_by_role("slider", name="Learning rate η")).to_be_disabled()
+        start = slow.evaluate("root => root.lab.gestures.start")
+        slow.locator(".scenery").click(position={"x": 200, "y": 200})
+        assert slow.evaluate("root => root.lab.gestures.start") == start
+        slow.get_by_role("button", name="Step", exact=True).click()
+        page.keyboard.press(".")
+        expect(slow.locator(".at-step")).to_have_text("step 2")
+        assert fit.evaluate("root => root.lab.parts['chart:fit'].shapes.length")
+        assert errors == []
+
+
 @pytest.fixture
 def notebook_in_jupyterlab(tmp_path):
-    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(cell) for cell in CELLS])
-    notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, tmp_path / "lab.ipynb")
+    nbformat.write(notebook_of(CELLS), tmp_path / "lab.ipynb")
     port = free_port()
     command = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", f"--port={port}"]
     command += ["--IdentityProvider.token=test", "--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
@@ -59,7 +108,7 @@ def notebook_in_jupyterlab(tmp_path):
         yield f"http://localhost:{port}/lab/tree/lab.ipynb?token=test"
 
 
-def test_the_page_works_in_jupyterlab_with_no_network(browser, notebook_in_jupyterlab):
+def test_the_page_works_in_jupyterlab_with_no_network(browser, notebook_in_jupyterlab, tmp_path):
     with browser.new_page(viewport={"width": 1366, "height": 1200}) as page:
         page.route(lambda url: not url.startswith("http://localhost"), lambda route: route.abort())
         page.goto(notebook_in_jupyterlab)
@@ -67,6 +116,9 @@ def test_the_page_works_in_jupyterlab_with_no_network(browser, notebook_in_jupyt
         cells = page.locator(".jp-Cell .cm-content")
         cells.first.press("Control+Enter")
         expect(page.locator(".readout")).to_contain_text("step 0", timeout=40_000)
+        expect(page.get_by_role("textbox", name="Momentum β")).to_be_disabled()
+        (tmp_path / "free").touch()
+        expect(page.get_by_text("Python is not answering")).to_be_hidden()
 
         page.get_by_role("textbox", name="Momentum β").fill("0.75")
         page.keyboard.press("Enter")

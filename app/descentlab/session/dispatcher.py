@@ -54,6 +54,10 @@ class Dispatcher:
             pass
         return self._news()
 
+    def forget_sent(self) -> None:
+        """The next answer holds every part, for a browser whose page may be out of date."""
+        self._sent = {}
+
     def answer(self, request: Request) -> None:
         if conforms(request, Request):
             self.session.playhead = max(0, request["playhead"])

@@ -18,6 +18,7 @@ from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SHARED
 from descentlab.experiment.settings.parameter_types import Choice, Real, Setting, Switch, Whole
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
+from descentlab.hosts.panel.published import load_panel, with_picture
 from descentlab.hosts.panel.transport import EmbeddedPage
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.pictures.exports import files_among
@@ -74,7 +75,7 @@ class Lab(pn.viewable.Viewer):
 
     def __init__(self, experiment: Experiment, viewing: Viewing, origin: Origin) -> None:
         super().__init__(name="Descent Lab")  # type: ignore[no-untyped-call]
-        pn.extension(inline=True)  # inline, so that it works with no network
+        load_panel()
         experiment.most_steps = max(MOST_STEPS_ON_PAGE, experiment.steps)
         self._page = EmbeddedPage(experiment, self._follow_page)
         self.dispatcher, self._origin = self._page.dispatcher, origin
@@ -88,6 +89,10 @@ class Lab(pn.viewable.Viewer):
 
     def __panel__(self) -> EmbeddedPage:
         return self._page
+
+    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> Any:
+        bundle = super()._repr_mimebundle_(include, exclude)  # type: ignore[no-untyped-call]
+        return with_picture(bundle, self._session)
 
     def __getattribute__(self, name: str) -> Any:
         """A property would hide the class's own `param`."""

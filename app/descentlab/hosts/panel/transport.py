@@ -12,6 +12,7 @@ from panel.custom import JSComponent
 
 from descentlab.experiment.experiment import Experiment
 from descentlab.hosts.panel.bokeh_plots import blank_plots
+from descentlab.hosts.panel.published import without_rows
 from descentlab.hosts.panel.workers import in_worker
 from descentlab.locations import STATIC
 from descentlab.pictures.browser_files import import_map, stylesheet
@@ -47,6 +48,9 @@ class Transport(JSComponent):
     def send(self, parts: Parts) -> None:
         self._send_msg(pack(parts))
 
+    def answer(self, request: Any) -> None:
+        self.dispatcher.answer(request)
+
     def _handle_msg(self, data: Any) -> None:
         """Bokeh may call this in a thread of its own. The dispatcher belongs on the event loop."""
         with suppress(TypeError, ValueError):  # the dispatcher answers what is no request with a message
@@ -55,7 +59,7 @@ class Transport(JSComponent):
         async def answer() -> None:
             if pn.state.curdoc:
                 await _avoid_delays(pn.state.curdoc)
-            self.dispatcher.answer(data)
+            self.answer(data)
 
         pn.state.execute(answer)
 
@@ -73,16 +77,28 @@ class EmbeddedPage(Transport):
         super().__init__(experiment, sizing_mode="stretch_width")
         self._on_runs = on_runs
 
+    def answer(self, request: Any) -> None:
+        """A page that has just opened has what the notebook saved, which lacks a table's rows and may be old."""
+        if isinstance(request, dict) and request.get("id") == 1:
+            self.dispatcher.forget_sent()
+        super().answer(request)
+
     def send(self, parts: Parts) -> None:
         super().send(parts)
         if "run" in parts or parts["progress"] is None:
             pn.state.execute(self._on_runs)
 
-    def _get_model(self, *arguments: Any, **options: Any) -> Any:
+    def _get_model(self, doc: Document, *arguments: Any, **options: Any) -> Any:
         """Each time that it is displayed, it opens on the experiment as it is then."""
-        self.dispatcher.session.cue = self.dispatcher.session.playhead
-        self.opening = pack(self.first_parts(None))
-        return super()._get_model(*arguments, **options)
+        session = self.dispatcher.session
+        session.cue = session.playhead
+        if doc.session_context:
+            opening = self.first_parts(None)
+        else:  # a notebook saves it, and it may be read with no kernel
+            opening = without_rows(self.dispatcher.whole_opening(), session)
+            opening |= {"address": None, "plots": blank_plots()}
+        self.opening = pack(opening)
+        return super()._get_model(doc, *arguments, **options)
 
 
 async def _avoid_delays(document: Document) -> None:
