@@ -108,15 +108,21 @@ class Loss:
         return f"f(x, y) = {self.height:g}*({text.lower().replace('**', '^')}){self.offset:+.0f}"
 
 
+class Chance:
+    def __init__(self, seed):
+        self.random = np.random.default_rng(seed)
+
+    def pick(self, *options):
+        return options[self.random.integers(len(options))]
+
+    def sometimes(self, share):
+        return self.random.random() < share
+
+
 def draw(seed):
     """A loss, and settings for `descentlab.run` apart from η, which is a multiple of the suggested one."""
-    random = np.random.default_rng(seed)
-
-    def pick(*options):
-        return options[random.integers(len(options))]
-
-    def sometimes(chance):
-        return random.random() < chance
+    chance = Chance(seed)
+    random, pick, sometimes = chance.random, chance.pick, chance.sometimes
 
     if sometimes(0.4):
         name = pick(*PRESETS)
@@ -152,4 +158,9 @@ def draw(seed):
     known += ["certificate"] * (settings.get("surface") in ("bowl", "ellipse", "trough"))
     settings["stop"] = pick("gradient", "gradient", "gradient", "budget", "change", "step", *known)
     settings["tol"] = pick(1e-6, 1e-6, 1e-6, 1e-2, 1e-3, 1e-10)
-    return loss, settings, pick(1, 1, 10 ** random.uniform(-1.5, 1.5), 10 ** random.uniform(0, 1))
+    factor = pick(1, 1, 10 ** random.uniform(-1.5, 1.5), 10 ** random.uniform(0, 1))
+    if sometimes(0.3):
+        settings["method"] = {"adam": "adamw", "rmsprop": "adamw", "armijo": "damped-newton", "bfgs": "damped-newton"}.get(method, method)
+        if method not in SEARCHES:
+            settings["weight_decay"] = pick(1e-3, 0.05, 0.5, 3.0)
+    return loss, settings, factor

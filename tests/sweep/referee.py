@@ -11,6 +11,10 @@ NUMBER = r"(−?10[⁻⁰-⁹¹²³]+|−?[\d,.]*\d(?:·10[⁻⁰-⁹¹²³]+)?)
 _DIGITS = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹−", "-0123456789-", ",")
 
 
+def length(vector):
+    return np.hypot.reduce(vector)
+
+
 def number(text):
     text = re.sub(r"^(−?)10(?=[⁻⁰-⁹¹²³])", r"\g<1>1·10", text)
     return float(text.replace("·10", "e").translate(_DIGITS))
@@ -21,8 +25,9 @@ class Referee:
         self.loss, self.settings = loss, settings
         self.run = descentlab.run(**settings)
         self.end = self.run.path[-1]
-        self.reach = 0.025 * max(self.run.objective.scale.window.width, self.run.objective.scale.window.height)
+        self.reach = 0.025 * self.run.objective.scale.sides.max()
         self.is_noisy = self.run.settings.get("sigma", 0) > 0
+        self.decay = self.run.settings.get("weight_decay", 0)
 
     def objections(self):
         """The claims that did not survive. A sentence that no check knows is one of them."""
@@ -39,10 +44,13 @@ class Referee:
                     yield f"unchecked: {sentence}"
 
     def again(self, **changes):
-        return descentlab.run(**self.run.settings | changes)
+        return descentlab.run(**self.changed(changes))
+
+    def changed(self, changes):
+        return self.run.settings | changes
 
     def longer(self):
-        steps = 2_000 if self.settings["method"] in ("armijo", "bfgs", "exact", "cg") else 20_000
+        steps = 2_000 if self.settings["method"] in ("armijo", "bfgs", "exact", "cg", "damped-newton") else 20_000
         return self.again(steps=steps, stop="budget")
 
     def lowest_near(self, x, sign=1):
@@ -60,10 +68,10 @@ class Referee:
         return x
 
     def level_point(self):
-        size = np.hypot(*self.loss.grad(self.end)) or 1.0
+        size = length(self.loss.grad(self.end)) or 1.0
         found = optimize.least_squares(lambda x: self.loss.grad(x) / size, self.end, xtol=1e-15, ftol=None, gtol=None)
-        is_kink = "abs" in self.loss.text and np.hypot(*(self.end - self.loss.centre)) < 1e-4 * self.reach
-        slope = np.hypot(*self.loss.grad(found.x)) * self.loss.width / self.loss.height
+        is_kink = "abs" in self.loss.text and length((self.end - self.loss.centre)) < 1e-4 * self.reach
+        slope = length(self.loss.grad(found.x)) * self.loss.width / self.loss.height
         return (
             self.end
             if is_kink
@@ -98,16 +106,30 @@ class Referee:
         return (x := self.level_point()) is not None and self.can_move(x, 1) and not self.can_move(x, -1)
 
     def is_level_spot(self):
-        flat = np.hypot(*self.loss.grad(self.end)) * self.loss.width < 1e-6 * self.loss.height
+        flat = length(self.loss.grad(self.end)) * self.loss.width < 1e-6 * self.loss.height
         return flat or self.level_point() is not None or not self.can_move(self.lowest_near(self.end), 1)
 
     def is_unfinished(self):
         return True
 
+    def is_held_by_decay(self):
+        """By the update rule's definition, from gradients along the path."""
+        settings, pull = self.run.settings, self.decay * self.end
+        if settings["method"] == "adamw":
+            return length(self.end - self.run.path[-2]) < 0.051 * settings["eta"] * length(pull)
+        g = self.loss.grad(self.end)
+        g = g * min(1, settings.get("clip", np.inf) / length(g))
+        is_bowl = self.curvatures(self.end)[0] > -1.02 * self.decay or "abs" in self.loss.text
+        return length(g + pull) < 1.1e-3 * length(pull) and is_bowl
+
+    def is_stopped_early(self):
+        losses = self.loss.held_out(self.run.path)
+        return np.nanmin(losses[-self.settings["patience"] :]) >= losses[-1 - self.settings["patience"]] * (1 - 1e-12)
+
     def is_undefined(self):
         beyond = self.end if self.run.beyond is None else self.run.beyond
         if self.run.stopped_by == "overflow":
-            return not max(abs(self.loss.value(beyond)), np.hypot(*self.loss.grad(beyond))) < 1e149
+            return not max(abs(self.loss.value(beyond)), length(self.loss.grad(beyond))) < 1e149
         if not np.isfinite(beyond).all():  # a look-ahead or a Hessian, which only these losses can lack
             return "sqrt(x" in self.loss.text or "log(x" in self.loss.text
         return not np.isfinite(self.loss.value(beyond) + self.loss.grad(beyond).sum())
@@ -126,9 +148,9 @@ class Referee:
     def is_diverged(self):
         later = self.run if self.run.beyond is not None else self.longer()
         if later.beyond is not None:
-            size = max(abs(later.beyond).max(), np.hypot(*self.loss.grad(later.beyond)), self.loss.value(later.beyond))
+            size = max(abs(later.beyond).max(), length(self.loss.grad(later.beyond)), self.loss.value(later.beyond))
             return not size < 1e12
-        distance = np.hypot(*(later.path - later.path[0]).T)
+        distance = length((later.path - later.path[0]).T)
         return (
             distance[-100:].max() > min(1e6, distance[: later.steps // 2].max())
             and later.loss[-100:].max() > later.loss[0]
@@ -136,14 +158,14 @@ class Referee:
 
     def is_cycling(self):
         later = self.longer()
-        hops = np.hypot(*np.diff(later.path[-50:], axis=0).T).max()
-        returns = np.hypot(*(later.path[-25:-1] - later.path[-1]).T).min()
-        return later.beyond is None and returns < 1e-3 * hops and hops > np.hypot(*(self.end - self.run.path[-2])) / 20
+        hops = length(np.diff(later.path[-50:], axis=0).T).max()
+        returns = length((later.path[-25:-1] - later.path[-1]).T).min()
+        return later.beyond is None and returns < 1e-3 * hops and hops > length((self.end - self.run.path[-2])) / 20
 
     def is_noise_floor(self):
         late = self.loss.value(self.run.path[3 * self.run.steps // 4 :]).mean()
         middle = tuple(self.run.path[self.run.steps // 2])
-        quiet = self.again(sigma=0, start=middle, steps=5 * self.run.steps, stop="gradient", tol=1e-12, warmup=0)
+        quiet = self.again(**self.quietly(), start=middle, steps=5 * self.run.steps, stop="gradient", tol=1e-12, warmup=0)
         bottom = self.loss.value(self.lowest_near(quiet.path[-1]))
         rest = quiet.path[-1:] if quiet.stopped_by == "gradient" else quiet.path[3 * quiet.steps // 4 :]
         if not np.median(self.loss.value(rest)) - bottom < (late - bottom) / 2:
@@ -151,6 +173,9 @@ class Referee:
         later = self.longer()
         level = self.loss.value(later.path[later.steps // 2 :]).mean() - bottom
         return not self.loss.one_hollow or later.beyond is not None or level / 8 < late - bottom < level * 8
+
+    def quietly(self):
+        return {"sigma": 0}
 
     def shown(self, run, quantity):
         """The series that a sentence calls `quantity`."""
@@ -164,7 +189,7 @@ class Referee:
     def curvatures(self, x):
         step = 1e-5 * self.loss.width
         return np.linalg.eigvalsh(
-            [(self.loss.grad(x + e) - self.loss.grad(x - e)) / (2 * step) for e in step * np.eye(2)]
+            [(self.loss.grad(x + e) - self.loss.grad(x - e)) / (2 * step) for e in step * np.eye(len(x))]
         )
 
     def edge(self):
@@ -182,6 +207,12 @@ def followed(r, change, result):
         "With η decaying on the cosine schedule": lambda: {"schedule": "cosine"},
         "Without the schedule": lambda: {"schedule": "constant"},
         "Without the stopping rule": lambda: {"stop": "budget"},
+        "From a start nearby": lambda: {"start": r.nudged()},
+        r"From \(#, #, #\)": lambda *point: {"start": tuple(map(number, point))},
+        r"From \(#, #, #, #\)": lambda *point: {"start": tuple(map(number, point))},
+        "With all the rows in each batch": lambda: {"batch": 1000},
+        "With batches of #": lambda size: {"batch": int(number(size))},
+        "Without weight decay": lambda: {"weight_decay": 0},
         "Without clipping": lambda: {"clip": "off"},
         "Without noise": lambda: (
             {"sigma": 0} | ({"schedule": "constant"} if r.run.recipe.schedule == "grow-batch" else {})
@@ -190,7 +221,7 @@ def followed(r, change, result):
     (changes,) = (
         read(*m.groups()) for p, read in readings.items() if (m := re.fullmatch(p.replace("#", NUMBER), change))
     )
-    second = Referee(r.loss, r.run.settings | changes)
+    second = type(r)(r.loss, r.changed(changes))
     run, failed = second.run, r.run.outcome in ("diverged", "undefined")
     if match := re.fullmatch(rf"it (?:ends at a minimum|reaches a minimum in {NUMBER} steps?)", result):
         return (not match[1] or run.steps == number(match[1])) and run.outcome == "minimum" and second.is_minimum()
@@ -225,7 +256,7 @@ def cannot_settle(r, curvature, eta, limit):
 
 
 def against_edge(r, eta, relation, limit):
-    shares = r.run.settings["eta"] * r.curvatures(r.run.path[0]) / r.edge()
+    shares = r.run.settings["eta"] * (r.curvatures(r.run.path[0]) + r.decay) / r.edge()
     return any(
         r.agrees(limit, r.run.settings["eta"] / share) and (share > 1 if relation == "above" else abs(share - 1) < 1e-5)
         for share in shares
@@ -242,7 +273,7 @@ def rule_held(r, rule):
     if abs(r.end).max() > 1e12:  # the verdict says that rounding decides out here
         return "rounding decides" in r.run.verdict or r.run.outcome != "unfinished" or abs(loss[-1]) > 0
     slack = 1 + 1e-6
-    slope = np.hypot(*r.loss.grad(path[-1]))
+    slope = length(r.loss.grad(path[-1]))
     return {
         "gradient": lambda: (
             slope <= tol * slack + 1e-12 * r.loss.height / r.loss.width
@@ -251,14 +282,34 @@ def rule_held(r, rule):
             or np.isnan(slope)
         ),
         "change": lambda: abs(loss[-1] - loss[-2]) <= tol * max(1, abs(loss[-2])),
-        "step": lambda: np.hypot(*(path[-1] - path[-2])) <= tol * slack,
+        "step": lambda: length((path[-1] - path[-2])) <= tol * slack,
         "gap": lambda: r.loss.value(path[-1]) <= tol * r.loss.value(path[0]) * slack + 1e-14,
         "certificate": lambda: r.loss.value(path[-1]) <= tol * slack,
+        "holdout": r.is_stopped_early,
     }[rule]()
 
 
 def is_not_the_lowest(r, *_):
     return r.loss.value(r.lowest_near(r.end)) > r.loss.infimum * r.loss.height + 1e-9 * r.loss.height
+
+
+def is_beside(r, distance):
+    best = r.end
+    for _ in range(6):
+        best = r.lowest_near(best)
+    way = length(best - r.end)
+    return not r.can_move(best, 1) and (r.agrees(distance, way) or (number(distance) < way and not r.loss.one_hollow) or r.curvatures(best)[0] < 1e-6)
+
+
+def was_lowest(r, step, lowest=None, last=None):
+    losses = r.loss.held_out(r.run.path)
+    best = losses[int(number(step))]
+    return best <= np.nanmin(losses) * (1 + 1e-9) and (not last or (r.agrees(lowest, best) and r.agrees(last, losses[-1])))
+
+
+def overfits(r):
+    held_out, best = r.loss.held_out(r.run.path), r.run.best_step
+    return held_out[-1] > 1.04 * held_out[best] and r.loss.value(r.end) < r.loss.value(r.run.path[best])
 
 
 def nothing_more(r, *_):
@@ -267,9 +318,19 @@ def nothing_more(r, *_):
 
 
 CLAIMS = [
-    (r"^((?:Given|From|With η|With β|Without) .*?), ((?:it|f − f\*|the loss|that average) .*)\.$", followed),
+    (r"^((?:Given|From|With η|With β|With all|With batches|Without) .*?), ((?:it|f − f\*|the loss|that average) .*)\.$", followed),
     (r"(?:is unfinished after|gets to) .*, with the loss (.*)\.", trend),
-    (r"gets to .* = \(#, #\) in", lambda r, x, y: all(map(r.agrees, (x, y), r.end))),
+    (r"gets to .* = \(#, #[,)]", lambda r, x, y: all(map(r.agrees, (x, y), r.end))),
+    (r"gets to a loss of #", lambda r, loss: r.agrees(loss, r.loss.value(r.end))),
+    (r"(?:settles|is held) beside .* minimum, # away", is_beside),
+    (r"Weight decay λ = # pulls", lambda r, decay: r.agrees(decay, r.decay) and r.is_held_by_decay()),
+    (r"Weight decay also pulls|leaves the decay out|balance may shift|(?:settles|is held) on a slope", lambda r: r.decay),
+    (r"stopped early .* best at step #", was_lowest),
+    (r"held-out loss was lowest at step #, at #, and ends at #", was_lowest),
+    (r"held-out loss is at its lowest so far", lambda r: was_lowest(r, str(r.run.steps))),
+    (r"sign of overfitting", overfits),
+    (r"separates the two classes|A penalty λ", lambda r: r.is_separable()),
+    (r"η = # is at most 1/L", lambda r, eta: against_ideal(r, "below")),
     (r"(?:is unfinished after|gets to) .*, standing still", lambda r: (r.run.path[-2] == r.end).all()),
     (r"finds nowhere to stop|never turned uphill", lambda r: r.run.stopped_by == "no-line-minimum"),
     (
@@ -285,7 +346,7 @@ CLAIMS = [
     (r"(?:reaches|is at|starts at) the minimum", lambda r: not is_not_the_lowest(r)),
     (r"cannot settle .* λ = #, and η = # is above .* = #", cannot_settle),
     (r"η = # is (above|below) 1/L", lambda r, eta, relation: against_ideal(r, relation)),
-    (r"η = # is (above|exactly) \S+ = #", against_edge),
+    (r"η = # is (above|exactly) (?:\S+ =|the edge,) #", against_edge),
     (
         r"repeats itself every (\d+) steps",
         lambda r, n: np.allclose(r.end, r.run.path[-1 - int(n)], rtol=1e-6, atol=1e-6),
@@ -296,12 +357,12 @@ CLAIMS = [
         lambda r: (
             "clip" in r.settings
             or r.settings["method"] not in ("gd", "sgd", "momentum", "nesterov")
-            or r.run.settings["eta"] * r.curvatures(r.run.path[0])[-1] < r.edge()
+            or r.run.settings["eta"] * (r.curvatures(r.run.path[0])[-1] + r.decay) < r.edge()
             or r.is_unbounded()
         ),
     ),
     (r"swings it past the bottom", lambda r: (np.diff(np.sign(r.run.path - r.lowest_near(r.end)), axis=0) != 0).any()),
-    (r"With κ = #", lambda r, kappa: r.agrees(kappa, np.divide(*r.curvatures(r.end)[::-1]))),
+    (r"With κ = #", lambda r, kappa: r.agrees(kappa, np.divide(*r.curvatures(r.end)[[-1, 0]]))),
     (
         r"starts on the valley floor",
         lambda r: (np.diff(r.run.gradient_norm[:3]) <= 0).all() or r.run.outcome != "minimum",
@@ -317,8 +378,48 @@ CLAIMS = [
     (r"overflow|cannot start|too large for the computer", lambda r: r.run.beyond is not None),
     (
         r"a minimum|a saddle|the saddle|a maximum|a level spot|noise floor|cycles|diverges|without limit|unbounded"
-        r"|unfinished|The ground is level|Neither the curvature|slope alone|hollow's own|keeps falling along"
+        r"|unfinished|The ground is level|Neither the curvature|directions that were tried|Standardize|slope alone|hollow's own|keeps falling along"
         r"|does not show|^True, but|line searches took|clipped at|η = 1/L|could not be computed",
         nothing_more,
     ),
 ]
+
+
+class LargerReferee(Referee):
+    """For `larger.py`, whose losses have exact gradients and too many variables for a simplex."""
+
+    def __init__(self, loss, settings):
+        super().__init__(loss, settings)
+        if settings.get("holdout"):  # which rows are drawn is the product's choice, and the rest is checked
+            held = self.run.experiment.loaded.fit.rows.held_out.features[0]
+            loss.held = np.isin(loss.table[:, 0], held)
+        if loss.table is not None:
+            self.is_noisy |= self.run.settings.get("batch", np.inf) < len(loss.table) - (0 if loss.held is None else loss.held.sum())
+
+    def changed(self, changes):
+        return self.settings | changes
+
+    def quietly(self):
+        return {"sigma": 0} | ({} if self.loss.table is None else {"batch": 1000})
+
+    def longer(self):
+        return self.again(steps=min(10 * self.run.steps + 500, 5_000), stop="budget")
+
+    def nudged(self):
+        nudge = 0.025 * self.run.objective.scale.sides * np.resize([0.5, 0.25], self.loss.n)
+        return tuple(float(f"{each:.6g}") for each in self.run.path[0] + nudge)
+
+    def lowest_near(self, x, sign=1):
+        """From `x`, and from a little way along the curvature that helps most, so that it does not rest on a saddle."""
+        bounds = [(each - 3 * self.reach, each + 3 * self.reach) for each in x]
+        x = self.loss.descend(x, sign, bounds)
+        hessian = [(self.loss.grad(x + e) - self.loss.grad(x - e)) for e in 1e-5 * np.eye(len(x))]
+        aside = 1e-2 * np.linalg.eigh(sign * np.nan_to_num(hessian))[1][:, 0]
+        others = [self.loss.descend(np.clip(x + each, *np.transpose(bounds)), sign, bounds) for each in (aside, -aside)]
+        best = min(others, key=lambda point: sign * self.loss.value(point))
+        return best if sign * (self.loss.value(best) - self.loss.value(x)) < -1e-13 else x
+
+    def is_separable(self):
+        rows = self.loss.table if self.loss.held is None else self.loss.table[~self.loss.held]
+        margins = (2 * rows[:, -1:] - 1) * np.column_stack([rows[:, :-1], np.ones(len(rows))])
+        return optimize.linprog(0 * margins[0], -margins, -np.ones(len(rows)), bounds=(None, None)).success

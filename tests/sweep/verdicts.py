@@ -4,8 +4,8 @@ import sys
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
-from sweep.experiments import draw
-from sweep.referee import Referee
+from sweep import experiments, larger
+from sweep.referee import LargerReferee, Referee
 
 import descentlab
 
@@ -14,10 +14,11 @@ WEAK = ("unfinished", "level-spot")
 
 def try_one(seed):
     """The outcome, whether a cause or advice comes with it, and the false statements."""
-    loss, settings, factor = draw(seed)
+    is_larger = seed % 4 == 3
+    loss, settings, factor = (larger if is_larger else experiments).draw(seed)
     if eta := descentlab.run(**settings | {"steps": 1}).settings.get("eta"):
         settings["eta"] = float(f"{eta * factor:.3g}")
-    referee = Referee(loss, settings)
+    referee = (LargerReferee if is_larger else Referee)(loss, settings)
     run = referee.run
     wrong = [f"seed {seed}: {objection}\n  {run.link}\n  {run.verdict}" for objection in referee.objections()]
     return str(run.outcome), any(f" {word}" in run.verdict for word in ("Given ", "With η", "With β", "Without")), wrong

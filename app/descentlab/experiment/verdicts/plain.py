@@ -25,6 +25,8 @@ _SHAPES = {
 def plain_verdict(run: Run, name: str | None = None) -> str:
     with np.errstate(all="ignore"):
         what, why = _what(run), _why(run)
+    if "a loss of" in what and why.startswith("the loss has gone"):
+        why = f"it began at {told_apart(run.loss[0], run.loss[-1])[0]}"
     if "the loss" in what:
         why = why.replace("the loss has", "it has")
     return f"{name or run.recipe.method.label} {what}{f': {why}' if why else ''}."

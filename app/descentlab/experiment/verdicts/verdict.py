@@ -267,7 +267,7 @@ def _unfinished(run: Run) -> tuple[str, ...]:
     change = f"is {first}, as at the start" if first == last else f"has gone from {first} to {last}"
     checks = no_minimum, no_curvature, _on_the_edge, too_long_at_first, too_long_to_settle, ill_conditioned, manner
     cause = next(filter(None, (check(run) for check in checks)), "")
-    decay = "Weight decay also pulls it towards 0, which the loss shown leaves out." * bool(run.recipe.weight_decay)
+    decay = "Weight decay also pulls it towards 0; the loss shown leaves that out." * bool(run.recipe.weight_decay)
     return f"{headline}{trend(run)}", f"{quantity.replace('the', 'The')} {change}.", cause, decay
 
 

@@ -27,7 +27,7 @@ REPEATS = 1e-9  # how exactly a cycle must repeat, as a share of its size
 NOISE_SHARE = 0.75  # of the loss above the bottom, for a run to be at its noise floor
 _LONGEST_PERIOD = 12
 _FEWEST_CROSSINGS = 12  # of its median, by the loss at 64 glimpses
-_SHORTEST_NOISY_RUN = 32
+_SHORTEST_NOISY_RUN, _SURE_STEPS = 32, 500
 _LONGEST_QUIET_RUN = 20_000
 
 
@@ -120,7 +120,14 @@ def at_noise_floor(seen: Evidence, among: Mask) -> Task[Mask]:
         first, late = (dot(*[function.grad(x)] * 2) for x in (ends.starts, ends.glimpses))
         remembered = np.maximum(first * recipe.beta2 ** (steps / 2), late.mean(axis=0))
         levelled &= remembered < 10 * recipe.sigma**2 / recipe.batch_at(0)
-    cells[cells] = levelled & (quiet_loss.max(axis=0) - bottom < (1 - NOISE_SHARE) * now)
+    levelled &= quiet_loss.max(axis=0) - bottom < (1 - NOISE_SHARE) * now
+    facts = objective.facts
+    if levelled.any() and steps < _SURE_STEPS and facts.convex and not facts.mu:
+        # Where the slope does not grow with the distance, a short run can linger near the bottom by luck.
+        onward = replace(recipe, warmup=0, steps=_SURE_STEPS, seed=recipe.seed + 1)
+        later = yield from values_on(function, (yield from _second_half(objective, onward, ends.points)))
+        levelled &= later.mean(axis=0) - bottom < 3 * now
+    cells[cells] = levelled
     return cells
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from descentlab.mathematics.arrays import Array, PerPoint
 
 _BLANK = re.compile(r"<(1-)?([\w.]+)(?::(\d))?>")
-_MOST_ENTRIES = 4  # of a vector that is written out
+_MOST_ENTRIES = 2  # a line has room for so many rows, so of a longer vector only the first is written
 
 
 class Parts(SimpleNamespace):
@@ -59,7 +59,7 @@ def as_tex(value: PerPoint, figures: int = 3) -> str:
         value = np.asarray(value).item()
     else:
         cut = len(value) > _MOST_ENTRIES
-        corner = np.reshape(value, (len(value), -1))[: _MOST_ENTRIES - cut, : _MOST_ENTRIES - 2 * cut]
+        corner = np.reshape(value, (len(value), -1))[: _MOST_ENTRIES - cut, : _MOST_ENTRIES - cut]
         more = r" & \cdots" * (cut and np.ndim(value) > 1)
         shown = [" & ".join(as_tex(each, figures) for each in row) + more for row in corner] + [r"\vdots"] * cut
         return r"\begin{bmatrix} " + r" \\ ".join(shown) + r" \end{bmatrix}"
