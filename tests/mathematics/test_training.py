@@ -38,7 +38,9 @@ def test_weight_decay_holds_a_run_at_the_ridge_solution(method):
 
 
 def test_adamw_shrinks_the_point_apart_from_the_gradient():
-    first = {name: descentlab.run(**SHIFTED, method=name, eta=0.1, weight_decay=0.5, steps=1) for name in ("adam", "adamw")}
+    first = {
+        name: descentlab.run(**SHIFTED, method=name, eta=0.1, weight_decay=0.5, steps=1) for name in ("adam", "adamw")
+    }
     np.testing.assert_allclose(first["adam"].path[1], (2.9, -0.9))
     np.testing.assert_allclose(first["adamw"].path[1], (3 * 0.95 - 0.1, -0.95 + 0.1))
     assert descentlab.run(method="adamw").settings["weight_decay"] == 0.01
@@ -58,6 +60,11 @@ def test_a_run_still_on_its_way_is_not_said_to_be_held():
     assert descentlab.run(weight_decay=0.5).outcome == "minimum"  # the bowl's is at 0
     balanced_on_a_ridge = descentlab.run(formula="(x-1)^2 - y^2 + y^4", start=(3, 0), weight_decay=0.5)
     assert balanced_on_a_ridge.outcome == "unfinished"
+
+
+def test_a_held_run_is_placed_by_the_minimum_of_its_own_hollow():
+    run = descentlab.run(surface="rastrigin", start=(0, 2), eta=0.001, weight_decay=0.5)
+    assert "settles beside a minimum, 0.0025 away" in run.verdict  # λy/f″ = 0.5 · 1.99/398
 
 
 def test_weight_decay_moves_the_edge_of_stability_wherever_it_is_shown():
@@ -176,7 +183,9 @@ def test_early_stopping_names_the_best_step():
 
 
 @pytest.mark.parametrize("theory", [False, True])
-@pytest.mark.parametrize("where", [OVERFITTING, {"surface": "line-fit", "holdout": 0.3, "steps": 50}], ids=["net", "line"])
+@pytest.mark.parametrize(
+    "where", [OVERFITTING, {"surface": "line-fit", "holdout": 0.3, "steps": 50}], ids=["net", "line"]
+)
 def test_the_held_out_loss_is_drawn_with_its_lowest_point(where, theory):
     view = descentlab.view("loss", **where, theory=theory)
     run, marks = view.runs[0], {mark.label: mark for mark in view.charts[0].marks}
@@ -186,7 +195,7 @@ def test_the_held_out_loss_is_drawn_with_its_lowest_point(where, theory):
 
 
 def test_the_held_out_loss_is_exported():
-    runs = descentlab.compare("gd", "sampling=shuffle&method=sgd", surface="line-fit", holdout=0.25, steps=3)
+    runs = descentlab.compare("gd", {"method": "sgd", "sampling": "shuffle"}, surface="line-fit", holdout=0.25, steps=3)
     rows = list(csv.DictReader(io.StringIO(as_csv(runs))))
     assert [float(row["held_out_loss"]) for row in rows] == [*runs[0].held_out_loss, *runs[1].held_out_loss]
     assert [float(row["epoch"]) for row in rows[:4]] == [0, 1, 2, 3]

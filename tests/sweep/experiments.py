@@ -160,7 +160,12 @@ def draw(seed):
     settings["tol"] = pick(1e-6, 1e-6, 1e-6, 1e-2, 1e-3, 1e-10)
     factor = pick(1, 1, 10 ** random.uniform(-1.5, 1.5), 10 ** random.uniform(0, 1))
     if sometimes(0.3):
-        settings["method"] = {"adam": "adamw", "rmsprop": "adamw", "armijo": "damped-newton", "bfgs": "damped-newton"}.get(method, method)
+        settings["method"] = {
+            "adam": "adamw",
+            "rmsprop": "adamw",
+            "armijo": "damped-newton",
+            "bfgs": "damped-newton",
+        }.get(method, method)
         if method not in SEARCHES:
             settings["weight_decay"] = pick(1e-3, 0.05, 0.5, 3.0)
     return loss, settings, factor

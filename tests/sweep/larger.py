@@ -1,4 +1,4 @@
-"""Random experiments in more than two variables and on rows of data, with each loss written again from its definition."""
+"""Random experiments in more than two variables and on rows of data, each with its loss written again."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -49,7 +49,12 @@ class Loss:
     def descend(self, x, sign=1, bounds=None):
         options = {"ftol": 0, "gtol": 1e-13, "maxiter": 1000}
         found = optimize.minimize(
-            lambda x: (sign * self.value(x), sign * self.grad(x)), x, jac=True, method="L-BFGS-B", bounds=bounds, options=options
+            lambda x: (sign * self.value(x), sign * self.grad(x)),
+            x,
+            jac=True,
+            method="L-BFGS-B",
+            bounds=bounds,
+            options=options,
         )
         return found.x
 
@@ -58,7 +63,8 @@ class Loss:
         if self.known_infimum is not None:
             return self.known_infimum
         starts = np.random.default_rng(0).normal(0, 1, (1 if self.one_hollow else 20, self.n))
-        return np.nanmin([self.value(self.descend(start)) for start in starts])
+        lowest = np.nanmin([self.value(self.descend(start)) for start in starts])
+        return lowest * (lowest > 1e-10)  # on separable classes the search stops short of 0
 
 
 def _chain(L):

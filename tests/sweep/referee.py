@@ -70,7 +70,7 @@ class Referee:
     def level_point(self):
         size = length(self.loss.grad(self.end)) or 1.0
         found = optimize.least_squares(lambda x: self.loss.grad(x) / size, self.end, xtol=1e-15, ftol=None, gtol=None)
-        is_kink = "abs" in self.loss.text and length((self.end - self.loss.centre)) < 1e-4 * self.reach
+        is_kink = "abs" in self.loss.text and length(self.end - self.loss.centre) < 1e-4 * self.reach
         slope = length(self.loss.grad(found.x)) * self.loss.width / self.loss.height
         return (
             self.end
@@ -160,12 +160,14 @@ class Referee:
         later = self.longer()
         hops = length(np.diff(later.path[-50:], axis=0).T).max()
         returns = length((later.path[-25:-1] - later.path[-1]).T).min()
-        return later.beyond is None and returns < 1e-3 * hops and hops > length((self.end - self.run.path[-2])) / 20
+        return later.beyond is None and returns < 1e-3 * hops and hops > length(self.end - self.run.path[-2]) / 20
 
     def is_noise_floor(self):
         late = self.loss.value(self.run.path[3 * self.run.steps // 4 :]).mean()
         middle = tuple(self.run.path[self.run.steps // 2])
-        quiet = self.again(**self.quietly(), start=middle, steps=5 * self.run.steps, stop="gradient", tol=1e-12, warmup=0)
+        quiet = self.again(
+            **self.quietly(), start=middle, steps=5 * self.run.steps, stop="gradient", tol=1e-12, warmup=0
+        )
         bottom = self.loss.value(self.lowest_near(quiet.path[-1]))
         rest = quiet.path[-1:] if quiet.stopped_by == "gradient" else quiet.path[3 * quiet.steps // 4 :]
         if not np.median(self.loss.value(rest)) - bottom < (late - bottom) / 2:
@@ -180,6 +182,8 @@ class Referee:
     def shown(self, run, quantity):
         """The series that a sentence calls `quantity`."""
         losses = self.loss.value(run.path)
+        if "max(abs(x)-0.1" in self.loss.text:  # far out, Huber as written here is lost to cancellation
+            losses = np.where(abs(run.path).max(axis=1) > 1e9, 0.1 * abs(run.path).sum(axis=1), losses)
         return losses - self.loss.infimum * self.loss.height if "f*" in quantity else losses + self.loss.offset
 
     def agrees(self, text, value):
@@ -282,7 +286,7 @@ def rule_held(r, rule):
             or np.isnan(slope)
         ),
         "change": lambda: abs(loss[-1] - loss[-2]) <= tol * max(1, abs(loss[-2])),
-        "step": lambda: length((path[-1] - path[-2])) <= tol * slack,
+        "step": lambda: length(path[-1] - path[-2]) <= tol * slack,
         "gap": lambda: r.loss.value(path[-1]) <= tol * r.loss.value(path[0]) * slack + 1e-14,
         "certificate": lambda: r.loss.value(path[-1]) <= tol * slack,
         "holdout": r.is_stopped_early,
@@ -295,16 +299,20 @@ def is_not_the_lowest(r, *_):
 
 def is_beside(r, distance):
     best = r.end
-    for _ in range(6):
+    for _ in range(12):
         best = r.lowest_near(best)
     way = length(best - r.end)
-    return not r.can_move(best, 1) and (r.agrees(distance, way) or (number(distance) < way and not r.loss.one_hollow) or r.curvatures(best)[0] < 1e-6)
+    return not r.can_move(best, 1) and (
+        r.agrees(distance, way) or (number(distance) < way and not r.loss.one_hollow) or r.curvatures(best)[0] < 1e-6
+    )
 
 
 def was_lowest(r, step, lowest=None, last=None):
     losses = r.loss.held_out(r.run.path)
     best = losses[int(number(step))]
-    return best <= np.nanmin(losses) * (1 + 1e-9) and (not last or (r.agrees(lowest, best) and r.agrees(last, losses[-1])))
+    return best <= np.nanmin(losses) * (1 + 1e-9) and (
+        not last or (r.agrees(lowest, best) and r.agrees(last, losses[-1]))
+    )
 
 
 def overfits(r):
@@ -318,13 +326,20 @@ def nothing_more(r, *_):
 
 
 CLAIMS = [
-    (r"^((?:Given|From|With η|With β|With all|With batches|Without) .*?), ((?:it|f − f\*|the loss|that average) .*)\.$", followed),
+    (
+        r"^((?:Given|From|With [ηβab]|Without) .*?), ((?:it|f − f\*|the loss|that average) .*)\.$",
+        followed,
+    ),
     (r"(?:is unfinished after|gets to) .*, with the loss (.*)\.", trend),
     (r"gets to .* = \(#, #[,)]", lambda r, x, y: all(map(r.agrees, (x, y), r.end))),
     (r"gets to a loss of #", lambda r, loss: r.agrees(loss, r.loss.value(r.end))),
     (r"(?:settles|is held) beside .* minimum, # away", is_beside),
+    (r"on a slope, # from", lambda r, distance: r.loss.one_hollow and is_beside(r, distance)),
     (r"Weight decay λ = # pulls", lambda r, decay: r.agrees(decay, r.decay) and r.is_held_by_decay()),
-    (r"Weight decay also pulls|leaves the decay out|balance may shift|(?:settles|is held) on a slope", lambda r: r.decay),
+    (
+        r"Weight decay also pulls|leaves the decay out|balance may shift|(?:settles|is held) on a slope",
+        lambda r: r.decay,
+    ),
     (r"stopped early .* best at step #", was_lowest),
     (r"held-out loss was lowest at step #, at #, and ends at #", was_lowest),
     (r"held-out loss is at its lowest so far", lambda r: was_lowest(r, str(r.run.steps))),
@@ -378,7 +393,8 @@ CLAIMS = [
     (r"overflow|cannot start|too large for the computer", lambda r: r.run.beyond is not None),
     (
         r"a minimum|a saddle|the saddle|a maximum|a level spot|noise floor|cycles|diverges|without limit|unbounded"
-        r"|unfinished|The ground is level|Neither the curvature|directions that were tried|Standardize|slope alone|hollow's own|keeps falling along"
+        r"|unfinished|The ground is level|Neither the curvature|directions that were tried|Standardize"
+        r"|slope alone|hollow's own|keeps falling along"
         r"|does not show|^True, but|line searches took|clipped at|η = 1/L|could not be computed",
         nothing_more,
     ),
@@ -394,7 +410,9 @@ class LargerReferee(Referee):
             held = self.run.experiment.loaded.fit.rows.held_out.features[0]
             loss.held = np.isin(loss.table[:, 0], held)
         if loss.table is not None:
-            self.is_noisy |= self.run.settings.get("batch", np.inf) < len(loss.table) - (0 if loss.held is None else loss.held.sum())
+            self.is_noisy |= self.run.settings.get("batch", np.inf) < len(loss.table) - (
+                0 if loss.held is None else loss.held.sum()
+            )
 
     def changed(self, changes):
         return self.settings | changes

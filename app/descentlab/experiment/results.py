@@ -5,6 +5,8 @@ from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, overload
 
+import numpy as np
+
 from descentlab.experiment.data import Report, with_rows_in_link
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.run_names import short_names
@@ -13,8 +15,10 @@ from descentlab.experiment.settings.parameter_types import Coordinates, Real
 from descentlab.experiment.settings.per_run import numbers_of
 from descentlab.experiment.storage.links import write_link
 from descentlab.experiment.verdicts.verdict import verdict
+from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.bounds import Bound, rate_bounds
+from descentlab.mathematics.theory.guarantees.lower_bound import GapFloor, lower_bound
 from descentlab.problems import BadInput
 from descentlab.tasks.pausable import Task
 
@@ -74,6 +78,12 @@ class Result(Run, _OfExperiment):
     def bounds(self) -> list[Bound]:
         """The rate guarantees whose hypotheses hold for this run."""
         return rate_bounds(self)
+
+    @property
+    def lower_bound(self) -> Array | None:
+        """On `worst-case`, Nesterov's bound on the gap at each iterate, if it covers this run. NaN from step n on."""
+        found = lower_bound(self)
+        return found.at(np.arange(self.steps + 1)) if isinstance(found, GapFloor) else None
 
     def __repr__(self) -> str:
         return f"<{self.verdict}>"

@@ -50,7 +50,8 @@ def change_surface(
                 carry_over(run, last, experiment.objective, shares_method)
             if is_new and run.own_start:  # like the shared one, it means nothing on another surface
                 run.own_start = _resized(run.own_start, experiment.objective) if is_edit else None
-            reset_unsuitable(run, experiment.objective, [] if is_new else problems)
+            reset_unsuitable(run, experiment.objective, dropped := list[BadInput]())
+            problems += [each for each in dropped if not is_new or each.setting == "method"]
     if last_formula and not placement and changed == {"surface"} and experiment.surface == TYPED:
         _return_to_formula(experiment, last_formula)
     try:

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 import descentlab
 from descentlab.mathematics.methods.rules import METHODS
-from descentlab.mathematics.theory.guarantees.lower_bound import lower_bound
 
 CHAIN = {"surface": "worst-case", "dim": 101, "L": 4, "steps": 50, "stop": "budget"}
 
@@ -17,7 +16,7 @@ def test_the_gap_after_fifty_steps(method, gap):
 
 def test_conjugate_gradients_meet_it_until_it_ends():
     run = descentlab.run(**CHAIN | {"steps": 101}, method="cg")
-    bound = lower_bound(run).at(np.arange(102))
+    bound = run.lower_bound
     np.testing.assert_allclose(run.gap[:101], bound[:101], rtol=1e-8)
     assert np.isnan(bound[101])
 
@@ -33,7 +32,7 @@ def test_a_covered_run_gains_one_variable_a_step(method, dim, eta, add_ons):
     add_ons = {} if METHODS[method].searches else add_ons | {"sigma": 0}
     run = descentlab.run(**CHAIN | {"dim": dim, "steps": dim - 1}, method=method, eta=eta, **add_ons)
     assert not np.triu(run.path).any()
-    assert (run.gap >= lower_bound(run).at(np.arange(dim)) * (1 - 1e-9)).all()
+    assert (run.gap >= run.lower_bound * (1 - 1e-9)).all()
 
 
 @pytest.mark.parametrize(
@@ -48,6 +47,7 @@ def test_a_covered_run_gains_one_variable_a_step(method, dim, eta, add_ons):
 def test_it_is_not_drawn_under_a_run_that_it_does_not_cover(change, reason):
     view = descentlab.view("loss", **CHAIN, **change)
     assert "lower bound" not in [mark.label for mark in view.charts[0].marks]
+    assert view.runs[0].lower_bound is None
     assert reason in view.findings.lower.sentences[0]
 
 

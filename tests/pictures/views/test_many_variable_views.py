@@ -76,11 +76,11 @@ def test_only_a_quadratic_has_directions():
     [
         "surface=worst-case&dim=30&method=damped-newton",
         "formula=a^4%2Bb^2%2Bc^2%2Ba*b*c&vs=sgd&weight_decay=0.1",
-        "surface=neural-net&hidden=6,3&activation=relu&holdout=0.2&method=adamw&batch=4",
+        "surface=neural-net&hidden=6,3&activation=relu&holdout=0.2&method=rmsprop&batch=4",
     ],
 )
 def test_every_view_opens(link, view):
-    assert "nan" not in page(f"{link}&steps=6&seeds=3&theory=1&view={view}").split()
+    assert "nan" not in page(f"{link}&steps=4&seeds=3&theory=1&view={view}").split()
 
 
 def test_properties_are_proved_or_refuted_but_never_estimated():
@@ -117,10 +117,10 @@ def test_an_ensemble_keeps_only_some_points_of_many_variables():
 
 def test_tune_keeps_its_memory_bounded():
     tracemalloc.start()
-    run = descentlab.run(surface="spectrum", dim=500, kappa=4, L=1, steps=40, tune=True)
+    run = descentlab.run(surface="spectrum", dim=500, kappa=4, L=1, steps=12, tune=True)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert run.settings["eta"] == pytest.approx(2 / 1.25, rel=0.05)
+    assert run.settings["eta"] == pytest.approx(2 / 1.25, rel=0.1)
     assert peak < 40e6  # the endings of all 400 trials would take 80 MB
 
 

@@ -119,6 +119,7 @@ def _record(result: Result) -> dict[str, Any]:
         "gradient_norm": _listed(result.gradient_norm),
         **_of_training(result, [result]),
         **({} if result.best_step is None else {"best_step": result.best_step}),
+        **({} if result.lower_bound is None else {"lower_bound": _listed(result.lower_bound)}),
         "bounds": [
             {name: getattr(bound, name) for name in ("name", "quantity", "statement", "hypotheses", "on_the_mean")}
             | {"values": _listed(bound.values)}

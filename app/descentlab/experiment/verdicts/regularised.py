@@ -12,21 +12,23 @@ from descentlab.numerals import counted, numeral, told_apart
 _BESIDE = 10  # reaches: a quarter of the window
 
 
-def _minimum_beside(run: Run) -> tuple[str, float] | None:
-    """What to call a minimum near the run's end, and how far off it is."""
+def _where(run: Run) -> str:
+    """Where it rests, by a minimum if one is known or found. Only without other hollows is a distant one meant."""
     objective, x, reach = run.objective, run.path[-1], reach_in(run.objective.scale)
-    if (squared := squared_distance(objective, x)) is not None and squared <= norm(_BESIDE * reach) ** 2:
-        return "the minimum" if len(objective.minima) == 1 else "a minimum", math.sqrt(squared)
-    if not is_quick_to_search(objective) or (spot := level_spot_near(objective.function, x, _BESIDE * reach)) is None:
-        return None
-    is_minimum = kind_of(objective.function, spot, reach, objective.lower_bound) is Outcome.MINIMUM
-    return ("a minimum", float(norm(spot - x))) if is_minimum else None
+    if objective.facts.convex and (squared := squared_distance(objective, x)) is not None:
+        which, distance = "the" if len(objective.minima) == 1 else "a", math.sqrt(squared)
+        if distance > norm(_BESIDE * reach):
+            return f"on a slope, {numeral(distance, 2)} from {which} minimum"
+        return f"beside {which} minimum, {numeral(distance, 2)} away"
+    spot = level_spot_near(objective.function, x, _BESIDE * reach) if is_quick_to_search(objective) else None
+    if spot is None or kind_of(objective.function, spot, reach, objective.lower_bound) is not Outcome.MINIMUM:
+        return "on a slope"
+    return f"beside a minimum, {numeral(norm(spot - x), 2)} away"
 
 
 def held_by_decay(run: Run) -> tuple[str, ...]:
-    recipe, beside = run.recipe, _minimum_beside(run)
-    verb = "is held" if recipe.method.decouples_decay else "settles"
-    headline = f"{verb} beside {beside[0]}, {numeral(beside[1], 2)} away" if beside else f"{verb} on a slope"
+    recipe = run.recipe
+    headline = f"{'is held' if recipe.method.decouples_decay else 'settles'} {_where(run)}"
     pulls = f"Weight decay λ = {numeral(recipe.weight_decay)} pulls it towards 0"
     shown = "The loss shown leaves the decay out."
     if not recipe.method.decouples_decay:

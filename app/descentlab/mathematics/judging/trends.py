@@ -121,9 +121,9 @@ def at_noise_floor(seen: Evidence, among: Mask) -> Task[Mask]:
         remembered = np.maximum(first * recipe.beta2 ** (steps / 2), late.mean(axis=0))
         levelled &= remembered < 10 * recipe.sigma**2 / recipe.batch_at(0)
     levelled &= quiet_loss.max(axis=0) - bottom < (1 - NOISE_SHARE) * now
-    facts = objective.facts
-    if levelled.any() and steps < _SURE_STEPS and facts.convex and not facts.mu:
-        # Where the slope does not grow with the distance, a short run can linger near the bottom by luck.
+    # A short run can linger near the bottom by luck if the slope does not grow with the distance, or the noise does.
+    may_wander = (objective.facts.convex and not objective.facts.mu) or recipe.draws_rows(objective.rows)
+    if levelled.any() and steps < _SURE_STEPS and may_wander:
         onward = replace(recipe, warmup=0, steps=_SURE_STEPS, seed=recipe.seed + 1)
         later = yield from values_on(function, (yield from _second_half(objective, onward, ends.points)))
         levelled &= later.mean(axis=0) - bottom < 3 * now

@@ -31,6 +31,7 @@ from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import DrawnView, Scene
 from descentlab.pictures.surface_3d import SPIN, TILT, TILTS, Surface3D, relief
 from descentlab.pictures.views import draft
+from descentlab.pictures.views.offers import Unavailable
 from descentlab.pictures.views.table import Iterates
 from descentlab.problems import BadInput, quoted, suggestion
 from descentlab.tasks.pausable import finish
@@ -110,7 +111,10 @@ class Subject:
 
     @cached_property
     def drawn(self) -> DrawnView:
-        return self.drafted or finish(draft(self.scene))
+        drawn = self.drafted or finish(draft(self.scene))
+        if isinstance(drawn.findings, Unavailable):
+            raise BadInput("view", drawn.findings.reason)
+        return drawn
 
     @property
     def last_step(self) -> int:

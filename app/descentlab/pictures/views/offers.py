@@ -11,10 +11,6 @@ class Unavailable(NamedTuple):
 
     reason: str
 
-    @property
-    def caption(self) -> list[str]:
-        return [self.reason]
-
 
 def unavailable(view: str, objective: Objective, recipe: Recipe) -> Unavailable | None:
     if view != "maps" or objective.dimension <= 2:

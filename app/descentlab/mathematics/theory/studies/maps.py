@@ -27,6 +27,7 @@ from descentlab.tasks.pausable import Task, share
 SIDE = 256
 BUDGET = 6e9  # array operations for a whole map
 _FIRST_CELLS, _FEWEST_CELLS = 1024, 16
+_MOST_NUMBERS = 3 * SIDE * SIDE  # cells times variables: judging a run costs the same however short it is
 _SEARCH_COST = 20_000  # for one level spot, in evaluations on a batch
 # A coarse cell runs the fine cell at this offset in its block: near the middle, and again at every finer stride.
 _OFFSETS = 0b1010101
@@ -76,7 +77,7 @@ def settings_spans(objective: Objective, recipe: Recipe) -> tuple[Span, ...]:
 
 def is_affordable(objective: Objective, recipe: Recipe) -> bool:
     """Even the coarsest map of a large model could take minutes."""
-    return objective.dimension <= 2 or _FEWEST_CELLS * recipe.steps * step_cost(objective, recipe) <= 2 * BUDGET
+    return objective.dimension <= 2 or _FEWEST_CELLS * recipe.steps * step_cost(objective, recipe) <= BUDGET
 
 
 def start_spans(box: Box) -> tuple[Span, ...]:
@@ -143,6 +144,7 @@ def survey(objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span
         return int((SIDE // stride) ** len(spans))
 
     def finest_within(cells: float) -> int:
+        cells = min(cells, max(SIDE, _MOST_NUMBERS / objective.dimension))
         return next(1 << n for n in range(9) if cells_at(1 << n) <= max(cells, _FEWEST_CELLS))
 
     stride = goal = finest_within(min(_FIRST_CELLS, BUDGET / 4 / (recipe.steps * step_cost(objective, recipe))))
