@@ -166,7 +166,7 @@ class Session:
             self.drafts.keep(self.experiment, "formula", draft.text, draft.reason)
         self._keep_drafts({name: text for name, text in given.items() if name == "formula"})
         self.cue = self.playhead = self.viewing.at
-        self._slice = None
+        self._slice, self.is_sliding = None, False
         if link and not self.history.done:  # the page is still opening, so there is nothing to go back to
             self.history.now = None
 
