@@ -9,6 +9,8 @@ from courses import add_lesson, one_task
 from sessions import opened
 
 import descentlab
+from descentlab.experiment.homework.marking import Marking
+from descentlab.experiment.homework.submissions import Submission
 from descentlab.experiment.storage.links import read_link
 from descentlab.problems import BadInput, collecting
 from descentlab.session.actions.registry import perform
@@ -233,3 +235,33 @@ Dispatcher(Session(), print).opening()
 print(*sorted(name for name in sys.modules if "homework" in name or "answers" in name))"""
     imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert imported.split() == ["descentlab.experiment.homework", "descentlab.experiment.homework.exercise"]
+
+
+@pytest.mark.parametrize(
+    ("settings", "task", "values"),
+    [
+        (
+            'surface = "line-fit", data = "penguins", eta = "1/L"',
+            'free = ["standardize"], steps = 3',
+            {"standardize": True},
+        ),
+        ('surface = "spectrum", dim = 30, steps = 40', 'free = ["start"], loss = 1e-9', {"start": [0] * 30}),
+        ('surface = "ellipse", eta = 0.1', 'free = ["kappa", "stop"], steps = 9', {"kappa": 1, "stop": "gap"}),
+        (
+            'surface = "neural-net", method = "adam", eta = 1e-6, steps = 60',
+            'free = ["eta", "hidden", "schedule"], loss = 0.5, vary = { seed = [1, 999] }',
+            {"eta": 0.05, "hidden": "8", "schedule": "cosine"},
+        ),
+    ],
+)
+def test_any_surface_and_kind_of_setting_can_make_a_task(monkeypatch, settings, task, values):
+    lesson = add_lesson(monkeypatch, one_task(task, settings))
+    session = opened("?lesson=sheet-2&student=s17")
+    assert "Not yet" in page(session)["html:task"]
+    assert all(f'data-setting="{name}"' in html(session) for name in values.keys() - {"start"})
+    parts = answer(session, **values)
+    assert "Goal met" in parts["html:task"]
+    assert opened(session.link).experiment.recipes() == session.experiment.recipes()
+    (marking := Marking({lesson.name: lesson})).read([Submission("a.txt", *parts["homework"]["links"])])
+    finish(marking.mark())
+    assert (marking.as_csv().split()[-1], marking.problems) == ("s17,1,1", [])

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from descentlab.experiment.course.lessons import Lesson
 from descentlab.experiment.homework.assignment import Answer, Assignment
@@ -77,7 +77,7 @@ class Answers:
                 if (own := self.attempts.get(part)) and part == open_part:
                     own.best = own.best or stored.best
                 elif not own or (own.latest, own.best) != (stored.latest, stored.best):
-                    self.attempts[part] = stored
+                    self.attempts[part] = replace(stored, best=stored.best or (own.best if own else None))
 
     def judge_all(self) -> Task[None]:
         for part, attempts in list(self.attempts.items()):

@@ -134,6 +134,8 @@ def test_a_zip_past_a_limit_is_refused(tmp_path, monkeypatch, limit, most):
     monkeypatch.setattr(submissions, limit, most - 1)
     with pytest.raises(BadInput, match="smaller lots"):
         read(path)
+    (tmp_path / "other.txt").write_text("Mine")
+    assert [each.text or each.fault[-9:] for each in read(tmp_path)] == ["left out.", "Mine"]
 
 
 @pytest.mark.parametrize(

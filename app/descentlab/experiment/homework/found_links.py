@@ -32,6 +32,8 @@ def find_links(text: str) -> Iterator[FoundLink]:
     text = _INVISIBLE.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))
     if "lesson=3D" in text.replace("=\n", ""):  # the source of a mail, in quoted-printable
         text = text.replace("=\n", "").replace("=3D", "=")
+    if "=" not in text:
+        return
     words = [_Word(*found.groups()) for found in _WORD.finditer(text)]
     at = 0
     while at < len(words):
@@ -77,8 +79,8 @@ def with_plain_ampersands(text: str) -> str:
 
 
 def _query(link: str) -> str:
-    if guarded := re.search(r"=([^&]*lesson%3D[^&]*)", link[:LONGEST_LINK], re.IGNORECASE):  # by a mail's link scanner
-        link = unquote(guarded[1])
+    if guarded := next((each for each in link.split("&") if "lesson%3d" in each.lower()), None):  # by a link scanner
+        link = unquote(guarded.rpartition("=")[2])
     link = with_plain_ampersands(link)
     if not _LESSON.search(link):
         return ""

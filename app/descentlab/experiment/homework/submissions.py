@@ -21,6 +21,7 @@ from descentlab.problems import BadInput, quoted
 
 MOST_FILES = 20_000
 MOST_BYTES_IN_ALL = 500_000_000  # unpacked
+_LIMITS = f"{MOST_FILES:,} files or {MOST_BYTES_IN_ALL // 10**6} MB"
 _DEEPEST_ZIP = 2  # a student's own, inside the course system's
 _LITTER = re.compile(r"(^|/)(\.[^/]*|__MACOSX|Thumbs\.db|desktop\.ini)(/|$)")
 _NOT_TEXT = (b"%PDF", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"\xd0\xcf\x11\xe0", b"GIF8")
@@ -107,38 +108,41 @@ class _Reader:
         self.files += len(files)
         self._check_limits()
         for file in sorted(files, key=lambda file: file.order):
+            is_zip, before = file.name.lower().endswith(".zip") and depth < _DEEPEST_ZIP, (self.files, self.bytes)
             try:
-                if file.name.lower().endswith(".zip") and depth < _DEEPEST_ZIP:
-                    yield from self._zip(file, depth)
-                else:
-                    yield from _submissions_in(file.name, self._content(file, MOST_BYTES))
+                yield from list(self._zip(file, depth)) if is_zip else _submissions_in(file.name, self._content(file))
             except BadInput as problem:
-                if problem.setting != "file":
+                if problem.setting == "file":
+                    yield Submission(file.name, "", problem.reason)
+                elif is_zip and len(files) > 1:  # one student's zip must not stop the rest
+                    self.files, self.bytes = before
+                    yield Submission(
+                        file.name, "", f"Unpacked, it takes the hand-ins past {_LIMITS}, so it is left out."
+                    )
+                else:
                     raise
-                yield Submission(file.name, "", problem.reason)
             except Exception as error:  # the errors of zipfile and its decompressors have no common base
                 cause = "it has a password" if "password" in str(error) else getattr(error, "strerror", "it is damaged")
                 yield Submission(file.name, "", f"It cannot be read ({cause}).")
 
     def _zip(self, file: _File, depth: int) -> Iterator[Submission]:
-        with io.BytesIO(self._content(file, MOST_BYTES)) if depth else file.open() as raw, zipfile.ZipFile(raw) as zip_:
+        with io.BytesIO(self._content(file)) if depth else file.open() as raw, zipfile.ZipFile(raw) as zip_:
             entries = [each for each in zip_.infolist() if not (each.is_dir() or _LITTER.search(each.filename))]
             inside = [_File(f"{file.name}/{each.filename}", _time(each), partial(zip_.open, each)) for each in entries]
             yield from self.read(inside, depth + 1)
 
-    def _content(self, file: _File, most: int) -> bytes:
+    def _content(self, file: _File) -> bytes:
         with file.open() as stream:
-            content = stream.read(most + 1)
+            content = stream.read(MOST_BYTES + 1)
         self.bytes += len(content)
         self._check_limits()
-        if len(content) > most:
-            raise BadInput("file", f"It is larger than {most // 10**6} MB, so it is left out.")
+        if len(content) > MOST_BYTES:
+            raise BadInput("file", f"It is larger than {MOST_BYTES // 10**6} MB, so it is left out.")
         return content
 
     def _check_limits(self) -> None:
         if self.files > MOST_FILES or self.bytes > MOST_BYTES_IN_ALL:
-            limit = f"{MOST_FILES:,} files or {MOST_BYTES_IN_ALL // 10**6} MB"
-            raise BadInput("hand-ins", f"Unpacked, they are more than {limit}. Mark them in smaller lots.")
+            raise BadInput("hand-ins", f"Unpacked, they are more than {_LIMITS}. Mark them in smaller lots.")
 
 
 def _time(entry: zipfile.ZipInfo) -> float:
