@@ -1,5 +1,7 @@
 """The page with many variables: a slice that holds still, links that give it back, and runs that stream."""
 
+import gc
+import weakref
 from itertools import count
 
 import numpy as np
@@ -138,6 +140,16 @@ def test_costly_contours_come_coarse_first_and_are_kept():
     rough, *_, fine = (each["background:landscape"] for each in messages(session) if "background:landscape" in each)
     assert sum(each.size for each in rough.regions) < sum(each.size for each in fine.regions)
     assert next(messages(session))["background:landscape"] is fine
+
+
+def test_no_view_keeps_a_long_path_that_is_outdated():
+    session, paths = opened(LONG + "&theory=true"), []
+    for view, eta in ("table", 0.5), ("step", 0.4), ("loss", 0.3):
+        session.change({"view": view, "eta": eta})
+        list(messages(session))
+        paths.append(weakref.ref(session.runs[0].path.base))
+    gc.collect()
+    assert [path() is not None for path in paths] == [False, False, True]
 
 
 def test_memory_limits_the_steps_of_many_variables():

@@ -31,6 +31,7 @@ if TYPE_CHECKING:  # these are imported with the first task
     from descentlab.experiment.homework.assignment import Assignment
     from descentlab.session.answers import Answers, Homework
 
+_LARGE_PATH = 1_000_000  # bytes
 PLAIN_VIEWS = ("loss", "table")  # the other tabs come with theory
 _PLACE = ("lesson", "part", "student")
 
@@ -264,6 +265,8 @@ class Session:
         return (yield from self.scene_of((yield from self.runs_of(self._recipes_to_show()))))
 
     def scene_of(self, runs: list[Run]) -> Task[Scene]:
+        if any(run not in runs and run.path.nbytes > _LARGE_PATH for run in self.runs):  # each view would keep one
+            self.cache.forget(lambda each: isinstance(each, Run) and each not in runs)
         experiment, viewing, self.runs = self.experiment, self.viewing, runs
         if self.is_covered:
             viewing = Viewing(run=viewing.run, relief=viewing.relief, theme=viewing.theme, theory=viewing.theory)

@@ -32,7 +32,7 @@ class SessionCache:
                     kept.latest = (item,)
                 yield item
         except Exception:
-            del self._kept[name]
+            self._kept.pop(name, None)
             raise
 
     def result(self, name: str, inputs: object, compute: Callable[[], Task[T]]) -> Task[T]:
@@ -49,6 +49,14 @@ class SessionCache:
         """What `result` has finished for these inputs, or None."""
         kept = self._kept.get(name)
         return kept.latest[0][0] if kept and kept.inputs == inputs and kept.latest else None
+
+    def forget(self, is_outdated: Callable[[object], bool]) -> None:
+        """Drop all work that has such a thing among its inputs."""
+
+        def mentions(inputs: object) -> bool:
+            return any(map(mentions, inputs)) if isinstance(inputs, tuple | list) else is_outdated(inputs)
+
+        self._kept = {name: kept for name, kept in self._kept.items() if not mentions(kept.inputs)}
 
     def value(self, name: str, inputs: object, compute: Callable[[], T]) -> T:
         """For what is quick enough to need no pauses."""
