@@ -20,10 +20,8 @@ BOTH = b"hours,score,result\n1,52,no\n2,55,yes\n3,61,no\n4,70,yes\n"
 def test_every_method_opens_on_a_run_that_descends_in_view(surface, data, standardize):
     for method in METHODS:
         run = descentlab.run(surface=surface, data=data, standardize=standardize, method=method)
-        left, right, bottom, top = run.objective.scale.window
-        in_view = ((run.path >= (left, bottom)) & (run.path <= (right, top))).all(axis=1)
-        assert in_view.mean() > 0.9, method
-        if data == "penguins" and not standardize:  # the valley is too narrow, which is the lesson
+        assert run.objective.dimension > 2 or run.objective.scale.contains(run.path.T).mean() > 0.9, method
+        if data in ("penguins", "houses") and not standardize:  # the valley is too narrow, which is the lesson
             assert run.outcome == ("minimum" if run.stopped_by == "gradient" else "unfinished"), method
         else:
             assert np.median(run.gap[-1 - run.steps // 4 :]) < 0.05 * run.gap[0], method

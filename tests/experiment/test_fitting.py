@@ -33,7 +33,7 @@ def test_the_noisy_wave_is_overfitted():
 
 
 def test_several_features_are_fitted_in_the_datas_own_units():
-    run = descentlab.run(surface="line-fit", data=(X, Y), columns="1,2,3,4", standardize=True, tol=1e-10)
+    run = descentlab.run(surface="line-fit", data=(X, Y), standardize=True, tol=1e-10)
     best = np.linalg.lstsq(np.column_stack([X, np.ones(30)]), Y, rcond=None)[0]
     assert run.objective.variables == ("w₁", "w₂", "w₃", "b")
     assert (*run.fit.w, run.fit.b) == pytest.approx(best) == run.fit.best

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from descentlab.experiment.catalogue import LoadedSurface, catalogue, load_surface, shaping_settings
-from descentlab.experiment.fitting.network import check_size_for_page
 from descentlab.experiment.settings.declarations import MOST_STEPS, SHARED
 from descentlab.experiment.settings.per_run import IDENTITY, carry_over, new_run, reset_to_suggestions, reset_unsuitable
 from descentlab.mathematics.arrays import Point
@@ -80,9 +79,8 @@ def _load_what_can_be(
     while changes:
         with collecting(problems):
             settings = _settings_after(experiment, changes)
-            loaded = load_surface(settings | {"start": _start_for(experiment, settings, placement)}, experiment.loaded)
-            if loaded.fit and experiment.most_steps < MOST_STEPS:
-                check_size_for_page(loaded.fit)
+            start, is_on_page = _start_for(experiment, settings, placement), experiment.most_steps < MOST_STEPS
+            loaded = load_surface(settings | {"start": start, "is_on_page": is_on_page}, experiment.loaded)
             return settings | ({"data": loaded.data, "columns": loaded.sample.names} if loaded.sample else {}), loaded
         del changes[next(name for name in (problems[-1].setting, "columns", "data", *changes) if name in changes)]
     return None

@@ -19,7 +19,6 @@ from descentlab.tasks.pausable import Task
 
 MOST_DOTS = 1000
 MOST_LIT = 64  # rows of one batch
-HELD_OUT = "held out"
 _ROWS_PER_PAUSE = 100_000
 _STEPS_PER_PAUSE = 128
 
@@ -78,7 +77,7 @@ class Paper:
         return marks
 
     def chart(self, marks: list[Mark], description: str) -> Chart:
-        x = replace(self.x, label=f"{self.x.label} (hollow dots are {HELD_OUT})") if self.held_out else self.x
+        x = replace(self.x, label=f"{self.x.label}; hollow = held out") if self.held_out else self.x
         return Chart(in_shares(x), in_shares(self.y), marks, description)
 
 

@@ -3,10 +3,12 @@ import pytest
 from descentlab.experiment.data import DEFAULT_SETS, built_in, built_in_names, choose
 from descentlab.mathematics.losses.fits import LineFit, Logistic, frame
 
+LINEAR = "line-fit", "logistic"
+
 
 def fit(name, kind):
     sample = choose(built_in(name), kind)
-    return LineFit(sample.u, sample.v) if kind == "line-fit" else Logistic(sample.u, sample.v, 0.01)
+    return Logistic(sample.u, sample.v, 0.01) if sample.labels else LineFit(sample.u, sample.v)
 
 
 @pytest.mark.parametrize("kind", DEFAULT_SETS)
@@ -18,7 +20,7 @@ def test_every_set_has_a_title_a_credit_and_a_fit(kind):
         assert fit(name, kind).f_star > 0
 
 
-@pytest.mark.parametrize("kind", DEFAULT_SETS)
+@pytest.mark.parametrize("kind", LINEAR)
 def test_the_first_sets_are_gentle_valleys(kind):
     gentle = fit(DEFAULT_SETS[kind], kind)
     assert 10 < gentle.L / gentle.mu < 150
@@ -26,7 +28,7 @@ def test_the_first_sets_are_gentle_valleys(kind):
 
 
 def test_penguins():
-    assert [choose(built_in("penguins"), kind).left_out for kind in DEFAULT_SETS] == [2, 11]
+    assert [choose(built_in("penguins"), kind).left_out for kind in LINEAR] == [2, 11]
     assert choose(built_in("penguins"), "logistic").labels == ("female", "male")
 
 

@@ -6,7 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from descentlab.experiment.data.built_in import built_in, built_in_names
+import numpy as np
+
+from descentlab.experiment.data.built_in import DEFAULT_SETS, built_in, built_in_names
 from descentlab.experiment.data.cells import spell
 from descentlab.experiment.data.links import from_link, is_carried
 from descentlab.experiment.data.reading import UNSTATED, Reading
@@ -42,11 +44,21 @@ def _gathered(source: Any) -> Table:
     if isinstance(source, Mapping):
         check_size(0, len(source))
         names, columns = [*map(str, source)], [*map(_sequence, source.values())]
+    elif _is_matrix_and_target(source):
+        check_size(*source[0].shape)
+        table = _gathered({f"column {place}": column for place, column in enumerate([*source[0].T, source[1]], 1)})
+        return replace(table, suggested=tuple((kind, table.names) for kind in DEFAULT_SETS))
     else:
         columns = _unnamed_columns(source)
         names = [""] * len(columns)
     check_size(max(map(len, columns), default=0), len(columns))
     return replace(make_table(names, [map(_cell, _values(column)) for column in columns]), is_frame=is_frame)
+
+
+def _is_matrix_and_target(source: Any) -> bool:
+    """`(X, y)` as scikit-learn takes them, in which every column of X is a feature."""
+    is_pair = isinstance(source, tuple) and len(source) == 2
+    return is_pair and isinstance(source[0], np.ndarray) and source[0].ndim == 2 and source[0].shape[1] > 1
 
 
 def _frame_columns(source: Any) -> Any:
@@ -83,13 +95,10 @@ def _named(source: str) -> Table:
 
 
 def _unnamed_columns(source: Any) -> list[Any]:
-    """A pair is the features and the target, as in `(u, v)` or `(X, y)`. Anything else is a list of rows."""
+    """A pair of sequences is two columns, and anything else is a list of rows."""
     check_size(len(_sequence(source)), 0)
     parts = [_sequence(part) for part in source]
     if len(parts) == 2 and (isinstance(source, tuple) or len(parts[0]) > 2):
-        if getattr(parts[0], "ndim", 1) == 2 and hasattr(parts[0], "ravel"):
-            check_size(*parts[0].shape)
-            return [*parts[0].T, parts[1]]
         return parts
     check_size(0, max(map(len, parts), default=0))
     if len(set(map(len, parts))) > 1:

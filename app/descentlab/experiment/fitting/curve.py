@@ -18,6 +18,8 @@ _LEFT_SIDE = re.compile(r"\s*[^\W\d]\w*\s*(\([^()=]*\))?\s*=(?!=)")  # y = or f(
 _SIZES = (1.0, 0.5, 0.1, 0.01, 1e-3, 1e-4, 1e-6, 1e-9, 1e-12)
 _ROWS_TO_LOOK_AT = 200
 _SEARCH_STEPS = 60
+_MOST_TRIED = 8
+_SEARCH_OPERATIONS = 60_000  # in one gradient, summed over the starts
 _FARTHEST = 1e50
 
 
@@ -25,9 +27,7 @@ def curve_fit(rows: Rows, settings: FitSettings) -> Fit:
     model = read_model(settings.model)
     loss, held_out = rows.losses(lambda u, v, _: CurveFit(u, v, model), 0.0)
     with np.errstate(all="ignore"):
-        start = _start(loss)
-        some = slice(None, None, loss.rows // _ROWS_TO_LOOK_AT + 1)
-        good = _nearby_fit(CurveFit(loss.u[:, some], loss.v[some], model), start)
+        start, good = _start_and_fit(loss)
     sides = np.maximum(2.2 * abs(good - start), 0.8 * np.maximum(abs(good), abs(start)))
     if equal_scales := bool(sides.max() <= MOST_UNEQUAL_SIDES * sides.min()):
         sides[:] = sides.max()
@@ -48,27 +48,39 @@ def read_model(text: str) -> Formula:
         raise BadInput("model", "It does not use the feature. Write x for the feature, as in a*exp(b*x).")
     if len(model.variables) < 2:
         raise BadInput("model", "It has nothing to fit. Use letters other than x and e as parameters, as in a*x + b.")
+    if "d" in model.variables and "e" in model.tree.names and not re.search(r"e\s*(\^|\*\*)", text):
+        raise BadInput("model", "e is the constant 2.718…, so it would not be fitted. Use another letter, or exp(1).")
     return model
 
 
-def _start(loss: CurveFit) -> Array:
-    """Near 1, or smaller if the model is wild there. They differ, or two like terms could never part."""
-    count = len(loss.variables)
-    shape = np.round(1 - np.arange(count) / max(10, 2 * count), 2)
-    signs = np.array([np.ones(count), -np.ones(count), *(1 - 2 * np.eye(count))])
-    candidates = np.array([[float(f"{each:.2g}") for each in size * shape] * sign for size in _SIZES for sign in signs])
-    tame = 10 * max(float(np.mean(np.square(loss.v))), 1e-300)
-    best, least = None, np.inf
-    for x in candidates[:: 1 if count <= 4 else len(signs)]:
-        if (f := loss.value(x)) < least and np.isfinite(loss.grad(x)).all():
-            best, least = x, f
-        if least <= tame:
+def _start_and_fit(loss: CurveFit) -> tuple[Array, Array]:
+    """The first of a few round starts from which the rows can be fitted well, and that fit.
+
+    Parameters near 1 may make the model wild, or so flat that nothing moves, as e^(−200b) is.
+    """
+    some = slice(None, None, loss.rows // _ROWS_TO_LOOK_AT + 1)
+    few, found = CurveFit(loss.u[:, some], loss.v[some], loss.model), list[tuple[float, Array, Array]]()
+    usable = (x for x in _candidates(len(loss.variables)) if np.isfinite(few.grad(x)).all())
+    tame = 10 * float(np.mean(np.square(loss.v)))
+    for start in sorted(usable, key=lambda x: max(float(few.value(x)), tame)):
+        if not (np.isfinite(loss.grad(start)).all() and np.isfinite(loss.value(start))):
+            continue
+        found.append((float(few.value(end := _nearby_fit(few, start))), start, end))
+        if found[-1][0] <= few.v.var() / 5 or len(found) * few.cost > _SEARCH_OPERATIONS or len(found) == _MOST_TRIED:
             break
-    if best is None:
+    if not found:
         why = "It has no value or no slope at some rows, for all the parameters that were tried"
         mend = "Look for a root, a logarithm, a power or a division that meets an x of 0 or less."
         raise BadInput("model", f"{why}. {mend}")
-    return np.asarray(best)
+    least = min(f for f, _, _ in found)
+    return next((start, end) for f, start, end in found if f <= 1.05 * least)
+
+
+def _candidates(count: int) -> list[Array]:
+    """The parameters differ, or two like terms could never part."""
+    shape = 1 - np.arange(count) / max(10, 2 * count)
+    signs = [np.ones(count), -np.ones(count), *(1 - 2 * np.eye(count))[: count * (1 < count <= 4)]]
+    return [np.array([float(f"{each:.2g}") for each in size * shape]) * sign for sign in signs for size in _SIZES]
 
 
 def _nearby_fit(loss: CurveFit, x: Array) -> Array:
@@ -82,7 +94,7 @@ def _nearby_fit(loss: CurveFit, x: Array) -> Array:
             break
         trial = x - np.linalg.lstsq(damped, loss.grad(x), rcond=None)[0]
         if (lower := loss.value(trial)) < f and abs(trial).max() < _FARTHEST:
-            if lower > f * (1 - 1e-4):  # a valley with no end would otherwise stretch the picture
+            if lower > f * (1 - 1e-4) and damping < 1:  # a valley with no end would otherwise stretch the picture
                 break
             x, f, damping = trial, lower, damping / 3
         else:

@@ -27,11 +27,13 @@ class FitSettings(NamedTuple):
     hidden: str = ""
     activation: str = ""
     seed: int | None = None  # None where nothing is drawn, so that all seeds share one surface
+    is_on_page: bool = False  # where networks must be smaller
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "FitSettings":
         own = cls(**{name: settings[name] for name in cls._fields if name in settings})
-        return own._replace(seed=settings.get("seed", 0) if own.holdout or own.hidden else None)
+        seed = settings.get("seed", 0) if own.holdout or own.hidden else None
+        return own._replace(seed=seed, is_on_page=own.is_on_page and bool(own.hidden))
 
 
 @dataclass(frozen=True, eq=False)

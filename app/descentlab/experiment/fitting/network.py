@@ -1,8 +1,8 @@
 """`neural-net`: its size, its start and the settings that train it."""
 
 from descentlab.experiment.fitting.fit import Fit, FitSettings, Rows
+from descentlab.mathematics.arrays import norm
 from descentlab.mathematics.losses.box import Box
-from descentlab.mathematics.losses.curvature import extreme_curvatures
 from descentlab.mathematics.losses.network import Network, parameter_count
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.rules import METHODS
@@ -15,14 +15,13 @@ MOST_WORK_ON_PAGE = 1_000_000  # parameters × rows, so that a step never holds 
 _STEPS = 3000
 _SIDE = 8.0
 _BATCH = 16
+_POWER_STEPS = 20
 _ADAPTIVE_ETAS = {"adagrad": 0.2, "rmsprop": 0.005, "adam": 0.02, "adamw": 0.02}
 
 
 def network_fit(rows: Rows, settings: FitSettings) -> Fit:
     sample, hidden = rows.training, [*map(int, settings.hidden.split(","))]
-    if (count := parameter_count([len(sample.features), *hidden, 1])) > MOST_PARAMETERS:
-        limit = f"That makes {count:,} parameters, and the limit is {MOST_PARAMETERS:,}."
-        raise BadInput("hidden", f"{limit} Use narrower layers.")
+    _check_size(count := parameter_count([len(sample.features), *hidden, 1]), sample.rows, settings.is_on_page)
     loss, held_out = rows.losses(
         lambda u, v, l2: Network(u, v, bool(sample.labels), hidden, settings.activation, l2), settings.l2
     )
@@ -31,22 +30,34 @@ def network_fit(rows: Rows, settings: FitSettings) -> Fit:
     return Fit(Objective(*named, suggestions=_suggestions(loss), held_out=held_out), rows, settings)
 
 
-def check_size_for_page(fit: Fit) -> None:
-    if not isinstance(loss := fit.objective.function, Network):
+def _check_size(count: int, rows: int, is_on_page: bool) -> None:
+    narrower, elsewhere = "Use narrower layers", "the command line or Python"
+    if count > MOST_PARAMETERS:
+        reason = f"That makes {count:,} parameters, and the limit is {MOST_PARAMETERS:,}. {narrower}."
+    elif is_on_page and count > MOST_PARAMETERS_ON_PAGE:
+        reason = f"That makes {count:,} parameters, and the page takes {MOST_PARAMETERS_ON_PAGE:,}."
+        reason += f" {narrower}, or {elsewhere}."
+    elif is_on_page and count * rows > MOST_WORK_ON_PAGE:
+        reason = f"{count:,} parameters × {rows:,} rows is more than the {MOST_WORK_ON_PAGE:,} that the page takes."
+        reason += f" {narrower}, fewer rows, or {elsewhere}."
+    else:
         return
-    count, elsewhere = fit.objective.dimension, "the command line or Python"
-    if count > MOST_PARAMETERS_ON_PAGE:
-        limit = f"That makes {count:,} parameters, and the page takes {MOST_PARAMETERS_ON_PAGE:,}."
-        raise BadInput("hidden", f"{limit} Use narrower layers, or {elsewhere}.")
-    if count * loss.rows > MOST_WORK_ON_PAGE:
-        limit = f"{count:,} parameters × {loss.rows:,} rows is more than the {MOST_WORK_ON_PAGE:,} that the page takes."
-        raise BadInput("hidden", f"{limit} Use narrower layers, fewer rows, or {elsewhere}.")
+    raise BadInput("hidden", reason)
+
+
+def _opening_curvature(loss: Network) -> float:
+    """The strongest, by the power method: forming the Hessian would hold up the page."""
+    x, direction, size = loss.drawn_start(0), loss.drawn_start(1), 0.0
+    for _ in range(_POWER_STEPS):
+        direction = loss.hessian_times(x, direction / norm(direction))
+        if not (size := float(norm(direction))):
+            break
+    return size
 
 
 def _suggestions(loss: Network) -> dict[str, dict[str, float]]:
     """From the curvature at the first seed's start, so that another start keeps them."""
-    sharpness = float(abs(extreme_curvatures(loss, loss.drawn_start(0))).max())
-    eta = max(0.8 / max(sharpness, 0.8), 1e-118)
+    eta = max(0.8 / max(_opening_curvature(loss), 0.8), 1e-118)
     suggestions: dict[str, dict[str, float]] = {"all": {"eta": rounded(eta, 1), "steps": _STEPS}}
     for name, method in METHODS.items():
         if method.stride:

@@ -62,17 +62,16 @@ class Network(ModelLoss):
     def _forward(self, layers: list[tuple[Array, Array]], u: Array) -> list[Array]:
         """The input of each layer, and then the output."""
         values = [u]
-        for weights, biases in layers:
+        for weights, biases in layers[:-1]:
             z = _product(weights, values[-1])
             z += biases
-            if len(values) < len(layers):
-                z = np.maximum(z, 0, out=z) if self.has_kinks else np.tanh(z, out=z)
-            values.append(z)
-        return values
+            values.append(np.maximum(z, 0.0, out=z) if self.has_kinks else np.tanh(z, z))
+        weights, biases = layers[-1]
+        return [*values, _product(weights, values[-1]) + biases]
 
     def _slope_at(self, a: Array) -> Array:
         """The activation's derivative, from its value. At its kink ReLU's is 0, as in torch."""
-        return np.sign(a) if self.has_kinks else 1 - a * a
+        return np.sign(a) if self.has_kinks else 1.0 - a * a
 
     def _outputs(self, p: Array, u: Array) -> Array:
         return self._forward(self._unpacked(p), u)[-1][..., 0, :]
@@ -84,7 +83,7 @@ class Network(ModelLoss):
         parts: list[Array] = []
         for weights, _ in reversed(layers):
             a = values.pop()
-            parts[:0] = _flat(delta @ a.swapaxes(-1, -2)), np.add.reduce(delta, -1)
+            parts[:0] = _flat(_product(delta, a.swapaxes(-1, -2))), np.add.reduce(delta, -1)
             if values:
                 delta = _product(weights.swapaxes(-1, -2), delta)
                 delta *= self._slope_at(a)
@@ -119,10 +118,12 @@ class Network(ModelLoss):
 
 
 def _product(matrix: Array, values: Array) -> Array:
-    """`np.matmul` takes a slow route where there is only one term to sum."""
+    """At these sizes `np.matmul` is slow to begin, and slower still where there is only one term to sum."""
+    if matrix.ndim == values.ndim == 2:
+        product: Array = matrix.dot(values)
+        return product
     return matrix * values if matrix.shape[-1] == 1 else matrix @ values
 
 
 def _flat(matrix: Array) -> Array:
-    *stack, outputs, inputs = matrix.shape
-    return matrix.reshape(*stack, outputs * inputs)
+    return matrix.ravel() if matrix.ndim == 2 else matrix.reshape(len(matrix), matrix.shape[1] * matrix.shape[2])

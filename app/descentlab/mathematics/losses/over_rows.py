@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -38,8 +39,9 @@ class ModelLoss(ABC):
 
     def outputs(self, x: Array, u: Array) -> Array:
         """The predictions, or the log-odds of the sign +1, of shape `(*batch, rows of u)`."""
-        found = self._in_blocks(lambda p: self._outputs(p, u), u.shape[1], x)
-        return np.moveaxis(found, 0, -1)
+        pieces = np.array_split(u, 4 * u.shape[1] * self._width // _BLOCK + 1, axis=1)
+        found = [self._in_blocks(partial(self._outputs, u=piece), piece.shape[1], x) for piece in pieces]
+        return np.moveaxis(np.concatenate(found), 0, -1)
 
     def value(self, x: Array) -> PerPoint:
         mean = self._in_blocks(lambda p: self._mean_loss(self._outputs(p, self.u))[..., None], self.rows, x)[0]
