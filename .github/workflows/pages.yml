@@ -1,5 +1,5 @@
 # Publishes the lab on GitHub Pages, with the lessons and surfaces in course/ if there are any. See docs/site.md.
-name: Publish the site
+name: Pages
 
 on:
   push:
