@@ -150,6 +150,9 @@ def test_no_view_keeps_a_long_path_that_is_outdated():
         paths.append(weakref.ref(session.runs[0].path.base))
     gc.collect()
     assert [path() is not None for path in paths] == [False, False, True]
+    after(session, "change", values={"surface": "bowl"})
+    gc.collect()
+    assert paths[-1]() is None
 
 
 def test_memory_limits_the_steps_of_many_variables():

@@ -19,7 +19,7 @@ from descentlab.tasks.session_cache import SessionCache
 
 _FARTHEST = 100  # times the size of the loss's own box: beside a run that goes further, nothing else could be seen
 _RUNAWAY = (Outcome.DIVERGED, Outcome.UNBOUNDED)
-_MARGIN = 0.22  # of the paths' extent, on each side
+_MARGIN = 0.3  # of the paths' extent, on each side
 _NEAR = 0.05  # of the way from the start to the end
 _MOST_STRETCH = 4  # of one side over the other, for equal scales
 

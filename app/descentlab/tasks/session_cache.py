@@ -36,8 +36,10 @@ class SessionCache:
             raise
 
     def result(self, name: str, inputs: object, compute: Callable[[], Task[T]]) -> Task[T]:
+        unused = [compute]  # finished work stays here, and must not keep alive what `compute` refers to
+
         def begin() -> Iterator[float | list[T]]:
-            yield [(yield from compute())]
+            yield [(yield from unused.pop()())]
 
         for item in self.drafts(name, inputs, begin):
             if isinstance(item, list):
