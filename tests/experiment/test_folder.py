@@ -301,7 +301,7 @@ def test_our_surfaces_pass_a_teachers_checks(path):
 
 @pytest.mark.parametrize("path", sorted(LESSONS.glob("*.toml")), ids=lambda path: path.stem)
 def test_our_lessons_pass_a_teachers_checks(path):
-    assert all(step.ask and step.try_ for step in checked_lesson(read_table(path), path).step)
+    assert all(step.ask and (step.try_ or step.task) for step in checked_lesson(read_table(path), path).step)
 
 
 def test_the_manuals_examples_load(tmp_path):

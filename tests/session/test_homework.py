@@ -187,6 +187,7 @@ def test_a_variant_waits_for_a_name_and_then_shows_its_numbers():
     session = opened("?lesson=sheet-2&part=2")
     assert "Type your name" in html(session)
     assert "data-slide" not in html(session)
+    assert "κ\u00a0=\u00a0?," in html(session)
     shown = answer(session, student="S17")
     assert f"κ\u00a0=\u00a0{opened(EDGE).assignment.drawn['kappa']}," in shown["html:lesson"]
 

@@ -85,12 +85,12 @@ class Assignment:
     def loss_to_beat(self) -> float | None:
         return evaluate(self.exercise.loss, self.constants, "loss") if self.exercise.loss else None
 
-    def filled_in(self, words: str) -> str:
-        """A step's text, with this variant's number for each `{{name}}`."""
+    def filled_in(self, words: str, student: str) -> str:
+        """A step's text, with this variant's number for each `{{name}}`. Those of nobody's variant would mislead."""
 
         def shown(found: re.Match[str]) -> str:
             text = self.drawn.get(found[1], found[0]).replace("-", "−")
-            return f"({text.replace(',', ', ')})" if "," in text else text
+            return "?" if not student else f"({text.replace(',', ', ')})" if "," in text else text
 
         return PLACEHOLDER.sub(shown, words)
 

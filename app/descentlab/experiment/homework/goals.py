@@ -154,7 +154,8 @@ def _judge_run(assignment: Assignment, run: Run) -> Judgement:
     if target is not None:
         if not (below := run.loss < target + SLACK * abs(target)).any():
             shown, wanted = told_apart(lowest, target)
-            return Judgement(False, f"The lowest loss is {shown}, not below {wanted}, and the run {ending}.", missed)
+            how = "" if run.outcome is Outcome.UNFINISHED else f", and the run {ending}"
+            return Judgement(False, f"The lowest loss is {shown}, not below {wanted}{how}.", missed)
         deeds.append(f"gets the loss below {numeral(target, 6)}")
         last = last if exercise.outcome else int(below.argmax())
     if exercise.outcome:

@@ -12,7 +12,7 @@ from descentlab.problems import BadInput, quoted
 
 _WHO = r"(?:sis )?(?:student|user|login|full)? ?(?:s|id|name|names|number|no\.?|id number)?|e-?mail(?: address)?"
 _FIRST, _LAST = r"(?:first|given) ?name|forename", r"(?:last|family) ?name|surname"
-_NO_STUDENT = re.compile("# |Points Possible$")  # a comment, and the row under Canvas's headings
+_NO_STUDENT = re.compile("# |```|Points Possible$")  # a comment, a fence, and the row under Canvas's headings
 _MOST_TITLE_ROWS = 10
 
 

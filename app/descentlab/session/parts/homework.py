@@ -64,7 +64,7 @@ def progress_parts(session: Session, assignment: Assignment) -> Parts:
         "points": {part: lesson.step[part - 1].task.points for part in lesson.parts_with_tasks},
         "met": met,
         "tried": answers.attempts,
-        "prose": lambda words: prose(assignment.filled_in(words), lesson.has_mathematics),
+        "prose": lambda words: prose(assignment.filled_in(words, answers.student), lesson.has_mathematics),
     }
     name = re.sub(r"[^\w]+", "-", f"{lesson.name} {answers.student}").strip("-")
     return prefixed("html", **{block: render("regions/task", block, **context) for block in ("student", "task")}) | {

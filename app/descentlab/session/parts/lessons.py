@@ -52,7 +52,7 @@ def _menu(_offered: tuple[Lesson, ...], current: Lesson | None) -> str:
 def _strip(
     lesson: Lesson, part: int, asking: bool, covered: bool, changed: bool, student: str, met: tuple[int, ...]
 ) -> str:
-    state = {"part": part, "asking": asking, "covered": covered, "changed": changed, "met": met}
+    state = {"part": part, "asking": asking, "covered": covered, "changed": changed, "met": met, "student": student}
     written = partial(prose, has_mathematics=lesson.has_mathematics)
     context = {"assignment": lesson.assignment(part, student), "is_last": not lesson_after(lesson.name)}
     return render("regions/lesson", lesson=lesson, prose=written, **context, **state)
