@@ -32,11 +32,11 @@ def network_fit(rows: Rows, settings: FitSettings) -> Fit:
 
 def _check_size(count: int, rows: int, is_on_page: bool) -> None:
     narrower, elsewhere = "Use narrower layers", "the command line or Python"
-    if count > MOST_PARAMETERS:
-        reason = f"That makes {count:,} parameters, and the limit is {MOST_PARAMETERS:,}. {narrower}."
-    elif is_on_page and count > MOST_PARAMETERS_ON_PAGE:
+    if is_on_page and count > MOST_PARAMETERS_ON_PAGE:
         reason = f"That makes {count:,} parameters, and the page takes {MOST_PARAMETERS_ON_PAGE:,}."
-        reason += f" {narrower}, or {elsewhere}."
+        reason += f" {narrower}; {elsewhere} takes {MOST_PARAMETERS:,}."
+    elif count > MOST_PARAMETERS:
+        reason = f"That makes {count:,} parameters, and the limit is {MOST_PARAMETERS:,}. {narrower}."
     elif is_on_page and count * rows > MOST_WORK_ON_PAGE:
         reason = f"{count:,} parameters × {rows:,} rows is more than the {MOST_WORK_ON_PAGE:,} that the page takes."
         reason += f" {narrower}, fewer rows, or {elsewhere}."
