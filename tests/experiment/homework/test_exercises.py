@@ -105,6 +105,21 @@ def test_a_run_that_rounding_decides_is_not_promised_a_mark_but_gets_one(monkeyp
     assert all(marked.is_met for on_page, marked in judged if on_page.is_met or on_page.is_borderline)
 
 
+@pytest.mark.parametrize(
+    "goal", ["steps = 60", "evaluations = 70", 'outcome = "minimum", steps = 60', "loss = 1e-4, steps = 40"]
+)
+def test_the_page_and_the_marking_agree(monkeypatch, goal):
+    """The marking cuts runs short, and the page does not."""
+    settings = 'surface = "himmelblau", eta = 0.01, steps = 150, tol = 1e-4'
+    assignment, draws = task(monkeypatch, f'free = ["method", "eta"], {goal}', settings), random.Random(2)
+    methods = draws.choices(["gd", "nesterov", "adam", "armijo", "bfgs", "newton"], k=40)
+    judged = [both(assignment, method=method, eta=10 ** draws.uniform(-2.5, 0)) for method in methods]
+    assert {(page.is_met, marked.is_met) for page, marked in judged if not page.is_borderline} == {
+        (True, True),
+        (False, False),
+    }
+
+
 def test_another_method_brings_no_suggestions_with_it(monkeypatch):
     recipe = (
         task(monkeypatch, 'free = ["method"], steps = 9', 'surface = "rastrigin", eta = 0.002')

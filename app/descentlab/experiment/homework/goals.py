@@ -81,7 +81,7 @@ def judge_for_marks(assignment: Assignment, experiment: Experiment) -> Task[Judg
     found = _judge_numbers(assignment, experiment)
     if not (found.is_met and assignment.exercise.judges_the_run):
         return found
-    losses = []
+    losses: list[Array] = []
     for recipe, start in _trials(experiment):
         run = yield from descend(experiment.objective, _cut_short(assignment, recipe), start)
         if run.recipe != recipe and run.steps < run.recipe.steps:  # it ended in time, so it is judged as on the page

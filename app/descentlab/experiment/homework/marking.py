@@ -34,6 +34,10 @@ class HandedIn(NamedTuple):
     answer: Answer
 
     @property
+    def key(self) -> str:
+        return student_key(self.student)
+
+    @property
     def column(self) -> Column:
         return self.assignment.lesson.name, self.assignment.part
 
@@ -53,19 +57,20 @@ class Marking:
         return [(name, part) for name, lesson in self.lessons.items() for part in lesson.parts_with_tasks]
 
     def read(self, submissions: Iterable[Submission]) -> None:
-        """A student who has a hand-in to themselves takes no answer from one that names several."""
+        """An answer in a student's own hand-in is never replaced from one that names several students."""
         found = [list(self._answers_in(submission)) for submission in submissions]
-        named = [{student_key(each.student): each.student for each in answers} for answers in found]
-        with_their_own = {key for students in named if len(students) == 1 for key in students}
+        named = [{each.key: each.student for each in answers} for answers in found]
+        alone = (answers for answers, students in zip(found, named, strict=True) if len(students) == 1)
+        own = {(each.key, each.column) for answers in alone for each in answers}
         for answers, students in zip(found, named, strict=True):
-            foreign = {key: name for key, name in students.items() if len(students) > 1 and key in with_their_own}
             if len(students) > 1 and len(found) > 1:
                 self._note(answers[0].place, f"It holds the answers of several students: {_some(students.values())}.")
-            if foreign:
-                self._note(answers[0].place, f"Left out, as they have their own hand-in: {_some(foreign.values())}.")
             for each in answers:
-                if (key := student_key(each.student)) not in foreign:
-                    self.answers[key].append(each)
+                if len(students) > 1 and (each.key, each.column) in own:
+                    whose = f"{each.student}'s answer to {_title(each.column)}"
+                    self._note(each.place, f"{whose} is left out, as they handed in one themselves.")
+                else:
+                    self.answers[each.key].append(each)
         self.names = dict(sorted(self.names.items()))
 
     def enrol(self, roster: Sequence[str]) -> None:

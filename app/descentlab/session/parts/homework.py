@@ -42,6 +42,7 @@ def task_controls(session: Session, assignment: Assignment) -> Parts:
     empty = ["data", "more", "runs", *(region for region, is_kept in needs.items() if not is_kept)]
     viewing = deepcopy(session.viewing)  # a key goes with its control
     viewing.hide = [*viewing.hide.split(), "surface", "runs", *({"method", "eta", "start"} - {*free})]
+    viewing.theory = False  # so that the key for the tabs goes through the task's
     keys = render("regions/keys", **context | {"viewing": viewing, "PLAIN_VIEWS": assignment.views})
     return prefixed("html", **own, **dict.fromkeys(empty, ""), keys=keys)
 
