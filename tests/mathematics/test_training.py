@@ -207,3 +207,8 @@ def test_a_lucky_short_walk_on_huber_is_no_noise_floor():
     where = {"surface": "huber", "start": (-1.93, -0.02), "steps": 100, "seed": 78}
     assert descentlab.run(**where, sigma=3, eta=1.9).outcome == "unfinished"
     assert descentlab.run(**where, sigma=0.05, eta=1).outcome == "noise-floor"
+
+
+def test_in_one_variable_a_product_does_not_read_as_a_difference():
+    (line,) = descentlab.view("step", surface="parabola", start=-2, eta=0.1).findings.rule
+    assert line.replace("{", "").replace("}", "") == "x_1 = (-2) - 0.1 (-2) = (-1.8)"

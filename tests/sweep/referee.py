@@ -327,7 +327,7 @@ def nothing_more(r, *_):
 
 CLAIMS = [
     (
-        r"^((?:Given|From|With [ηβab]|Without) .*?), ((?:it|f − f\*|the loss|that average) .*)\.$",
+        r"^((?:Given|From|With|Without) .*?), ((?:it|f − f\*|the loss|that average) .*)\.$",
         followed,
     ),
     (r"(?:is unfinished after|gets to) .*, with the loss (.*)\.", trend),

@@ -9,6 +9,11 @@ def test_a_slice_of_the_sweep_has_no_false_statement(first):
     assert [line for seed in range(first, first + 20) for line in try_one(seed)[2]] == []
 
 
+@pytest.mark.parametrize("seed", [1063, 1923])
+def test_batches_that_feed_their_own_noise_have_no_floor(seed):
+    assert try_one(seed)[::2] == ("unfinished", [])
+
+
 @pytest.mark.parametrize(
     ("claim", "settings"),
     [

@@ -28,6 +28,7 @@ NOISE_SHARE = 0.75  # of the loss above the bottom, for a run to be at its noise
 _LONGEST_PERIOD = 12
 _FEWEST_CROSSINGS = 12  # of its median, by the loss at 64 glimpses
 _SHORTEST_NOISY_RUN, _SURE_STEPS = 32, 500
+_MOST_ABOVE_FIT = 10
 _LONGEST_QUIET_RUN = 20_000
 
 
@@ -121,6 +122,9 @@ def at_noise_floor(seen: Evidence, among: Mask) -> Task[Mask]:
         remembered = np.maximum(first * recipe.beta2 ** (steps / 2), late.mean(axis=0))
         levelled &= remembered < 10 * recipe.sigma**2 / recipe.batch_at(0)
     levelled &= quiet_loss.max(axis=0) - bottom < (1 - NOISE_SHARE) * now
+    if objective.quadratic and not recipe.sigma:
+        # Batches disagree more the higher the loss is. Far above the best fit's, that feeds itself and has no level.
+        levelled &= now < _MOST_ABOVE_FIT * bottom
     # A short run can linger near the bottom by luck if the slope does not grow with the distance, or the noise does.
     may_wander = (objective.facts.convex and not objective.facts.mu) or recipe.draws_rows(objective.rows)
     if levelled.any() and steps < _SURE_STEPS and may_wander:

@@ -56,7 +56,9 @@ class Explanation:
 def as_tex(value: PerPoint, figures: int = 3) -> str:
     """A number, a column or a matrix."""
     if np.size(value) == 1:
-        value = np.asarray(value).item()
+        if np.ndim(value):  # bracketed like a longer one, or a product with a negative entry would read as a difference
+            return f"({as_tex(np.asarray(value).item(), figures)})"
+        value = float(value)
     else:
         cut = len(value) > _MOST_ENTRIES
         corner = np.reshape(value, (len(value), -1))[: _MOST_ENTRIES - cut, : _MOST_ENTRIES - cut]

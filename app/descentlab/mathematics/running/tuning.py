@@ -30,6 +30,7 @@ ROUNDS = 3
 TRIALS_PER_ROUND = 400
 LONGEST_TRIAL = 20_000  # steps
 BUDGET = 2e10  # array operations; on a costly loss it shortens the trials, alike for every method
+_LARGE_COST = 2_000  # a model of more than two variables that costs more gets a quarter of the trials
 _FIRST_HORIZON = 64
 _HORIZON_GROWTH = 4
 _LONGER, _LONG = 3, 1_000  # a trial is checked by running it so many times longer, and for at least so many steps
@@ -59,7 +60,9 @@ def tune(objective: Objective, recipe: Recipe, start: Point) -> Task[dict[str, f
     if not recipe.method.has_eta:
         return {}
     if not is_tunable(objective, [recipe]):
-        raise BadInput("tune", "These runs are too costly to try 1,200 times. Take fewer steps, or a smaller model.")
+        raise BadInput(
+            "tune", "These runs are too costly to try hundreds of times. Take fewer steps, or a smaller model."
+        )
     recipe, usual = replace(recipe, eta_of_k=None), np.log10(suggested(objective, recipe.method)["eta"])
     if STOPPING_RULES[recipe.stop].looks_back:  # these reward standing still, or overfitting soonest
         recipe = replace(recipe, stop="gradient")
@@ -82,7 +85,8 @@ def _search(
     """`usual` is the logarithm of the suggested η."""
     method = recipe.method
     ranges = {"eta": (usual - 2.5, usual + 2)} | ({"beta": (-3.0, 0.0)} if "beta" in method.settings else {})
-    side = round(TRIALS_PER_ROUND ** (1 / len(ranges)))
+    is_large = objective.dimension > 2 and evaluation_cost(objective) > _LARGE_COST
+    side = round((TRIALS_PER_ROUND / (4 if is_large else 1)) ** (1 / len(ranges)))
     judge, longest = (
         Judge(objective),
         min(recipe.steps, LONGEST_TRIAL, max(_affordable_steps(objective, recipe), _FIRST_HORIZON)),
