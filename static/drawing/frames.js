@@ -16,6 +16,16 @@ export function placed(shape, frame) {
   return new (form === "shading" ? PlacedShading : form === "counter" ? PlacedCounter : PlacedShape)(shape, frame);
 }
 
+/**
+ * Which frame each shape shows. It is undefined if one of them glides, and so must be painted at every moment.
+ * @param {Shape[]} shapes
+ * @param {number} playhead
+ */
+export function framesAt(shapes, playhead) {
+  if (shapes.some(({ brushes }) => brushes.some(({ layer }) => layer === "played" || layer === "head"))) return undefined;
+  return shapes.map(({ steps }) => steps && lastReached(steps, playhead)).join();
+}
+
 class PlacedShading extends PlacedShape {
   #image = document.createElement("canvas");
   #page = -1;

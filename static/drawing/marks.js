@@ -1,6 +1,6 @@
 import { Labels } from "descentlab/drawing/labels.js";
 import { Painter } from "descentlab/drawing/painter.js";
-import { placed } from "descentlab/drawing/frames.js";
+import { framesAt, placed } from "descentlab/drawing/frames.js";
 
 /** @typedef {import("descentlab/drawing/frame.js").Frame} Frame */
 
@@ -10,6 +10,8 @@ export class Marks {
   /** @type {{chart: Chart, still: Painter, moving: Painter, shapes: ReturnType<typeof placed>[], labels: Labels} | null} */
   #laid = null;
   #reached = Infinity;
+  /** @type {string | undefined} */
+  #frames;
 
   /**
    * @param {HTMLElement} host
@@ -43,6 +45,7 @@ export class Marks {
     }
     this.#laid = { chart, still, moving, shapes, labels };
     this.#reached = Infinity;
+    this.#frames = undefined;
   }
 
   /**
@@ -60,6 +63,9 @@ export class Marks {
     this.#reached = playhead;
     for (const shape of shapes) shape.paintPlayed(still, playhead);
 
+    const frames = framesAt(chart.shapes, playhead);
+    if (frames !== undefined && frames === this.#frames) return;
+    this.#frames = frames;
     clear(moving);
     for (const shape of shapes) shape.paintOver(moving, playhead);
     for (const shape of shapes) shape.paintHead(moving, playhead, run);

@@ -19,7 +19,8 @@ BOTH = b"hours,score,result\n1,52,no\n2,55,yes\n3,61,no\n4,70,yes\n"
 @pytest.mark.parametrize(("surface", "data"), FITS)
 def test_every_method_opens_on_a_run_that_descends_in_view(surface, data, standardize):
     for method in METHODS:
-        run = descentlab.run(surface=surface, data=data, standardize=standardize, method=method)
+        undecayed = {"weight_decay": 0} if method == "adamw" else {}  # its usual λ keeps every coefficient within 1/λ
+        run = descentlab.run(surface=surface, data=data, standardize=standardize, method=method, **undecayed)
         assert run.objective.dimension > 2 or run.objective.scale.contains(run.path.T).mean() > 0.9, method
         if data in ("penguins", "houses") and not standardize:  # the valley is too narrow, which is the lesson
             assert run.outcome == ("minimum" if run.stopped_by == "gradient" else "unfinished"), method

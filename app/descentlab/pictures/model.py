@@ -46,9 +46,9 @@ def model_chart(scene: Scene, exact_at: int | None) -> Task[Chart]:
     assert loaded.sample
     assert loaded.fit
     last = max(run.steps for run in scene.runs)
-    kept = frame_steps(last, max(MOST_FRAMES // len(scene.runs) * scene.is_finished, _FEWEST_FRAMES))
+    frames = frame_steps(last, max(MOST_FRAMES // len(scene.runs) * scene.is_finished, _FEWEST_FRAMES))
     ends = [run.steps for run in scene.runs] + [min(exact_at or 0, last)]
-    kept = np.array(sorted({*kept, *ends}))
+    kept = np.array(sorted({*frames, *ends}))
     features = len(loaded.sample.features)
     if features > 2 or (features == 2 and not loaded.sample.labels):
         chart = yield from _against_the_truth(scene, loaded, loaded.fit, kept)

@@ -157,7 +157,7 @@ GLOSSARY = (
     _word("evaluation", "One working-out of the loss or its gradient: a fair measure of what a method costs."),
     _word("standardize", "To rescale a feature to mean 0 and standard deviation 1, which makes the valley rounder."),
     _word("held out", "Kept out of training, to test the model on rows that it has not seen.", "held-out"),
-    _word("hidden layer", "A row of units between a network's inputs and its output. Each bends a weighted sum."),
+    _word("hidden layer", "Units between a network's inputs and its output, each of which bends a weighted sum."),
     _symbol("tanh", "An S-shaped curve from −1 to 1."),
     _symbol("ReLU", "max(0, t): 0 for a negative sum, and the sum itself otherwise."),
     _word("residual", "How far a row's value is from the fitted line."),
