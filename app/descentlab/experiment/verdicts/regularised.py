@@ -9,6 +9,7 @@ from descentlab.mathematics.running.run import Outcome, Run
 from descentlab.mathematics.theory.guarantees.minimisers import squared_distance
 from descentlab.numerals import counted, numeral, told_apart
 
+_SURE_STEPS = 100  # in fewer, chance alone can raise one loss and lower the other
 _BESIDE = 10  # reaches: a quarter of the window
 
 
@@ -53,4 +54,5 @@ def held_out(run: Run) -> tuple[str, ...]:
     said = f"The held-out loss was lowest at step {best:,}, at {lowest}, and ends at {last}."
     overfits = run.held_out_loss[-1] > 1.05 * run.held_out_loss[best] > 0 and run.loss[-1] < run.loss[best]
     is_lasting = (run.held_out_loss[(best + 3 * run.steps) // 4 :] > 1.02 * run.held_out_loss[best]).all()
+    is_lasting &= not run.ends_noisy or run.steps - best >= _SURE_STEPS
     return said, "The training loss has fallen since then: a sign of overfitting." * bool(overfits and is_lasting)
