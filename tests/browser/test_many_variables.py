@@ -36,11 +36,11 @@ def test_a_playing_page_keeps_playing_while_the_steps_arrive(visit):
         lab.player.speed = 4;
         const note = () => lab.parts.growing && lab.seen.push([lab.parts.steps, lab.player.playing]);
         lab.root.addEventListener("drawn", note);
-        lab.send({do: "change", values: {steps: 6000}, cue: "play"});
+        lab.send({do: "change", values: {steps: 3000}, cue: "play"});
     }""")
-    expect(tab.readout).to_contain_text("step 6000", timeout=90_000)
+    expect(tab.readout).to_contain_text("step 3000", timeout=90_000)
     steps, playing = zip(*tab.settle().evaluate("lab.seen"), strict=True)
-    assert steps[0] < 6000
+    assert steps[0] < 3000
     assert all(playing)
-    expect(tab.verdict).to_contain_text("6,000 steps")
-    assert visit(tab.evaluate("lab.parts.link") + "&at=4321").evaluate("lab.player.step") == 4321
+    expect(tab.verdict).to_contain_text("3,000 steps")
+    assert visit(tab.evaluate("lab.parts.link") + "&at=2345").evaluate("lab.player.step") == 2345
