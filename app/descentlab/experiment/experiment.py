@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -39,6 +40,7 @@ from descentlab.mathematics.running.tuning import tune
 from descentlab.numerals import coordinates, counted
 from descentlab.problems import BadInput, collecting, quoted
 from descentlab.tasks.pausable import Task, share
+from descentlab.tasks.session_cache import AsJob, alone
 
 _MOST_ALWAYS_STATED = 8  # numbers of a start
 OF_THE_PICTURE = ("window", "slice", "slice_from")
@@ -255,7 +257,7 @@ class Experiment(Shared):
             runs.append((yield from share(descend(self.objective, recipe, start), index, len(self.runs))))
         return runs
 
-    def tune(self) -> Task[None]:
+    def tune(self, as_job: AsJob = alone) -> Task[None]:
         """Give every run the best η and β that the same search finds. Nothing changes until all are found."""
         if self.objective.quadratic and not self.objective.quadratic.bounded_below:
             raise BadInput("tune", "This surface has no lowest point, so no step size is best. Pick another surface.")
@@ -264,7 +266,8 @@ class Experiment(Shared):
         found = []
         for index, (recipe, start) in enumerate(zip(self.recipes(), self.starts(), strict=True)):
             objective = with_home(self.objective, self.objective.home or self.objective.scale, start)
-            found.append((yield from share(tune(objective, recipe, start), index, len(self.runs))))
+            search = as_job(partial(tune, objective, recipe, start))
+            found.append((yield from share(search, index, len(self.runs))))
         if not any(run.method.has_eta for run in self.runs) and not any(found):
             raise BadInput("tune", "There is no η here to tune.")
         if not any(found):

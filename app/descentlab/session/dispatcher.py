@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from functools import partial
 from time import perf_counter
 from typing import Any, cast
@@ -14,6 +14,7 @@ from descentlab.session.messages import Action, Parts, Request, conforms
 from descentlab.session.parts.page import WAIT_FOR_REST, control_parts, picture_parts
 from descentlab.session.scheduler import Pace, time_slice
 from descentlab.session.session import Session
+from descentlab.tasks.pausable import Waiting
 
 # The browser sends its next move once it has an answer, and that cancels this work. So the answer waits for the runs
 # if they take little time, or a drag would show nothing until the pointer rests.
@@ -35,7 +36,7 @@ class Dispatcher:
         self._once: Parts = {}  # sent with the next message and not remembered
         self._due = 0.0  # when the next message must leave
         self._progress: float | None = None
-        self._pause = 0.0  # seconds to let pass before the work goes on
+        self._pause: Callable[[], Awaitable[object]] | None = None  # to await before the work goes on
         self._task: asyncio.Task[None] | None = None
         self._waits: set[asyncio.Task[Any] | None] = set()  # actions that wait for a worker
         self._background: Iterator[float] | None = None  # an action's own long work, such as tuning
@@ -70,6 +71,8 @@ class Dispatcher:
     def end(self) -> None:
         for task in filter(None, (self._task, *self._waits)):
             task.cancel()
+        self._task, self._waits, self._background = None, set(), None  # a cancelled task holds on to its work
+        self.session.drop_work()
 
     def update(self, actions: list[Action], once: Parts) -> None:
         """Drop the work under way, do the actions, and send whatever has changed."""
@@ -81,8 +84,7 @@ class Dispatcher:
         finished = self._advance(work, self.pace.at_once_seconds)
         if finished or perf_counter() > self._due:
             self._report()
-        if not finished:
-            self._task = asyncio.ensure_future(self._finish(work))
+        self._task = None if finished else asyncio.ensure_future(self._finish(work))
 
     def _work(self, actions: list[Action]) -> Iterator[float | Parts]:
         session, under_way = self.session, self._background
@@ -138,10 +140,10 @@ class Dispatcher:
 
     def _advance(self, work: Iterator[float | Parts], seconds: float) -> bool:
         deadline = perf_counter() + seconds
-        self._progress, self._pause = self._progress or 0.0, 0.0
+        self._progress, self._pause = self._progress or 0.0, None
         for item in work:
             if item is WAIT_FOR_REST:
-                self._due, self._pause = 0.0, _REST_SECONDS
+                self._due, self._pause = 0.0, partial(asyncio.sleep, _REST_SECONDS)
                 return False
             if isinstance(item, dict):
                 self._unsent |= item
@@ -149,6 +151,9 @@ class Dispatcher:
                     self._due = min(self._due, perf_counter() + _GRACE_SECONDS)
             else:
                 self._progress = float(item)
+                if isinstance(item, Waiting):
+                    self._due, self._pause = 0.0 if self._unsent or self._once else self._due, item.news
+                    return False
                 if perf_counter() > deadline:
                     return False
         self._progress = None
@@ -158,7 +163,7 @@ class Dispatcher:
         finished = False
         while not finished:
             if self._pause:
-                await asyncio.sleep(self._pause)
+                await self._pause()
             async with time_slice(self.pace):
                 finished = self._advance(work, self.pace.slice_seconds)
                 if finished or perf_counter() > self._due:

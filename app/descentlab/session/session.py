@@ -1,6 +1,6 @@
 """One visitor's state, and the pictures and words that follow from it."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Generator, Mapping
 from dataclasses import replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Protocol
@@ -12,6 +12,7 @@ from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_link
 from descentlab.mathematics.losses.from_formula import TYPED
+from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.losses.plane import Plane, Slice
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import Run
@@ -25,11 +26,12 @@ from descentlab.session.history import Change, History, Moment
 from descentlab.session.messages import Cue
 from descentlab.session.streaming import Stream
 from descentlab.tasks.pausable import T, Task
-from descentlab.tasks.session_cache import SessionCache
+from descentlab.tasks.session_cache import Item, SessionCache
 
-if TYPE_CHECKING:  # these are imported with the first task
+if TYPE_CHECKING:  # these are imported with the first task, or by a server
     from descentlab.experiment.homework.assignment import Assignment
     from descentlab.session.answers import Answers, Homework
+    from descentlab.session.jobs.board import Jobs
 
 _LARGE_PATH = 1_000_000  # bytes
 PLAIN_VIEWS = ("loss", "table")  # the other tabs come with theory
@@ -48,8 +50,13 @@ async def in_place(function: Callable[..., T], *arguments: Any) -> T:
 
 class Session:
     def __init__(
-        self, experiment: Experiment | None = None, in_worker: Worker = in_place, has_matplotlib: bool = True
+        self,
+        experiment: Experiment | None = None,
+        in_worker: Worker = in_place,
+        has_matplotlib: bool = True,
+        jobs: "Jobs | None" = None,
     ) -> None:
+        self.jobs = jobs  # those of all of a server's visitors
         self.in_worker = in_worker
         self.has_matplotlib = has_matplotlib
         self.experiment = experiment or Experiment(MOST_STEPS_ON_PAGE)
@@ -68,7 +75,23 @@ class Session:
         self.charts: dict[str, Chart] = {}  # those on screen, by slot
         self.arriving = bytearray()  # an upload, as its pieces come in
         self.is_exporting = False
-        self.cache = SessionCache()
+        self.cache = SessionCache(self.as_job)
+
+    @property
+    def runs_own_code(self) -> bool:
+        """As in a notebook, whose functions no worker can reach."""
+        return self.experiment.surface == OWN or any(run.method.is_own for run in self.experiment.runs)
+
+    def as_job(
+        self, work: Callable[[], Generator[Item, None, T]], key: object = None, has_drafts: bool = False
+    ) -> Generator[Item, None, T]:
+        if not self.jobs or self.runs_own_code:
+            return work()
+        return self.jobs.follow(work, key, has_drafts, id(self), is_private=self.experiment.loaded.shows_own)
+
+    def drop_work(self) -> None:
+        self.cache.clear()
+        self._latest_stream = Stream()
 
     @property
     def selected(self) -> int:

@@ -1,7 +1,7 @@
 """Computations that pause, so that one thread can serve many visitors."""
 
-from collections.abc import Callable, Generator
-from typing import Any, TypeAlias, TypeVar
+from collections.abc import Awaitable, Callable, Generator, Iterator
+from typing import Any, Self, TypeAlias, TypeVar
 
 T = TypeVar("T")
 
@@ -13,6 +13,18 @@ The caller shows progress, serves other visitors in the pauses, and cancels by n
 
 
 PAUSE_SECONDS = 0.002  # how long work runs between pauses; results never depend on it
+
+
+class Waiting(float):
+    """The progress of work that goes on in another process. Resuming is of no use until `news` has been awaited."""
+
+    news: Callable[[], Awaitable[object]]
+
+    @classmethod
+    def at(cls, fraction: float, news: Callable[[], Awaitable[object]]) -> Self:
+        waiting = cls(fraction)
+        waiting.news = news
+        return waiting
 
 
 def finish(work: Generator[Any, None, T], watch: Callable[[Any], object] = lambda progress: None) -> T:
@@ -33,4 +45,10 @@ def share(work: Task[T], index: int, count: int) -> Task[T]:
         except StopIteration as done:
             result: T = done.value
             return result
-        yield (index + fraction) / count
+        whole = (index + fraction) / count
+        yield Waiting.at(whole, fraction.news) if isinstance(fraction, Waiting) else whole
+
+
+def then_result(work: Generator[float | T, None, T]) -> Iterator[float | T]:
+    """Its progress and its drafts, and last its result."""
+    yield (yield from work)

@@ -1,10 +1,31 @@
 """One visitor's latest results. Work outlives the request that began it, so a pan or a drag does not restart it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from dataclasses import dataclass
-from typing import Any, cast
+from typing import Any, Protocol, TypeVar, cast
 
 from descentlab.tasks.pausable import T, Task
+
+Item = TypeVar("Item")
+
+
+class AsJob(Protocol):
+    """Does the task that `work()` begins. A server does it once for all who ask, and perhaps in another process.
+
+    `work` is a `partial` of a module's own function, and nobody may change what it yields or returns. Other work needs
+    a `key` that holds all that decides it, and stays in this process. Work that `has_drafts` yields them between its
+    progress, and a visitor who is slow to resume may skip some.
+    """
+
+    def __call__(
+        self, work: Callable[[], Generator[Item, None, T]], key: object = None, has_drafts: bool = False
+    ) -> Generator[Item, None, T]: ...
+
+
+def alone(
+    work: Callable[[], Generator[Item, None, T]], key: object = None, has_drafts: bool = False
+) -> Generator[Item, None, T]:
+    return work()
 
 
 @dataclass
@@ -17,8 +38,12 @@ class _Kept:
 class SessionCache:
     """Under each name it keeps the work for the latest inputs only."""
 
-    def __init__(self) -> None:
+    def __init__(self, as_job: AsJob = alone) -> None:
+        self.as_job = as_job
         self._kept: dict[str, _Kept] = {}
+
+    def clear(self) -> None:
+        self._kept = {}
 
     def drafts(self, name: str, inputs: object, begin: Callable[[], Iterator[float | T]]) -> Iterator[float | T]:
         """The latest result, then whatever progress and better results the work has still to yield."""

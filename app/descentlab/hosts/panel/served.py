@@ -17,6 +17,7 @@ from bokeh.models import Spacer
 
 from descentlab.hosts.panel.bokeh_plots import blank_plots
 from descentlab.hosts.panel.transport import PAGE, _avoid_delays
+from descentlab.hosts.panel.upkeep import JOBS, watch
 from descentlab.hosts.panel.workers import in_worker
 from descentlab.pictures.browser_files import import_map
 from descentlab.pictures.charts.packing import pack, pack_as_text
@@ -61,12 +62,13 @@ def _connected(document: Document) -> Dispatcher:
 
     def receive(text: Any) -> None:
         async def answer() -> None:
+            watch(dispatcher, document)
             await _avoid_delays(document)
             dispatcher.answer(request_in(text))
 
         document.add_next_tick_callback(answer)
 
-    dispatcher = Dispatcher(Session(None, in_worker), send)
+    dispatcher = Dispatcher(Session(None, in_worker, jobs=JOBS), send)
     document.on_message(MESSAGE_TYPE, receive)
     document.on_session_destroyed(lambda context: dispatcher.end())
     return dispatcher

@@ -44,6 +44,7 @@ def start(listening: Listening, processes: int, announce: Callable[[], None]) ->
         title="Descent Lab",
         location=False,
         compress_response=True,
+        check_unused_sessions_milliseconds=2000,  # a session goes 15 seconds after its tab, not up to 32
         extra_patterns=[(ROUTE, BokehScript)],
         include_cookies=[],  # Bokeh would copy them all into the page, even HttpOnly ones
         include_headers=[],

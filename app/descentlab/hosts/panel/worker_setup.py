@@ -7,10 +7,10 @@ import threading
 from multiprocessing import parent_process
 
 
-def set_up_worker() -> None:
+def set_up_worker(niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl+C reaches the workers too, and each would print a traceback
     if sys.platform != "win32":
-        os.nice(10)
+        os.nice(niceness)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 
 

@@ -1,8 +1,9 @@
 """Maps over settings and over starts. A click on a cell makes that cell's run."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,10 +20,12 @@ from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.curve import curve
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.views.map_colors import Key, paint
-from descentlab.tasks.pausable import finish, share
+from descentlab.tasks.pausable import finish, share, then_result
+from descentlab.tasks.session_cache import AsJob
 
 _LABELS = {"eta": "learning rate η", "beta": "momentum β"}
 _MOST_RINGS = 8
+_Painted: TypeAlias = tuple[Map, Raster, Key]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,7 +63,7 @@ def draw(scene: Scene) -> DrawingTask:
         name, where = "settings map", tuple(scene.run.path[0].tolist())
         recipe = replace(recipe, eta=1.0, beta=0.0, eta_of_k=None)
     inputs = objective, recipe, where, theme
-    for item in scene.cache.drafts(name, inputs, lambda: _findings(objective, recipe, where, theme)):
+    for item in scene.cache.drafts(name, inputs, partial(_findings, *inputs, scene.cache.as_job)):
         if not isinstance(item, Findings):
             yield item
         elif item.map.final:
@@ -70,19 +73,31 @@ def draw(scene: Scene) -> DrawingTask:
     raise AssertionError("A survey ends with its final map.")
 
 
-def _findings(objective: Objective, recipe: Recipe, where: Box | Point, theme: str) -> Iterator[float | Findings]:
+def _findings(
+    objective: Objective, recipe: Recipe, where: Box | Point, theme: str, as_job: AsJob
+) -> Iterator[float | Findings]:
     if isinstance(where, Box):
-        exact, maps = None, survey(objective, recipe, objective.start, start_spans(where))
+        exact, start, spans = None, objective.start, start_spans(where)
     else:
-        exact, maps = stability(objective, recipe), survey(objective, recipe, where, settings_spans(objective, recipe))
+        exact, start, spans = stability(objective, recipe), where, settings_spans(objective, recipe)
     spared = not isinstance(where, Box) and misses_the_steepest(objective, recipe, where)
+    for item in then_result(as_job(partial(_painted, objective, recipe, start, spans, theme), has_drafts=True)):
+        yield Findings(item[0], exact, item[1], item[2], spared) if isinstance(item, tuple) else item
+
+
+def _painted(
+    objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span, ...], theme: str
+) -> Generator[float | _Painted, None, _Painted]:
     progress = 0.0
-    for item in maps:
+    for item in survey(objective, recipe, start, spans):
         if isinstance(item, Map):
             raster, key = yield from share(paint(item, theme), int(99 * progress), 100)
-            yield Findings(item, exact, raster, key, spared)
+            if item.final:
+                return item, raster, key
+            yield item, raster, key
         else:
             yield (progress := float(item))
+    raise AssertionError("A survey ends with its final map.")
 
 
 def _view(scene: Scene, findings: Findings) -> DrawnView:

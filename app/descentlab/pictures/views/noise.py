@@ -24,6 +24,7 @@ from descentlab.pictures.progress import run_track
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.views.noise_setups import add_noise, setups
 from descentlab.tasks.pausable import Task, share
+from descentlab.tasks.session_cache import AsJob
 
 _MOST_DOTS, _MOST_CLOUD_POINTS = 1000, 120_000  # at one step and over all steps, for all runs together; 8 bytes each
 _DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first loss: how far the axis may stretch
@@ -117,7 +118,7 @@ def draw(scene: Scene) -> DrawingTask:
     studies = []
     for position, index in enumerate(noisy):
         inputs = index, scene.runs[index], scene.viewing.seeds, BUDGET / len(noisy)
-        work = scene.cache.result(f"noise {position}", inputs, partial(_study, *inputs))
+        work = scene.cache.result(f"noise {position}", inputs, partial(_study, *inputs, scene.cache.as_job))
         studies.append((yield from share(work, position, len(noisy))))
     selected = next((study for study in studies if study.index == scene.selected), None)
     findings = Findings(
@@ -128,13 +129,13 @@ def draw(scene: Scene) -> DrawingTask:
     return DrawnView([_chart(scene, studies)], findings, [_cloud(scene, study, len(studies)) for study in studies])
 
 
-def _study(index: int, run: Run, seeds: int, budget: float) -> Task[Study]:
+def _study(index: int, run: Run, seeds: int, budget: float, as_job: AsJob) -> Task[Study]:
     bounds, unmet = examine(run)
     bound = next((each for each in bounds if each.on_the_mean), None)
     holds = yield from properties(run.objective)
     reasons = (obstacle(holds, each.hypothesis, each.reason) for each in unmet if each.theorem.on_the_mean)
     why_no_bound = None if bound else next(reasons, "the theorem is about plain SGD")
-    found = yield from ensemble(run, seeds, budget)
+    found = yield from as_job(partial(ensemble, run, seeds, budget))
     early = unsettled(run, int(found.steps[-1]))
     remedy = next((each.remedy for each in unmet if each.theorem.on_the_mean), None)
     return Study(

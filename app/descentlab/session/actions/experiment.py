@@ -183,4 +183,4 @@ def remove_run(session: Session, index: int) -> None:
 @action
 def tune(session: Session) -> Task[None]:
     session.change({})
-    return session.experiment.tune()
+    return session.experiment.tune(session.as_job)

@@ -1,13 +1,14 @@
 """Taking an experiment away."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
-from descentlab.mathematics.losses.own_function import OWN
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
 from descentlab.session.messages import Parts
 from descentlab.session.session import Session
+from descentlab.tasks.pausable import finish
 
 
 @action
@@ -30,12 +31,16 @@ async def export(session: Session, kind: str, **layout: Any) -> Parts:
         return {"command": {"text": text, "advice": advice}}
     session.is_exporting = True
     try:
-        # In a notebook, whose functions no worker can reach.
-        if experiment.surface == OWN or any(run.method.is_own for run in experiment.runs):
-            content, caveats = await asyncio.to_thread(downloads.download, experiment.copy(), looks, kind)
+        if session.runs_own_code:
+            content, caveats = await asyncio.to_thread(finish, downloads.download(experiment.copy(), looks, kind))
         else:
-            settings = experiment.stated(), experiment.loaded.sample
-            content, caveats = await session.in_worker(downloads.download_stated, *settings, looks, kind, is_still)
+            rows = experiment.loaded.sample if (is_private := experiment.loaded.shows_own) else None
+            work = partial(downloads.download_stated, experiment.stated(), rows, looks, kind, is_still)
+            content, caveats = await (
+                session.jobs.result(work, id(session), is_private, downloads.is_light(session.runs, kind))
+                if session.jobs
+                else session.in_worker(downloads.whole, work)
+            )
     finally:
         session.is_exporting = False
     return {"download": {"name": name, "content": content, "caveats": caveats, "isStill": is_still}}
