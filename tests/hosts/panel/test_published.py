@@ -6,8 +6,8 @@ import numpy as np
 from bokeh.document import Document
 
 import descentlab
+from descentlab.hosts.panel.embedded import EmbeddedPage
 from descentlab.hosts.panel.published import without_rows
-from descentlab.hosts.panel.transport import Transport
 from descentlab.pictures.charts.chart import Dots
 
 TABLE = {"hours": [4.0, 1.234567, 2.5], "score": [70.5, 52.25, 61.765432]}
@@ -31,7 +31,7 @@ def test_rows_are_not_saved_but_reach_every_page_that_opens_with_a_kernel(monkey
         while "chart:fit" not in shown:
             await asyncio.sleep(0)
 
-    monkeypatch.setattr(Transport, "send", lambda _, parts: shown.update(parts))
+    monkeypatch.setattr(EmbeddedPage, "send", lambda _, parts: shown.update(parts))
     for _ in ("first", "reloaded"):
         shown = {}
         asyncio.run(asyncio.wait_for(open_page(), 30))

@@ -18,8 +18,8 @@ from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SHARED
 from descentlab.experiment.settings.parameter_types import Choice, Real, Setting, Switch, Whole
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
+from descentlab.hosts.panel.embedded import EmbeddedPage
 from descentlab.hosts.panel.published import load_panel, with_picture
-from descentlab.hosts.panel.transport import EmbeddedPage
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.pictures.exports import files_among
 from descentlab.problems import BadInput

@@ -4,9 +4,7 @@ Its messages go straight over the Bokeh session. A Panel component would have th
 Bokeh's widgets, which double the download and show nothing here.
 """
 
-import json
 import re
-from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -16,7 +14,7 @@ from bokeh.document.events import MessageSentEvent
 from bokeh.models import Spacer
 
 from descentlab.hosts.panel.bokeh_plots import blank_plots
-from descentlab.hosts.panel.transport import PAGE, _avoid_delays
+from descentlab.hosts.panel.connection import PAGE, received
 from descentlab.hosts.panel.upkeep import JOBS, watch
 from descentlab.hosts.panel.workers import in_worker
 from descentlab.pictures.browser_files import import_map
@@ -63,8 +61,7 @@ def _connected(document: Document) -> Dispatcher:
     def receive(text: Any) -> None:
         async def answer() -> None:
             watch(dispatcher, document)
-            await _avoid_delays(document)
-            dispatcher.answer(request_in(text))
+            dispatcher.answer(await received(text, document))
 
         document.add_next_tick_callback(answer)
 
@@ -72,11 +69,6 @@ def _connected(document: Document) -> Dispatcher:
     document.on_message(MESSAGE_TYPE, receive)
     document.on_session_destroyed(lambda context: dispatcher.end())
     return dispatcher
-
-
-def request_in(text: Any) -> Any:
-    with suppress(TypeError, ValueError):  # the dispatcher answers what is no request with a message
-        return json.loads(text)
 
 
 @cache
