@@ -52,7 +52,7 @@ def _load(folder: Path) -> None:
             if path not in tables or _is_surface(tables[path]):  # a file that cannot be read may be either
                 faulty_surfaces.add(name_in_links(path.name))
 
-    for path in _files_in(folder):
+    for path in files_in(folder):
         with noting_faults(path):
             if path.suffix.lower() != ".toml":
                 raise Faults([BadInput("name", "An editor has added .txt to it. Rename it to end in .toml.")])
@@ -74,7 +74,7 @@ def _load(folder: Path) -> None:
         raise BadInput("folder", "\n  ".join(["Mend these files, then start again.", *faults]))
 
 
-def _files_in(folder: Path) -> list[Path]:
+def files_in(folder: Path) -> list[Path]:
     if not folder.is_dir():
         raise BadInput("folder", f"There is no folder {quoted(folder.name)}. Give the one that holds your .toml files.")
     paths = [path for name in _SUBFOLDERS for path in sorted((folder / name).glob("[!.]*"))]

@@ -28,7 +28,7 @@ def _loaded(name: str) -> click.Command:
     module = import_module(f"{__name__}.{_MODULES[name]}")
     gc.freeze()
     gc.enable()
-    [found] = (each for each in vars(module).values() if isinstance(each, click.Command))
+    [found] = (each for each in vars(module).values() if isinstance(each, click.Command) and each.name == name)
     return found
 
 

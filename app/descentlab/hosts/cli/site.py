@@ -1,9 +1,12 @@
 """`descent-lab site`."""
 
+import os
 from pathlib import Path
 
 import click
 
+from descentlab.experiment.course.folder import VARIABLE, use_folder
+from descentlab.hosts.cli.check import report_doubtful_tasks
 from descentlab.problems import BadInput, quoted
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -20,6 +23,10 @@ def site(out: Path, course: Path | None, runtime: Path | None) -> None:
     """
     from descentlab.hosts.site.build import build  # which loads Bokeh
 
+    os.environ.pop(VARIABLE, None)  # nothing is published that was not asked for
+    if course:
+        use_folder(course)
+        report_doubtful_tasks()
     try:
         size = build(out, course, runtime, lambda words: click.echo(words, err=True))
     except OSError as error:

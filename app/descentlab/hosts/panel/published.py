@@ -13,7 +13,7 @@ from markupsafe import Markup
 from descentlab.experiment.data import Upload
 from descentlab.experiment.results import results_of
 from descentlab.pictures.exports.formats import KINDS
-from descentlab.pictures.exports.subject import Subject, _as_seen
+from descentlab.pictures.exports.subject import Subject, as_seen
 from descentlab.session.actions.data import table_in_controls
 from descentlab.session.messages import Parts
 from descentlab.session.session import Session
@@ -54,7 +54,7 @@ def without_rows(parts: Parts, session: Session) -> Parts:
         return parts
     given, safe = cast(dict[str, Any], parts), dict[str, Any](_IN_PLACE_OF_ROWS)
     if fit := given.get("chart:fit"):
-        safe["chart:fit"] = replace(fit, marks=[_as_seen(mark) for mark in fit.marks])
+        safe["chart:fit"] = replace(fit, marks=[as_seen(mark) for mark in fit.marks])
     return cast(Parts, given | safe)
 
 

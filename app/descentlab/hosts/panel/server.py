@@ -4,7 +4,9 @@ import asyncio
 import gc
 import signal
 from collections.abc import Callable
+from functools import partial
 from multiprocessing import Pipe, active_children
+from typing import Any
 
 from bokeh.application.handlers import FunctionHandler
 from panel.io.application import Application
@@ -34,8 +36,10 @@ def start(listening: Listening, processes: int, announce: Callable[[], None]) ->
     watched, held = Pipe(duplex=False)
     if processes > 1:
         _on_stop_signal(held.close)
+    # Given a function, Panel would want a component from it.
+    page: Any = Application(FunctionHandler(partial(serve_page, shared_url=next(iter(listening.shared_urls), None))))
     server = get_server(  # forks, and returns only in the children
-        {"app": Application(FunctionHandler(lambda document: serve_page(document, *listening.shared_urls[:1])))},
+        {"app": page},
         port=listening.port,
         address=listening.interface,
         prefix=listening.prefix,

@@ -1,13 +1,12 @@
 """Writing the site's folder."""
 
 import json
-import os
 import re
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from descentlab.experiment.course.folder import VARIABLE, _files_in, use_folder
+from descentlab.experiment.course.folder import VARIABLE, files_in
 from descentlab.hosts.site import downloads
 from descentlab.hosts.site.archives import archives
 from descentlab.hosts.site.file_system import lay_out, precompile
@@ -21,14 +20,12 @@ _NAMED_BY_HASH = re.compile(r"[a-z]+-[0-9a-f]{16}\.[a-z]+")
 
 
 def build(out: Path, course: Path | None, runtime: Path | None, say: Callable[[str], None]) -> int:
-    """Returns the site's size in bytes. Nothing is written until all of it is made."""
+    """Returns the site's size in bytes. The course must be loaded. Nothing is written until all is made."""
     _check_is_ours(out)
-    os.environ.pop(VARIABLE, None)  # nothing is published that was not asked for
     course_files = {}
     if course:
-        use_folder(course)
         course_files = {
-            f"{_COURSE}/{path.relative_to(course).as_posix()}": path.read_bytes() for path in _files_in(course)
+            f"{_COURSE}/{path.relative_to(course).as_posix()}": path.read_bytes() for path in files_in(course)
         }
     runtime, wheels = downloads.runtime(runtime, say), downloads.wheels(say)
     with TemporaryDirectory() as scratch:

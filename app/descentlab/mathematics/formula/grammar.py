@@ -1,8 +1,10 @@
 """The grammar, and the tree that it gives."""
 
+import sys
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
 import lark
@@ -42,11 +44,13 @@ simples:   simple+
 
 %declare NUMBER NAME FUNCTION SIGN TIMES DIVIDE POWER ROOT FRAC COMMA OPEN CLOSE OPEN_BAR CLOSE_BAR
 """
+PARSER_TABLES = Path(__file__).parent / "__pycache__" / f"grammar.{sys.implementation.cache_tag}.lark"
 
 
 @cache
 def _parser() -> lark.Lark:
-    return lark.Lark(_GRAMMAR, start="sum", parser="lalr", lexer="basic")
+    """Its tables take a fifth of a short command's time, so Lark keeps them beside this file's bytecode, if it can."""
+    return lark.Lark(_GRAMMAR, start="sum", parser="lalr", lexer="basic", cache=str(PARSER_TABLES))
 
 
 @lru_cache(maxsize=256)

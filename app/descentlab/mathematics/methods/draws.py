@@ -18,7 +18,7 @@ _DRAWS_AT_ONCE = 256  # for each seed; the stream does not depend on it
 _NOISE, _ROWS = 0, 1
 
 
-def _streams(seed: PerPoint, purpose: int) -> list[np.random.RandomState]:
+def _streams(seed: PerPoint, purpose: int) -> "list[np.random.RandomState]":  # quoted, since it is slow to import
     return [np.random.RandomState(np.random.PCG64([int(each), purpose])) for each in np.ravel(seed)]
 
 

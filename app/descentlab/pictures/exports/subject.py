@@ -166,7 +166,7 @@ class Subject:
     def _fit(self) -> Chart | None:
         fit = None if self._of_other_surfaces else finish(fit_picture(self.scene, self.viewing.at))
         if fit and self.has_own_table and not self.layout.rows:
-            fit = replace(fit, marks=[_as_seen(mark) for mark in fit.marks])
+            fit = replace(fit, marks=[as_seen(mark) for mark in fit.marks])
         return fit
 
     @cached_property
@@ -298,7 +298,7 @@ def _spelled(names: tuple[str, ...], point: Array) -> str:
     return ", ".join(f"{name} = {numeral(value, 4)}" for name, value in zip(names, point, strict=True))
 
 
-def _as_seen(mark: Mark) -> Mark:
+def as_seen(mark: Mark) -> Mark:
     """Rows as dots give away no more than the eye gets: neither their last digits nor their order."""
     if not (isinstance(mark, Dots | Flipbook) and mark.radius):
         return mark

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from descentlab.experiment.course.lessons import lessons
 from descentlab.hosts.site.in_browser.worker import TEMPLATE_CACHE, new_dispatcher
+from descentlab.mathematics.formula.grammar import PARSER_TABLES
 from descentlab.pictures.charts.packing import pack
 from descentlab.session.actions.experiment import place_start
 from descentlab.session.parts.markup import TEMPLATES
@@ -16,6 +17,7 @@ _USUAL_LINKS = ("", "?theory=true", "?formula=x^4+y^2&sigma=1", "?surface=line-f
 
 def precompile(library: str) -> None:
     TEMPLATE_CACHE.mkdir()
+    PARSER_TABLES.parent.mkdir(exist_ok=True)
     dispatcher = new_dispatcher(lambda text, block: None)
     for name in TEMPLATES.list_templates(["html"]):
         TEMPLATES.get_template(name)
