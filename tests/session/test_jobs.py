@@ -19,12 +19,14 @@ from descentlab.mathematics.losses import from_formula
 from descentlab.mathematics.running.single import descend
 from descentlab.pictures.charts.chart import Raster
 from descentlab.problems import BadInput
+from descentlab.session import streaming
 from descentlab.session.dispatcher import Dispatcher
 from descentlab.session.jobs import board, in_worker, kept
 from descentlab.session.jobs.by_value import as_bytes, fingerprint, size_of
 from descentlab.session.scheduler import Pace
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import finish
+from descentlab.tasks.session_cache import SessionCache
 
 MAP = {"formula": "x^2+3y^2", "method": "momentum", "steps": 40, "view": "maps"}
 TABLE = "u,v~0,1~1,3~2,5.5~3,7"
@@ -99,9 +101,11 @@ def run(coroutine):
 def whatever_the_machines_speed(monkeypatch):
     monkeypatch.setattr(board, "HEAD_START_SECONDS", 0)
     monkeypatch.setattr(board, "FIRST_DRAFT_SECONDS", 1e9)
+    monkeypatch.setattr(board, "SHORT_SECONDS", 0)
     monkeypatch.setattr(board, "WORTH_KEEPING_SECONDS", 0)
     monkeypatch.setattr(board, "STRETCH_SECONDS", 0)
     monkeypatch.setattr(board, "PATIENCE_SECONDS", 1e9)
+    monkeypatch.setattr(streaming, "FIRST_SECONDS", 1e9)
     monkeypatch.setattr(Dispatcher.__init__, "__defaults__", (Pace(at_once_seconds=0, slice_seconds=0),))
 
 
@@ -124,6 +128,9 @@ def count(monkeypatch):
         ({"surface": "ellipse", "kappa": 7.5, "view": "maps", "map": "starts"}, {}, "pictures.views.maps.survey"),
         ({"formula": "x^2+3y^2", "method": "momentum"}, {"do": "tune"}, "mathematics.running.tuning._search"),
         ({"surface": "line-fit"}, {"do": "export", "kind": "csv"}, "pictures.exports.downloads.results_of"),
+        ({"formula": "x^2+3y^2"}, {}, "session.streaming._descending"),
+        ({"surface": "neural-net", "steps": 30}, {}, "pictures.slicing._fitted"),
+        ({"surface": "neural-net", "steps": 30}, {}, "pictures.fit.model_chart"),
         ({"method": "sgd", "view": "noise", "seeds": 50}, {}, "mathematics.theory.studies.ensemble._member_cost"),
     ],
 )
@@ -189,6 +196,16 @@ def test_a_pan_does_not_restart_a_map_and_light_requests_pass_the_queue():
     run(lecture())
 
 
+def test_a_short_task_does_not_wait_behind_long_ones(monkeypatch):
+    async def lecture():
+        await waiting_crowd(hall := Hall(), MAP)
+        monkeypatch.setattr(board, "SHORT_SECONDS", 1e9)
+        await together(hall.visitors({"method": "sgd", "view": "noise", "seeds": 50}))
+        assert not hall.calls
+
+    run(lecture())
+
+
 @pytest.mark.parametrize("how", ["leaves", "changes the map", "opens another view"])
 def test_work_that_nobody_waits_for_is_dropped_whether_begun_or_queued(monkeypatch, how):
     async def lecture():
@@ -235,6 +252,16 @@ def test_an_own_table_is_neither_shared_nor_kept(count):
     gc.collect()
     assert (len(maps), len(files)) == (2, 2)
     assert [each() for each in rows] == [None, None]
+
+
+def test_two_who_resume_one_visitors_work_both_get_its_result():
+    def work():
+        yield 0.5
+        return "done"
+
+    cache = SessionCache()
+    next(first := cache.result("work", 1, work))
+    assert finish(cache.result("work", 1, work)) == finish(first) == "done"
 
 
 def refused():

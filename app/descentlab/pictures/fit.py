@@ -1,11 +1,13 @@
 """The data, and the model at the playhead. A line on one feature is drawn here, and any other model in `model`."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
 
 from descentlab.experiment.catalogue import LoadedSurface
 from descentlab.experiment.fitted import best_fit, penalty
+from descentlab.experiment.settings.viewing import Viewing
 from descentlab.mathematics.arrays import Array, Integers
 from descentlab.mathematics.losses.fits import probability
 from descentlab.mathematics.running.run import Run
@@ -31,8 +33,16 @@ def fit_picture(scene: Scene, exact_at: int | None = None) -> Task[Chart | None]
         return None
     looks = [*map(scene.look_of, range(len(scene.runs)))]
     inputs = *scene.runs, scene.selected, loaded.sample, looks, exact_at
-    draw = partial(model_chart, scene, exact_at) if model_leads(loaded) else partial(_chart, scene)
-    return (yield from scene.cache.result("fit", inputs, draw))
+    if model_leads(loaded):
+        return (yield from scene.cache.shared("fit", inputs, partial(_model_chart, scene, exact_at)))
+    return (yield from scene.cache.result("fit", inputs, partial(_chart, scene)))
+
+
+def _model_chart(scene: Scene, exact_at: int | None) -> Task[Chart]:
+    """Others may go on with it after this visitor has changed the experiment."""
+    return model_chart(
+        replace(scene, experiment=scene.experiment.copy(), viewing=Viewing(run=scene.selected + 1)), exact_at
+    )
 
 
 def model_leads(loaded: LoadedSurface) -> bool:

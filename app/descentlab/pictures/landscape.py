@@ -98,8 +98,8 @@ def _contours(scene: Scene, shown: Window, covers: Window) -> Task[Contours]:
     """Once begun, the proper ones go on from request to request, and once made they are never rough again."""
     inputs = scene.objective, scene.plane, shown, covers
     if _lacks_contours(scene):
-        return (yield from scene.cache.result("rough contours", inputs, partial(contours, *inputs, rough=True)))
-    return (yield from scene.cache.result("contours", inputs, partial(contours, *inputs)))
+        return (yield from scene.cache.shared("rough contours", inputs, partial(contours, *inputs, rough=True)))
+    return (yield from scene.cache.shared("contours", inputs, partial(contours, *inputs)))
 
 
 def _mark_loss(objective: Objective, plane: Plane, shown: Window, covers: Window) -> Task[list[Mark]]:

@@ -61,7 +61,7 @@ class Scene:
         run, plane = self.runs[index], self.plane
         if not self.is_sliced:
             return Projection(plane.places_of(run.path.T), 1.0)
-        return (yield from self.cache.result(f"places {index}", (run, plane), partial(project, run.path, plane)))
+        return (yield from self.cache.shared(f"places {index}", (run, plane), partial(project, run.path, plane)))
 
     @property
     def slice_caption(self) -> str:

@@ -49,7 +49,7 @@ def slice_for(experiment: Experiment, runs: Sequence[Run], cache: SessionCache) 
             traces.append(_Trace.of(run, len(runs)))
         return _fitted(objective, traces, pair)
 
-    return (yield from cache.result("slice", (objective, recipes, starts, pair), fit))
+    return (yield from cache.shared("slice", (objective, recipes, starts, pair), fit))
 
 
 def caption(objective: Objective, plane: Slice, held: float | None, whose: str = "") -> str:

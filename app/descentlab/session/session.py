@@ -69,7 +69,7 @@ class Session:
         self.aspect = 1.2
         self.cue: Cue | None = None
         self.runs: list[Run] = []  # those on show, which may not be finished
-        self._latest_stream = Stream()
+        self._latest_stream = Stream(self.as_job)
         self.is_sliding = False  # a slider is held, so the slice must not turn
         self._slice: Slice | None = None  # the one on show
         self.charts: dict[str, Chart] = {}  # those on screen, by slot
@@ -91,7 +91,7 @@ class Session:
 
     def drop_work(self) -> None:
         self.cache.clear()
-        self._latest_stream = Stream()
+        self._latest_stream = Stream(self.as_job)
 
     @property
     def selected(self) -> int:

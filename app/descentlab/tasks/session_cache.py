@@ -45,11 +45,14 @@ class SessionCache:
     def clear(self) -> None:
         self._kept = {}
 
-    def drafts(self, name: str, inputs: object, begin: Callable[[], Iterator[float | T]]) -> Iterator[float | T]:
-        """The latest result, then whatever progress and better results the work has still to yield."""
+    def _kept_for(self, name: str, inputs: object, begin: Callable[[], Iterator[Any]]) -> _Kept:
         if name not in self._kept or self._kept[name].inputs != inputs:
             self._kept[name] = _Kept(inputs, begin())
-        kept = self._kept[name]
+        return self._kept[name]
+
+    def drafts(self, name: str, inputs: object, begin: Callable[[], Iterator[float | T]]) -> Iterator[float | T]:
+        """The latest result, then whatever progress and better results the work has still to yield."""
+        kept = self._kept_for(name, inputs, begin)
         yield from kept.latest
         try:
             for item in kept.work:  # `yield from` would close the work when this request is dropped
@@ -66,11 +69,17 @@ class SessionCache:
         def begin() -> Iterator[float | list[T]]:
             yield [(yield from unused.pop()())]
 
+        kept = self._kept_for(name, inputs, begin)
         for item in self.drafts(name, inputs, begin):
             if isinstance(item, list):
                 return item[0]
             yield item
-        raise AssertionError("Work ends with its result.")
+        result: T = kept.latest[0][0]  # another visitor, who shares work that needs this, has finished it
+        return result
+
+    def shared(self, name: str, inputs: object, compute: Callable[[], Task[T]]) -> Task[T]:
+        """A `result` that depends on nothing but its inputs, so that one visitor's serves the others."""
+        return self.result(name, inputs, lambda: self.as_job(compute, key=(name, inputs)))
 
     def latest(self, name: str, inputs: object) -> Any:
         """What `result` has finished for these inputs, or None."""

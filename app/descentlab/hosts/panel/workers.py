@@ -18,7 +18,7 @@ from descentlab.tasks.pausable import T
 
 IDLE_SECONDS = 30
 _MOST_LIGHT_BYTES = 500_000  # of a call's arguments, such as an upload
-_LIGHT_NICENESS, _HEAVY_NICENESS = 5, 19
+_LIGHT_NICENESS, _HEAVY_NICENESS = 2, 10
 
 
 class _Pool:

@@ -51,7 +51,7 @@ class _Record:
 
     def as_run(self) -> Run:
         loss, gradient_norm, work, held_out = map(np.concatenate, zip(*self._columns, strict=True))
-        numbers = self._path[: self.count], loss, gradient_norm, work
+        numbers = self._path[: len(loss)], loss, gradient_norm, work
         held_out_loss = held_out if self.objective.held_out else None
         return Run(
             self.objective, self.recipe, *numbers, RUNNING, None, Outcome.UNFINISHED, held_out_loss=held_out_loss

@@ -1,7 +1,8 @@
 """The jobs under way on one server, and where each is done.
 
 A task begins on the event loop, so that its first picture is quick, and stays there if no other visitor has one under
-way. Otherwise it begins again in a worker, since a generator cannot be moved.
+way. Otherwise it begins again in a worker, since a generator cannot be moved. One short task at a time may stay even
+then, so that it need not wait behind long ones.
 """
 
 import asyncio
@@ -30,6 +31,7 @@ Borrow: TypeAlias = Callable[[bool], AbstractAsyncContextManager["Worker"]]
 
 HEAD_START_SECONDS = 0.03  # of work on the event loop. Less than this is not worth a worker
 FIRST_DRAFT_SECONDS = 0.25  # the same, while a first draft is still to come
+SHORT_SECONDS = 0.5
 WORTH_KEEPING_SECONDS = 0.01
 STRETCH_SECONDS = 0.2  # between a worker's reports
 PATIENCE_SECONDS = 5.0  # unasked for. It spans the gaps between the requests of a pan or a drag
@@ -39,7 +41,7 @@ PATIENCE_SECONDS = 5.0  # unasked for. It spans the gaps between the requests of
 class _Job:
     work: Work
     key: bytes | None  # None if it is one visitor's alone
-    may_move: bool = True
+    is_portable: bool = True
     can_pause: bool = True
     has_drafts: bool = False
     is_light: bool = False
@@ -47,6 +49,7 @@ class _Job:
     error: Exception | None = None
     here: Generator[Any, None, Any] | None = None  # while it is done in this process
     away: asyncio.Task[None] | None = None  # while it has a worker, or waits for one
+    stays: bool = False
     seconds: float = 0.0  # spent on it here
     followers: int = 0
     sleepers: int = 0  # those of them who await news
@@ -60,9 +63,10 @@ class _Job:
         return bool(self.followers and (self.sleepers or monotonic() < self.asked + PATIENCE_SECONDS))
 
     @property
-    def has_had_head_start(self) -> bool:
-        awaits_draft = self.has_drafts and not self.report.drafts
-        return not self.can_pause or self.seconds > (FIRST_DRAFT_SECONDS if awaits_draft else HEAD_START_SECONDS)
+    def is_undecided(self) -> bool:
+        """It has had its head start, and could go to a worker."""
+        head_start = FIRST_DRAFT_SECONDS if self.has_drafts and not self.report.drafts else HEAD_START_SECONDS
+        return self.is_portable and not (self.stays or self.away) and (not self.can_pause or self.seconds > head_start)
 
     async def wait_for(self, news: asyncio.Event) -> None:
         self.sleepers += 1
@@ -87,7 +91,7 @@ class Jobs:
     ) -> Generator[Any, None, Any]:
         """As `AsJob` says. What `is_private` is neither shared nor kept."""
         known_by = None if is_private else fingerprint(work if key is None else key)
-        return self._follow(_Job(work, known_by, may_move=key is None, has_drafts=has_drafts), visitor)
+        return self._follow(_Job(work, known_by, is_portable=key is None, has_drafts=has_drafts), visitor)
 
     async def result(self, work: Callable[[], Task[T]], visitor: int, is_private: bool, is_light: bool) -> T:
         """Of a task that cannot always pause, and so is never done on the event loop."""
@@ -130,11 +134,9 @@ class Jobs:
         with job.lock:
             if job.away or job.error or job.report.result:
                 return
-            if job.may_move and job.has_had_head_start and _is_on_event_loop():
-                if not job.here or self._is_crowded(job):
-                    job.here, job.away = None, asyncio.ensure_future(self._send_away(job))
-                    return
-                job.may_move = False
+            if job.is_undecided and _is_on_event_loop() and not self._may_stay(job):
+                job.here, job.away = None, asyncio.ensure_future(self._send_away(job))
+                return
             began = perf_counter()
             try:
                 job.here = job.here or job.work()
@@ -144,8 +146,13 @@ class Jobs:
             job.seconds += perf_counter() - began
             self._settle(job, is_worth_keeping=job.seconds >= WORTH_KEEPING_SECONDS)
 
-    def _is_crowded(self, job: _Job) -> bool:
-        return any(other.asker != job.asker and other.is_wanted for other in self._under_way.copy().values())
+    def _may_stay(self, job: _Job) -> bool:
+        if not job.here:
+            return False
+        others = [each for each in self._under_way.copy().values() if each.asker != job.asker and each.is_wanted]
+        job.stays = not any(each.is_portable or each.seconds > SHORT_SECONDS for each in others)
+        looks_short = job.seconds < SHORT_SECONDS * job.report.progress
+        return job.stays or (looks_short and not any(each.is_undecided for each in others))
 
     async def _send_away(self, job: _Job) -> None:
         try:

@@ -116,7 +116,7 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
         yield _chart_parts(session, "landscape", drawn.laid_on(background)) | (yield from surface_3d_parts(scene))
     if advice is None and scene.viewing.theory and not session.assignment and needs_advice(scene.run):
         yield WAIT_FOR_REST  # advice takes reruns, which would slow a drag
-        advice = yield from session.cache.result("advice", scene.run, partial(advise, scene.run))
+        advice = yield from session.cache.shared("advice", scene.run, partial(advise, scene.run))
         yield _verdict_parts(session, scene, advice)
 
 
