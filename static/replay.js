@@ -7,6 +7,7 @@ import { numeral } from "descentlab/drawing/numerals.js";
 import { Painter } from "descentlab/drawing/painter.js";
 import { Player } from "descentlab/controls/player.js";
 import { Plot, styleOf } from "descentlab/drawing/plot.js";
+import { lastReached } from "descentlab/drawing/shape.js";
 import { wirePlayback } from "descentlab/controls/playback.js";
 import { unpackText } from "descentlab/hosts/unpack.js";
 
@@ -15,15 +16,16 @@ export async function replay(page) {
   const root = /** @type {HTMLElement} */ (page.querySelector(".lab"));
   const parts = unpackText(page.getElementById("packed")?.textContent ?? "");
   const { charts, backgrounds, run } = parts;
+  if (parts.stops) putAtTheirSteps(parts);
   const { Surface3D } = parts.relief ? await import("descentlab/on-demand/surface-3d.js") : {};
   const style = styleOf(root);
 
   let shownStep = -1;
-  const player = new Player(() => {
+  const player = new SkippingPlayer(parts.stops, () => {
     if (shownStep !== player.step) {
       shownStep = player.step;
       if (parts.worked) showWorked(root, plots, charts, parts.worked[shownStep] ?? parts.worked.later);
-      fillTable(root, run, parts.stepSizes, shownStep);
+      fillTable(root, run, parts.stepSizes, shownStep, parts.stops);
     }
     for (const plot of plots) plot.draw(player.shown, run, style);
     relief?.draw();
@@ -42,6 +44,54 @@ export async function replay(page) {
   player.load(parts.steps, parts.at);
   // One frame measures the plots and the next draws them. A still is taken after that.
   for (let frames = 0; frames < 3; frames++) await new Promise(requestAnimationFrame);
+}
+
+/** A file of a long run holds only some steps, and its playhead is never at any other. */
+class SkippingPlayer extends Player {
+  /**
+   * @param {Numbers | null} stops those steps, or null for all
+   * @param {() => void} draw
+   */
+  constructor(stops, draw) {
+    super(draw);
+    this.stops = stops;
+  }
+
+  get step() {
+    return this.stops ? this.stops[lastReached(this.stops, this.position)] : super.step;
+  }
+
+  get shown() {
+    return !this.stops || this.#stopAfter(this.step) === this.step + 1 ? super.shown : this.step;
+  }
+
+  /** @param {number} step */
+  seek(step) {
+    super.seek(this.stops && step > this.step ? this.#stopAfter(step - 1) : step);
+  }
+
+  /** @param {number} step */
+  #stopAfter(step) {
+    return this.stops?.[lastReached(this.stops, step) + 1] ?? this.last;
+  }
+}
+
+/**
+ * The numbers come for the stops alone, but are looked up by step.
+ * @param {{stops: Numbers, run: Run, stepSizes?: Numbers, relief?: Relief}} parts
+ */
+function putAtTheirSteps(parts) {
+  const { stops, run, relief } = parts;
+  const spread = (/** @type {Numbers} */ values) => {
+    const all = new Float64Array(stops[values.length - 1] + 1).fill(NaN);
+    values.forEach((value, i) => (all[stops[i]] = value));
+    return all;
+  };
+  for (const name of /** @type {const} */ (["x", "y", "loss", "gradientNorm"])) run[name] = spread(run[name]);
+  run.slope &&= spread(run.slope);
+  run.columns &&= run.columns.map(spread);
+  parts.stepSizes &&= spread(parts.stepSizes);
+  if (relief) relief.runHeights = spread(relief.runHeights);
 }
 
 /**
@@ -64,14 +114,16 @@ function showWorked(root, plots, charts, { arrows, chart, words }) {
  * @param {Run} run
  * @param {Numbers} stepSizes
  * @param {number} playhead
+ * @param {Numbers | null} stops
  */
-function fillTable(root, { variables, x, y, columns: point, loss, gradientNorm }, stepSizes, playhead) {
+function fillTable(root, { variables, x, y, columns: point, loss, gradientNorm }, stepSizes, playhead, stops) {
   const table = root.querySelector("table");
   const rows = [...(table?.tBodies[0].rows ?? [])];
   const now = Math.min(playhead, x.length - 1);
-  const first = Math.max(0, Math.min(now - (rows.length >> 1), x.length - rows.length));
+  const placeOf = (/** @type {number} */ step) => (stops ? lastReached(stops, step) : step);
+  const first = Math.max(0, Math.min(placeOf(now) - (rows.length >> 1), placeOf(x.length - 1) + 1 - rows.length));
   rows.forEach((row, i) => {
-    const k = first + i;
+    const k = stops?.[first + i] ?? first + i;
     const columns = [...(point ?? [x, y].slice(0, variables.length)), loss, gradientNorm, stepSizes];
     const numbers = columns.map((values) => (Number.isNaN(values[k]) ? "–" : numeral(values[k], Number(table?.dataset.figures))));
     [String(k), ...numbers].forEach((text, column) => (row.cells[column].textContent = text));

@@ -110,6 +110,27 @@ def test_a_replay_of_the_table_follows_the_playhead(replay):
     expect(page.locator("tbody th")).to_have_text([str(step) for step in range(20, 31)])
 
 
+@pytest.mark.parametrize("more", [{}, {"relief": True}, {"formula": "x^2+y^2+z^2", "start": (3, 4, 5)}])
+def test_a_replay_of_a_long_run_is_small_and_stops_only_at_steps_that_it_holds(replay, tmp_path, more):
+    settings = {"formula": "x^2+y^2", "start": (3, 4), "eta": 1 - 1e-5, "steps": 60_000, "stop": "budget"} | more
+    looks = {"relief": settings.pop("relief", False), "view": "table", "at": 30_001}
+    page = replay(run := descentlab.run(**settings), **looks)
+    assert (tmp_path / "a.html").stat().st_size < 1_200_000  # its iterates alone would take 2,600,000
+    expect(page.get_by_text("the playhead skips the others")).to_be_visible()
+    expect(step := page.locator("[data-reads=step]")).to_have_text("30001")
+    for move in page.get_by_role("button", name="Step").click, lambda: page.get_by_label("Playhead").fill("45678"):
+        before = step.inner_text()
+        move()
+        expect(step).not_to_have_text(before)
+        expect(page.locator("tr[aria-current=step] > th")).to_have_text(step.inner_text())
+        assert float(page.locator("[data-reads=loss]").inner_text()) == pytest.approx(
+            run.loss[int(step.inner_text())], rel=1e-3
+        )
+        for row in page.locator("tbody tr").all_inner_texts():
+            k, x = row.replace("−", "-").split()[:2]
+            assert float(x) == pytest.approx(run.path[int(k), 0], rel=1e-5)
+
+
 def test_a_replay_of_a_curves_table_has_one_coordinate(replay):
     page = replay(descentlab.run(formula="w^2", eta=0.25, start=3, steps=4), view="table")
     expect(page.locator("thead th")).to_have_text(["step", "w", "loss f", "|∇f|", "step size"])
