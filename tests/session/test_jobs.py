@@ -233,25 +233,29 @@ def test_work_that_nobody_waits_for_is_dropped_whether_begun_or_queued(monkeypat
     run(lecture())
 
 
-def test_an_own_table_is_neither_shared_nor_kept(count):
+@pytest.mark.parametrize("fit", [{"surface": "line-fit"}, {"surface": "curve-fit", "model": "a sin(b x)", "steps": 60}])
+def test_an_own_table_is_neither_shared_nor_kept(count, fit):
     async def lecture():
         hall = Hall()
-        visitors = hall.visitors(*[{"surface": "line-fit", "data": TABLE, "view": "maps", "theory": True}] * 2)
+        visitors = hall.visitors(*[fit | {"data": TABLE, "view": "maps", "theory": True}] * 2)
         await together(visitors[:1])
         await together(visitors[1:])
         await together(visitors, "export", kind="csv")
         await together(visitors, "tune")
         assert hall.jobs.kept.size == 0
-        return hall, [weakref.ref(visitor.session.experiment.loaded.sample.v) for visitor in visitors]
+        own = [
+            (each.session.experiment.loaded.sample.v, each.session.charts["landscape"].background) for each in visitors
+        ]
+        return hall, [weakref.ref(thing) for pair in own for thing in pair]
 
     maps, files = (
         count("descentlab.pictures.views.maps.survey"),
         count("descentlab.pictures.exports.downloads.download"),
     )
-    _hall, rows = run(lecture())
+    _hall, rows_and_contours = run(lecture())
     gc.collect()
     assert (len(maps), len(files)) == (2, 2)
-    assert [each() for each in rows] == [None, None]
+    assert [each() for each in rows_and_contours] == [None] * 4
 
 
 def test_two_who_resume_one_visitors_work_both_get_its_result():

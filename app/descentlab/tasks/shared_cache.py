@@ -15,10 +15,10 @@ class SharedCache(Generic[T]):
     def __init__(self, size: int) -> None:
         self._size = size
         self._lock = Lock()  # Bokeh builds a new visitor's page in a thread
-        self._results: OrderedDict[Hashable, T] = OrderedDict()
+        self._results: OrderedDict[tuple[object, Hashable], T] = OrderedDict()
 
     def get(self, owner: object, details: Hashable, compute: Callable[[], Task[T]]) -> Task[T]:
-        key = ref(owner), details
+        key = ref(owner, self._forget), details
         with self._lock:
             if key in self._results:
                 self._results.move_to_end(key)
@@ -29,3 +29,9 @@ class SharedCache(Generic[T]):
             if len(self._results) > self._size:
                 self._results.popitem(last=False)
         return result
+
+    def _forget(self, departed: object) -> None:
+        """Without the lock, which a collection may have interrupted. Nobody else can ask for these keys."""
+        for key in [*self._results]:
+            if key[0] is departed:
+                self._results.pop(key, None)

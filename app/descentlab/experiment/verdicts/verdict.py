@@ -4,8 +4,8 @@ The headline says what was seen, or what `outcomes.py` has shown. Causes are che
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -135,8 +135,16 @@ def lower_elsewhere(run: Run) -> str:
     return f"The loss there is {shown}, {where}. The slope alone cannot tell the two apart."
 
 
-@lru_cache(maxsize=16)
+_lowest: WeakKeyDictionary[Objective, float] = WeakKeyDictionary()  # so that a visitor's table goes when they do
+
+
 def _lowest_seen(objective: Objective) -> float:
+    if objective not in _lowest:
+        _lowest[objective] = _lowest_sampled(objective)
+    return _lowest[objective]
+
+
+def _lowest_sampled(objective: Objective) -> float:
     """Over its own box and some wider ones, allowing for rounding."""
     boxes = (Box.around(objective.scale.centre, size * objective.scale.sides) for size in (1, 4, 100, 1e4))
     side = int(np.clip(np.sqrt(_SAMPLING_OPERATIONS / objective.function.cost), 3, 25))
