@@ -11,6 +11,7 @@ import { wireExports } from "descentlab/controls/exports.js";
 import { Gestures } from "descentlab/controls/gestures.js";
 import { wireGlossary } from "descentlab/controls/glossary.js";
 import { BokehBackground } from "descentlab/drawing/background.js";
+import { CanvasBackground } from "descentlab/drawing/canvas-background.js";
 import { wireLessons } from "descentlab/controls/lessons.js";
 import { Player } from "descentlab/controls/player.js";
 import { Plot, styleOf } from "descentlab/drawing/plot.js";
@@ -123,11 +124,7 @@ export class Lab {
   #addPlot(host, blanks) {
     const slot = host.dataset.slot ?? "";
     const plot = (this.plots[slot] = new Plot(host, () => this.#resized()));
-    const landscapeFirst = new Promise((go) => {
-      this.plots.landscape.backdrop?.painted?.then(go);
-      setTimeout(go, 200); // a hidden landscape is never painted
-    });
-    plot.backdrop = slot === "landscape" ? new BokehBackground(blanks.landscape, host) : new BokehBackground(blanks.chart, host, landscapeFirst);
+    plot.backdrop = slot === "landscape" ? new BokehBackground(blanks.landscape, host) : new CanvasBackground(host);
     host.addEventListener("click", (event) => {
       const pixel = plot.pixelOf(event);
       const [x, y] = plot.frame.toPlane(pixel);

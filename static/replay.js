@@ -1,10 +1,8 @@
 // An exported HTML file: the page's own player and painter, over a plain canvas in place of Bokeh.
 
 import { wireKeys } from "descentlab/controls/controls.js";
-import { Frame } from "descentlab/drawing/frame.js";
-import { mix } from "descentlab/drawing/background.js";
+import { CanvasBackground } from "descentlab/drawing/canvas-background.js";
 import { numeral } from "descentlab/drawing/numerals.js";
-import { Painter } from "descentlab/drawing/painter.js";
 import { Player } from "descentlab/controls/player.js";
 import { Plot, styleOf } from "descentlab/drawing/plot.js";
 import { lastReached } from "descentlab/drawing/shape.js";
@@ -129,85 +127,4 @@ function fillTable(root, { variables, x, y, columns: point, loss, gradientNorm }
     [String(k), ...numbers].forEach((text, column) => (row.cells[column].textContent = text));
     row.setAttribute("aria-current", k === now ? "step" : "false");
   });
-}
-
-class CanvasBackground {
-  /** @param {HTMLElement} host */
-  constructor(host) {
-    this.host = host;
-    this.canvas = host.appendChild(document.createElement("canvas"));
-  }
-
-  /**
-   * @param {Chart} chart
-   * @param {Background | null} background
-   * @param {Box} box
-   * @param {Margins} margins
-   * @param {Style} style
-   */
-  show(chart, background, box, { left, right, top, bottom }, style) {
-    const { width, height } = this.host.getBoundingClientRect();
-    Object.assign(this.canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
-    const context = /** @type {CanvasRenderingContext2D} */ (this.canvas.getContext("2d"));
-    context.scale(devicePixelRatio, devicePixelRatio);
-    const frame = new Frame(left, top, width - left - right, height - top - bottom, box);
-    const painter = new Painter(context, frame, style);
-
-    context.save();
-    context.rect(frame.left, frame.top, frame.width, frame.height);
-    context.clip();
-    if (background?.kind === "Contours") fillContours(painter, /** @type {Contours} */ (background));
-    if (background?.kind === "Raster") layRaster(painter, background);
-    context.restore();
-    drawTicks(painter, chart, left > 0, !background);
-  }
-}
-
-/**
- * @param {Painter} painter
- * @param {Contours} contours
- */
-function fillContours(painter, { xs, ys, heights, line }) {
-  const { context, frame, style } = painter;
-  heights.forEach((height, level) => {
-    const region = new Path2D();
-    xs[level].forEach((x, i, all) => {
-      region[Number.isNaN(all[i - 1]) ? "moveTo" : "lineTo"](...frame.toPixels(x, ys[level][i]));
-    });
-    Object.assign(context, { globalAlpha: 1, fillStyle: mix(style.color("low"), style.color("high"), height) }).fill(region);
-    painter.use(line.color, line).context.stroke(region);
-  });
-}
-
-/**
- * @param {Painter} painter
- * @param {Background & {kind: "Raster"}} raster
- */
-function layRaster({ context, frame }, { pixels, shape: [height, width], covers }) {
-  const image = Object.assign(document.createElement("canvas"), { width, height });
-  image.getContext("2d")?.putImageData(new ImageData(new Uint8ClampedArray(pixels), width), 0, 0);
-  const [[left, bottom], [right, top]] = [frame.toPixels(covers[0], covers[2]), frame.toPixels(covers[1], covers[3])];
-  context.imageSmoothingEnabled = false;
-  context.transform(right - left, 0, 0, top - bottom, left, bottom); // which also turns the bottom row down
-  context.drawImage(image, 0, 0, 1, 1);
-}
-
-/**
- * @param {Painter} painter
- * @param {Chart} chart
- * @param {boolean} outside whether there is a margin for the numbers
- * @param {boolean} ruled
- */
-function drawTicks(painter, chart, outside, ruled) {
-  const { context, frame } = painter.font(12, 400);
-  const [left, bottom] = [frame.left, frame.top + frame.height];
-  for (const [position, text] of chart.x.ticks) {
-    const [x] = frame.toPixels(position, 0);
-    painter.text(text, [x - context.measureText(text).width / 2, bottom + (outside ? 13 : -12)], "muted");
-  }
-  for (const [position, text] of chart.y.ticks) {
-    const [, y] = frame.toPixels(0, position);
-    if (ruled) painter.use("rule", { width: 1 }).line([[left, y], [left + frame.width, y]]);
-    painter.text(text, [outside ? left - 7 - context.measureText(text).width : 7, y], "muted");
-  }
 }

@@ -4,7 +4,6 @@ type Numbers = Float64Array | Float32Array;
 type Point = [number, number];
 type Box = [left: number, right: number, bottom: number, top: number];
 type Packed = { text: string; block: ArrayBuffer };
-type Margins = { left: number; right: number; top: number; bottom: number };
 
 interface Axis {
   label: string;

@@ -2,6 +2,7 @@
 
 import { Address } from "descentlab/hosts/address.js";
 import { numeral } from "descentlab/drawing/numerals.js";
+import { write } from "descentlab/controls/regions.js";
 import { TableStore } from "descentlab/controls/table-store.js";
 
 /** @typedef {import("descentlab/lab.js").Lab} Lab */
@@ -242,8 +243,5 @@ function showCoefficients({ root, parts, player }) {
   const values = new Float64Array(buffer, byteOffset, length / 8);
   const cells = root.querySelectorAll("[data-coefficient]");
   const first = Math.min(player.step * cells.length, values.length - cells.length);
-  cells.forEach((cell, i) => {
-    const text = numeral(values[first + i], 4);
-    if (cell.textContent !== text) cell.textContent = text;
-  });
+  cells.forEach((cell, i) => write(cell, numeral(values[first + i], 4)));
 }

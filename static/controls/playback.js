@@ -1,6 +1,7 @@
 // The playback buttons, the scrubber and the readout.
 
 import { numeral } from "descentlab/drawing/numerals.js";
+import { write } from "descentlab/controls/regions.js";
 
 /** @typedef {import("descentlab/controls/player.js").Player} Player */
 
@@ -45,11 +46,3 @@ export function wirePlayback(root, player) {
 
 /** @param {string[]} entries */
 const listed = (entries) => (entries.length > 1 ? `(${entries.join(", ")})` : entries[0]);
-
-/**
- * @param {HTMLElement} element
- * @param {string} text
- */
-function write(element, text) {
-  if (element.textContent !== text) element.textContent = text;
-}

@@ -11,6 +11,19 @@ export function fill(region, html) {
 }
 
 /**
+ * For text that changes with every frame. A new text node would have the browser match each `:has()` rule again, and
+ * restyle the whole page.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function write(element, text) {
+  const node = element.firstChild;
+  if (element.textContent === text) return;
+  if (node instanceof Text && text) node.data = text;
+  else element.textContent = text;
+}
+
+/**
  * Makes each control show Python's value, except one that the visitor is in the middle of changing.
  * @param {Element} root
  * @param {boolean} settled Python has answered everything, so it has heard what was sent

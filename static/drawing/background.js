@@ -1,4 +1,4 @@
-// Hands ranges, ticks, contours and rasters to a Bokeh plot, through its models' public properties.
+// Hands the landscape's ranges and contours to a Bokeh plot, through its models' public properties.
 
 import { numeral } from "descentlab/drawing/numerals.js";
 
@@ -16,39 +16,30 @@ export class BokehBackground {
   /**
    * @param {string} blank a plot from hosts/panel/bokeh_plots.py, which is built when it first has something to show
    * @param {HTMLElement} host
-   * @param {Promise<void>} [mayPaint] what to wait for before its first paint
    */
-  constructor(blank, host, mayPaint) {
-    this.mayPaint = mayPaint;
+  constructor(blank, host) {
     this.blank = blank;
     this.host = host;
   }
 
   /**
    * Touches only what has changed, since each change makes Bokeh lay out and paint the plot again.
-   * @param {Chart} chart
+   * @param {Chart} _chart
    * @param {Background | null} background
-   * @param {Box} box
-   * @param {Margins} margins
+   * @param {import("descentlab/drawing/frame.js").Frame} frame
+   * @param {Point} _size
    * @param {Style} style
    */
-  show(chart, background, box, margins, style) {
+  show(_chart, background, { box }, _size, style) {
     if (!this.plot) this.#mount();
     const axes = [this.named.get("x-axis"), this.named.get("y-axis")];
-    const isLandscape = this.named.has("contours");
     const restyled = this.#changed("style", style);
-    if (restyled) this.#restyle(axes, margins, style, isLandscape);
+    if (restyled) this.#restyle(axes, style);
     if (this.#changed("box", String(box))) {
       this.plot.x_range.setv({ start: box[0], end: box[1] });
       this.plot.y_range.setv({ start: box[2], end: box[3] });
-      if (isLandscape) this.#pin(axes, box);
+      this.#pin(axes, box);
     }
-    [chart.x, chart.y].forEach(({ ticks }, i) => {
-      if (isLandscape || !this.#changed(`ticks ${i}`, String(ticks))) return;
-      // Not major_label_overrides, for which Bokeh builds a view per label and keeps the old ones connected.
-      axes[i].formatter.setv({ args: { labels: new Map(ticks) }, code: "return labels.get(tick) ?? ''" });
-      axes[i].ticker.ticks = ticks.map(([position]) => position);
-    });
     if (this.#changed("background", background) || restyled) this.#fill(background, style);
   }
 
@@ -56,10 +47,10 @@ export class BokehBackground {
     const own = Bokeh.require("document").Document.from_json_string(this.blank);
     [this.plot] = own.roots();
     this.named = new Map([...this.plot.references()].map((model) => [model.name, model]));
-    if (this.named.has("contours")) this.#wordTicks();
+    this.#wordTicks();
     const holder = Object.assign(document.createElement("div"), { className: "background", inert: true });
     this.host.prepend(holder);
-    await this.mayPaint; // also, the caller fills the plot first, so that it is laid out and painted only once
+    await Promise.resolve(); // the caller fills the plot first, so that it is laid out and painted only once
     const views = await Bokeh.embed.add_document_standalone(own, holder);
     await views.find_one(this.plot).ready;
     requestAnimationFrame(() => setTimeout(this.#onPainted));
@@ -96,20 +87,16 @@ export class BokehBackground {
 
   /**
    * @param {any[]} axes
-   * @param {Margins} margins
    * @param {Style} style
-   * @param {boolean} isLandscape
    */
-  #restyle(axes, margins, style, isLandscape) {
+  #restyle(axes, style) {
     for (const axis of axes) {
       axis.setv({
-        major_label_text_color: style.color(isLandscape ? "contour" : "muted"),
+        major_label_text_color: style.color("contour"),
         major_label_text_font: style.font,
         major_label_text_font_size: `${Math.round(12 * style.zoom)}px`,
       });
     }
-    this.plot.setv(Object.fromEntries(Object.entries(margins).map(([side, size]) => [`min_border_${side}`, size])));
-    this.named.get("grid")?.setv({ grid_line_color: style.color("rule") });
   }
 
   /**
@@ -120,20 +107,10 @@ export class BokehBackground {
     const { xs = [], ys = [], heights = [], line } = /** @type {Partial<Contours>} */ (background?.kind === "Contours" ? background : {});
     if (line && this.#changed("contour line", style)) {
       const [line_color, line_alpha, line_width] = [style.color(line.color), line.alpha, line.width].map((value) => ({ value }));
-      this.named.get("contour-renderer")?.glyph.setv({ line_color, line_alpha, line_width });
+      this.named.get("contour-renderer").glyph.setv({ line_color, line_alpha, line_width });
     }
     const color = heights.map((height) => mix(style.color("low"), style.color("high"), height));
-    this.named.get("contours")?.setv({ data: { xs, ys, color } });
-
-    const rasters = background?.kind === "Raster" ? [background] : [];
-    const { ndarray } = Bokeh.require("core/util/ndarray");
-    this.named.get("raster").data = {
-      image: rasters.map(({ pixels, shape }) => ndarray(pixels.slice().buffer, { dtype: "uint32", shape })),
-      x: rasters.map(({ covers }) => covers[0]),
-      y: rasters.map(({ covers }) => covers[2]),
-      dw: rasters.map(({ covers }) => covers[1] - covers[0]),
-      dh: rasters.map(({ covers }) => covers[3] - covers[2]),
-    };
+    this.named.get("contours").setv({ data: { xs, ys, color } });
   }
 }
 

@@ -63,7 +63,7 @@ export class Plot {
     if (!chart || width <= 0 || height <= 0) return false;
     const wanted = this.window ?? [chart.x.low, chart.x.high, chart.y.low, chart.y.high];
     this.frame = new Frame(left, top, width, height, chart.equalScales ? widened(wanted, width / height) : wanted);
-    this.backdrop?.show(chart, this.background, this.frame.box, { left, right, top, bottom }, style);
+    this.backdrop?.show(chart, this.background, this.frame, size, style);
     return true;
   }
 

@@ -39,18 +39,17 @@ def test_first_screen(visit):
     )
 
 
-@pytest.mark.parametrize("slot", ["landscape", "first"])
-def test_the_canvas_lines_up_with_bokehs_frame(visit, slot):
+def test_the_canvas_lines_up_with_bokehs_frame(visit):
     tab = visit("?surface=rosenbrock&eta=0.01")
-    offset = f"""({{lab}}) => {{
-        const {{frame, backdrop: {{plot}}}} = lab.plots.{slot};
-        const {{x_scale, y_scale}} = Bokeh.index.find_one(plot)?.frame ?? {{}};
+    offset = """({lab}) => {
+        const {frame, backdrop: {plot}} = lab.plots.landscape;
+        const {x_scale, y_scale} = Bokeh.index.find_one(plot)?.frame ?? {};
         if (!x_scale) return Infinity;
-        return Math.max(...[0, 1].map(i => {{
+        return Math.max(...[0, 1].map(i => {
             const [x, y] = [frame.box[i], frame.box[2 + i]], [u, v] = frame.toPixels(x, y);
             return Math.hypot(x_scale.compute(x) - u, y_scale.compute(y) - v);
-        }}));
-    }}"""
+        }));
+    }"""
     tab.page.wait_for_function(f"root => ({offset})(root) < 1.5", arg=tab.page.locator(".lab").element_handle())
 
 
