@@ -49,6 +49,11 @@ class MeanOverRows(Function, Protocol):
         """The gradient over these rows alone: shape `(B,)` for every point alike, or `(B, *batch)`."""
 
 
+def has_kinks(function: Function) -> bool:
+    """It is made with abs, min, max or ReLU, so its gradient may jump."""
+    return bool(getattr(function, "has_kinks", False))
+
+
 def values_on(function: Function, points: Array) -> Task[Array]:
     """f at many points, a few milliseconds' worth at a time however costly f is."""
     flat = points.reshape(len(points), -1)

@@ -9,7 +9,7 @@ from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import eigenvalues
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.theory.properties import refutations
-from descentlab.mathematics.theory.properties.refutations import Witness, first_proof
+from descentlab.mathematics.theory.properties.refutations import Search, Witness, first_proof
 from descentlab.mathematics.theory.properties.survey import Survey, survey
 from descentlab.numerals import at_least, at_most, numeral
 from descentlab.tasks.pausable import Task
@@ -97,22 +97,20 @@ def _judged(objective: Objective, box: Box, earlier: dict[str, Witness]) -> Task
                 settled.setdefault(stronger, Property(stronger, "refuted", because=weaker))
         return settled | {name: Property(name, "known", value) for name, value in known.items()}
 
+    def refute(name: str, *searches: Search) -> Task[None]:
+        if name not in verdicts() and (witness := (yield from first_proof(*searches))):
+            proofs[name] = witness
+
     estimates: dict[str, float | None] = {}
     if objective.dimension > 2:  # no grid covers it, so nothing is estimated
-        chords = refutations.chords_at_a_few_points(objective)
-        if "convex" not in verdicts() and (witness := (yield from first_proof(chords))):
-            proofs["convex"] = witness
+        yield from refute("smooth", refutations.creases_on_a_few_lines(objective))
+        yield from refute("convex", refutations.chords_at_a_few_points(objective))
     elif len(verdicts()) < len(SYMBOLS):
         grid = yield from survey(function, box)
-        searches = {
-            "smooth": (refutations.undefined_points(grid), refutations.creases(grid)),
-            "convex": (refutations.chords_below(grid),),
-            "PL": (refutations.high_level_spots(grid, objective.facts.f_star),),
-            "strongly convex": (refutations.straight_spots(grid, objective.variables),),
-        }
-        for name, search in searches.items():
-            if name not in verdicts() and (witness := (yield from first_proof(*search))):
-                proofs[name] = witness
+        yield from refute("smooth", refutations.undefined_points(grid), refutations.creases(grid))
+        yield from refute("convex", refutations.chords_below(grid))
+        yield from refute("PL", refutations.high_level_spots(grid, objective.facts.f_star))
+        yield from refute("strongly convex", refutations.straight_spots(grid, objective.variables))
         estimates = _estimates(grid, objective.facts.f_star)
     settled = verdicts()
     return {name: settled.get(name) or Property(name, "estimated", estimates.get(name)) for name in SYMBOLS}

@@ -3,7 +3,7 @@
 A large curvature or a small slope proves nothing, since some constant may still cover it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,7 @@ from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.judging.level_spots import level_spot_near, reach_in
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import principal_curvatures
-from descentlab.mathematics.losses.function import Function
+from descentlab.mathematics.losses.function import Function, has_kinks
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.quadratic import Quadratic
 from descentlab.mathematics.theory.guarantees.rounding import value_error
@@ -116,26 +116,40 @@ def undefined_points(grid: Survey) -> Search:
 
 
 def creases(grid: Survey) -> Search:
-    """Halve a step across which the gradient changes by more than the Hessian explains. A jump survives halving."""
-    function = grid.function
+    """Along the steps across which the gradient changes by more than the Hessian explains."""
     if not grid.has_kinks:
         return
     for axis, stride in enumerate(grid.strides[:2]):
         step = np.roll(grid.points, -stride, axis=1) - grid.points
         change = np.roll(grid.gradients, -stride, axis=1) - grid.gradients - grid.hessians[:, axis] * step[axis]
         for index in grid.best(np.where(step[axis] > 0, -dot(change, change), np.inf), 3):
-            a, b, jumps = grid.points[:, index], grid.points[:, index] + step[:, index], []
-            for _ in range(10):
-                x = np.linspace(a, b, 17, axis=1)
-                g = function.grad(x)
-                sizes = norm(np.diff(g))
-                widest = int(sizes.argmax())
-                a, b = x[:, widest], x[:, widest + 1]
-                jumps.append(sizes[widest])
-                yield None
-            if jumps[-1] > 1e-6 * abs(grid.gradients[:, grid.sound]).max() and jumps[-1] > 0.999 * jumps[4]:
-                x = np.where(abs(a) < 1e-9 * step[axis, index], 0.0, a)
-                yield _witness("f has a crease at {}: the gradient jumps there, which no L allows.", x)
+            a, steepest = grid.points[:, index], abs(grid.gradients[:, grid.sound]).max()
+            yield (yield from _crease_along(grid.function, a, step[:, index], steepest))
+
+
+def creases_on_a_few_lines(objective: Objective) -> Search:
+    """For more variables than a grid can cover: from the start to the point opposite, and to two others."""
+    function, start = objective.function, np.array(objective.start)
+    if has_kinks(function):
+        for end in (2 * objective.scale.centre - start, *objective.scale.sample(2).T[:2]):
+            steepest = np.nanmax(abs(function.grad(np.column_stack([start, end]))), initial=0)
+            yield (yield from _crease_along(function, start, end - start, steepest))
+
+
+def _crease_along(function: Function, a: Array, step: Array, steepest: float) -> Generator[None, None, Witness | None]:
+    """Close in on where the gradient changes most. Only a jump keeps its size."""
+    b, jumps = a + step, []
+    for _ in range(10):
+        x = np.linspace(a, b, 17, axis=1)
+        sizes = norm(np.diff(function.grad(x)))
+        widest = int(sizes.argmax())
+        a, b = x[:, widest], x[:, widest + 1]
+        jumps.append(sizes[widest])
+        yield None
+    if not (jumps[-1] > 1e-6 * steepest and jumps[-1] > 0.999 * jumps[4]):
+        return None
+    place = np.where(abs(a) < 1e-9 * abs(step).max(), 0.0, a)
+    return _witness("f has a crease at {}: the gradient jumps there, which no L allows.", place)
 
 
 def chords_below(grid: Survey) -> Search:

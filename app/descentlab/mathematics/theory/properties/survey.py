@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Mask, dot
-from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import eigenvalues
-from descentlab.mathematics.losses.function import Function
+from descentlab.mathematics.losses.function import Function, has_kinks
 from descentlab.tasks.pausable import Task
 
 _SIDE, _LINE = 25, 241
@@ -42,7 +41,7 @@ class Survey:
 
     @property
     def has_kinks(self) -> bool:
-        return isinstance(self.function, Formula) and self.function.has_kinks
+        return has_kinks(self.function)
 
     @cached_property
     def lowest(self) -> float:
