@@ -30,7 +30,7 @@ ROUNDS = 3
 TRIALS_PER_ROUND = 400
 LONGEST_TRIAL = 20_000  # steps
 BUDGET = 2e10  # array operations; on a costly loss it shortens the trials, alike for every method
-_LARGE_COST = 2_000  # a model of more than two variables that costs more gets a quarter of the trials
+_FEWER_TRIALS = {10_000: 25, 2_000: 100}  # in a round, for a model of more than two variables that costs more than this
 _FIRST_HORIZON = 64
 _HORIZON_GROWTH = 4
 _LONGER, _LONG = 3, 1_000  # a trial is checked by running it so many times longer, and for at least so many steps
@@ -85,8 +85,9 @@ def _search(
     """`usual` is the logarithm of the suggested η."""
     method = recipe.method
     ranges = {"eta": (usual - 2.5, usual + 2)} | ({"beta": (-3.0, 0.0)} if "beta" in method.settings else {})
-    is_large = objective.dimension > 2 and evaluation_cost(objective) > _LARGE_COST
-    side = round((TRIALS_PER_ROUND / (4 if is_large else 1)) ** (1 / len(ranges)))
+    cost = evaluation_cost(objective) if objective.dimension > 2 else 0
+    trials = next((count for least, count in _FEWER_TRIALS.items() if cost > least), TRIALS_PER_ROUND)
+    side = round(trials ** (1 / len(ranges)))
     judge, longest = (
         Judge(objective),
         min(recipe.steps, LONGEST_TRIAL, max(_affordable_steps(objective, recipe), _FIRST_HORIZON)),
@@ -118,7 +119,7 @@ def _search(
             return {}
         horizon = int(min(horizon, best_score[0]))
         for name, (low, high) in ranges.items():
-            reach = 2.5 * (high - low) / (side - 1)
+            reach = (2.5 if side >= 10 else 0.75) * (high - low) / (side - 1)  # a coarse grid must still narrow
             ranges[name] = centre[name] - reach, centre[name] + reach
     return best
 
