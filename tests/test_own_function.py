@@ -115,3 +115,38 @@ def test_the_component_follows_changes():
     lab = descentlab.show(function=wells, gradient=slopes, start=[2, 0.3, -2], steps=5)
     lab.eta = 0.01
     np.testing.assert_allclose(lab.result.path[1], [2, 0.3, -2] - 0.01 * slopes(np.array([2, 0.3, -2])))
+
+
+@pytest.mark.parametrize(
+    ("kappa", "odd_one", "outcome"),
+    [
+        (1, (1, 2), "minimum"),
+        (500, (1, 2), "minimum"),
+        (1e5, (1, 2), "level-spot"),  # too narrow for a few hundred products to rule out a way down
+        (5, (-1e-3, 2), "saddle"),
+        (5, (1, 3), "saddle or level-spot"),
+        (5, (-1, 4), "saddle or level-spot"),
+        (500, (-1e-6, 2), "saddle or level-spot"),
+    ],
+)
+def test_among_many_variables_only_a_minimum_is_called_one(kappa, odd_one, outcome):
+    """One term in 600 is c·xᵖ, and the run starts on the level spot."""
+    weights, powers = np.geomspace(1, 1 / kappa, 600), np.full(600, 2)
+    weights[300], powers[300] = odd_one
+    run = descentlab.run(
+        function=lambda x: weights @ x**powers,
+        gradient=lambda x: weights * powers * x ** (powers - 1),
+        start=np.zeros(600),
+    )
+    assert run.outcome in outcome.split(" or ")
+
+
+def test_the_usual_eta_does_not_shrink_with_the_number_of_variables():
+    few, many = (descentlab.run(function=wells, gradient=slopes, start=np.full(n, 1.5)) for n in (30, 3000))
+    assert (many.settings["eta"], many.outcome) == (few.settings["eta"], "minimum")
+
+
+def test_an_export_is_verified_against_the_function_that_is_given_again(tmp_path):
+    descentlab.run(function=wells, gradient=slopes, start=(2, 1.5, 0.5), steps=9).save(file := tmp_path / "run.json")
+    assert descentlab.compare(file, function=wells, gradient=slopes).verify()
+    assert not descentlab.compare(file, function=lambda x: 2 * wells(x), gradient=lambda x: 2 * slopes(x)).verify()

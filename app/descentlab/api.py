@@ -39,7 +39,8 @@ class Origin(NamedTuple):
     def of(cls, source: object, settings: Mapping[str, Any], tune: bool = False) -> "Origin":
         opened = exports.files_among(source) if is_source(source) else ()
         earlier = source.origin.files if isinstance(source, _Picturable) else ()
-        is_changed = tune or any(value is not None for name, value in settings.items() if name not in VIEWING)
+        harmless = {*VIEWING, "function", "gradient"}  # a file holds no code, so that is always given again
+        is_changed = tune or any(value is not None for name, value in settings.items() if name not in harmless)
         files = *earlier, *opened, *exports.files_among(settings.get("data"))
         return cls(files, opened[0] if opened and not is_changed else None)
 

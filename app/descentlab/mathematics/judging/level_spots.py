@@ -8,7 +8,13 @@ from descentlab.mathematics.arrays import Array, norm
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.formula.ranges import UNKNOWN, LowerBound, axes_used
 from descentlab.mathematics.losses.box import Box
-from descentlab.mathematics.losses.curvature import MOST_DENSE, eigenvalues, principal_curvatures
+from descentlab.mathematics.losses.curvature import (
+    MOST_DENSE,
+    curvatures_of_one_sign,
+    eigenvalues,
+    hessian_times,
+    principal_curvatures,
+)
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.running.run import Outcome
@@ -155,7 +161,7 @@ def trusted_curvatures(function: Function, spot: Array, reach: Array) -> Array |
     if function.is_quadratic:
         return eigenvalues(function.hess(spot))
     if len(spot) > MOST_DENSE:
-        return None
+        return _trusted_extremes(function, spot, reach)
     curvatures, directions = principal_curvatures(function, spot, spot, reach)
     if not abs(curvatures).min() > 1e-13 * abs(curvatures).max():
         return None
@@ -165,6 +171,18 @@ def trusted_curvatures(function: Function, spot: Array, reach: Array) -> Array |
     radius = 1e-3 * np.sqrt(abs(curvatures).min())
     slopes = axes.T @ function.grad(spot[:, None] + radius * axes @ ring) / radius
     return curvatures if (norm(slopes - np.sign(curvatures)[:, None] * ring) < 0.5).all() else None
+
+
+def _trusted_extremes(function: Function, spot: Array, reach: Array) -> Array | None:
+    """The same from Hessian-vector products, for a bowl or a hilltop. The test is a thousandth of the reach away."""
+    if (ends := curvatures_of_one_sign(function, spot, reach)) is None:
+        return None
+    for corner in np.sign(_ring(len(spot))[:, ::8].T):
+        offset = 1e-3 * reach * corner
+        error = reach * (function.grad(spot + offset) - hessian_times(function, spot, offset))
+        if not abs(error).max() < 0.5e-3 * abs(ends).min():
+            return None
+    return ends
 
 
 def _least_on_rings(function: Function, spot: Array, reach: Array, sign: int) -> Array:

@@ -9,6 +9,8 @@ from descentlab.mathematics.losses.function import Function
 
 MOST_DENSE = 200  # variables: with more, the Hessian is not formed just to look at the curvature
 _LANCZOS_STEPS = 60
+_FIRST_CHECK, _MOST_PRODUCTS, _PRODUCT_OPERATIONS = 20, 500, 30_000_000
+_CHANCE, _FLAT = 1e-9, 1e-6
 _EPSILON = float(np.finfo(float).eps)
 
 
@@ -36,16 +38,46 @@ def principal_curvatures(
     units = np.ones(len(x)) if units is None else units
     if len(x) <= MOST_DENSE:
         return _eigenpairs(function.hess(x) * np.outer(units, units))
-    basis, products = [towards / norm(towards)], list[Array]()
-    while True:
-        products.append(product := units * hessian_times(function, x, units * basis[-1]))
-        fresh = product
+    basis, products = np.empty((2, _LANCZOS_STEPS, len(x)))
+    fresh, length = towards, norm(towards)
+    for count in range(1, _LANCZOS_STEPS + 1):
+        basis[count - 1] = fresh / length
+        fresh = products[count - 1] = units * hessian_times(function, x, units * basis[count - 1])
         for _ in range(2):  # once leaves too much of the old directions in floating point
-            fresh = fresh - np.matmul(basis, fresh) @ basis
-        if len(basis) == _LANCZOS_STEPS or not norm(fresh) > 1e-12 * norm(product):
-            curvatures, mixtures = _eigenpairs(np.matmul(basis, np.transpose(products)))
-            return curvatures, np.transpose(basis) @ mixtures
-        basis.append(fresh / norm(fresh))
+            fresh = fresh - basis[:count] @ fresh @ basis[:count]
+        if not (length := norm(fresh)) > 1e-12 * abs(products[count - 1]).max():
+            break
+    curvatures, mixtures = _eigenpairs(basis[:count] @ products[:count].T)
+    return curvatures, basis[:count].T @ mixtures
+
+
+def curvatures_of_one_sign(function: Function, x: Array, units: Array) -> Array | None:
+    """The lowest and the highest, if Lanczos's method leaves no real chance that any has the other sign or is 0.
+
+    After k steps from a random start, it misses an end of the spectrum by ε of its width with a chance below
+    1.648 √n exp(−(2k − 1)√ε): Kuczyński and Woźniakowski, 1992. So the steps needed grow as √κ.
+    """
+    most = min(_MOST_PRODUCTS, max(_FIRST_CHECK, _PRODUCT_OPERATIONS // function.cost))
+    exponent, check_at = np.log(1.648 * np.sqrt(len(x)) / _CHANCE), _FIRST_CHECK
+    fresh, last = np.random.RandomState(0).standard_normal(len(x)), np.zeros(len(x))
+    length, projected = norm(fresh), np.zeros((most + 1, most + 1))
+    for count in range(1, most + 1):
+        direction = fresh / length
+        fresh = units * hessian_times(function, x, units * direction) - length * last
+        projected[count - 1, count - 1] = along = fresh @ direction
+        fresh, last = fresh - along * direction, direction
+        projected[count, count - 1] = length = norm(fresh)
+        if count == check_at or not length > 0:
+            ends = _eigenpairs(projected[:count, :count])[0][[0, -1]]
+            if not (ends[0] > _FLAT * ends[1] > 0 or ends[1] < _FLAT * ends[0] < 0):
+                return None
+            needed = int(exponent * np.sqrt(1.1 * abs(ends).max() / abs(ends).min()) / 2) + 2
+            if count >= needed or not length:
+                return ends
+            if needed > most:
+                return None
+            check_at = min(needed, 2 * count)
+    return None
 
 
 def newton_step(function: Function, x: Array, g: Array) -> Array:

@@ -11,13 +11,15 @@ from descentlab.mathematics.arrays import Array, PerPoint, Point, norm
 from descentlab.mathematics.formula.variables import numbered_variables
 from descentlab.mathematics.formula.vocabulary import VARIABLES
 from descentlab.mathematics.losses.box import Box
+from descentlab.mathematics.losses.curvature import extreme_curvatures
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.numerals import coordinates, counted, numeral
+from descentlab.numerals import coordinates, counted, numeral, rounded
 from descentlab.problems import BadInput, quoted
 
 OWN = "function"  # the surface's name
 _LEAST_COST = 20_000  # a call from Python for each point
 _MOST_AXES_CHECKED = 50
+_MANY = 20  # variables: more than a formula may have
 _TOLERANCE = 1e-3
 
 
@@ -67,7 +69,15 @@ def own_surface(function: Any, gradient: Any, start: Point | None) -> Objective:
     name = getattr(function, "__name__", "")
     title = f"Your function {name}" if name.isidentifier() else "Your function"
     scale = Box.around(np.zeros(len(x)), 2 * max(3.0, 1.5 * float(abs(x).max())))
-    return Objective(OWN, title, own, own.tex, scale, start, variables)
+    suggestions = {"all": {"eta": _opening_eta(own, x, scale)}} if len(x) > _MANY else {}
+    return Objective(OWN, title, own, own.tex, scale, start, variables, suggestions=suggestions)
+
+
+def _opening_eta(own: OwnFunction, start: Array, scale: Box) -> float:
+    """From the start alone: among many variables, other points of the box are far higher, and |∇f| grows as √n."""
+    with np.errstate(all="ignore"):
+        guesses = [*abs(extreme_curvatures(own, start)), 12 * abs(own.grad(start)).max() / scale.sides[0]]
+    return rounded(0.8 / float(np.clip(np.nanmax(guesses) or 1.0, 1e-5, 1e14)), 2)
 
 
 def _each(at: Callable[[Array], Array], x: Array, shape: tuple[int, ...]) -> Array:
