@@ -9,6 +9,7 @@ import pytest
 import descentlab
 from descentlab import BadInput
 from descentlab.session.actions.experiment import undo
+from descentlab.tasks.pausable import finish
 
 
 def watched(lab, *names):
@@ -184,3 +185,40 @@ def test_the_result_can_be_triggered():
     heard = watched(lab, "result")
     lab.param.trigger("result")
     assert heard == [{"result": lab.result}]
+
+
+LONG = {"surface": "neural-net", "hidden": 2, "data": "chebyshev", "stop": "budget"}
+
+
+@pytest.fixture
+def every_run_is_long(monkeypatch):
+    monkeypatch.setattr("descentlab.session.streaming.FIRST_SECONDS", 1e-9)
+    monkeypatch.setattr("descentlab.session.streaming.SHORT_SECONDS", 0)
+
+
+def is_still_running(lab):
+    return not finish(lab.dispatcher.session.runs_so_far())[0].is_finished
+
+
+@pytest.mark.usefixtures("every_run_is_long")
+def test_a_long_run_is_finished_only_when_it_is_read():
+    lab = descentlab.show(steps=5000, **LONG)
+    pn.Row(lab, pn.widgets.FloatSlider.from_param(lab.param.eta))
+    assert is_still_running(lab)
+    lab.eta = 0.01
+    assert is_still_running(lab)
+    assert lab.result.path.tolist() == descentlab.run(steps=5000, eta=0.01, **LONG).path.tolist()
+    heard = watched(lab, "result")
+    lab.eta = 0.02  # no page is there to finish it later
+    assert [each["result"].settings["eta"] for each in heard] == [0.02]
+
+
+@pytest.mark.usefixtures("every_run_is_long")
+def test_a_long_run_grows_on_the_page_and_watchers_hear_only_of_its_end():
+    lab = descentlab.show(steps=1, **LONG)
+    pn.Row(lab).get_root()
+    heard, growing, send = watched(lab, "result"), [], lab.dispatcher._send
+    lab.dispatcher._send = lambda parts: (growing.append(parts.get("growing")), send(parts))
+    on_the_page(lab, "change", values={"steps": 5000})
+    assert True in growing
+    assert [each["result"].steps for each in heard if each["result"].steps > 1] == [5000]

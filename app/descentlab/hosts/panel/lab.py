@@ -1,6 +1,8 @@
 """The lab as a Panel component. The session holds the settings; the parameters show them and pass changes on."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import fields
 from functools import partial
@@ -62,7 +64,7 @@ class _LabParameters(Parameters):
         values = dict(arg, **values)
         if changes := {name: value for name, value in values.items() if name != "result" or value is not lab.result}:
             lab._change(changes)
-        with batch_call_watchers(lab):
+        with batch_call_watchers(lab), lab._without_waiting():
             restorer = super().update({name: lab._values[name] for name in values})
             lab._publish()
         return restorer
@@ -72,6 +74,7 @@ class Lab(pn.viewable.Viewer):
     """The whole page. Its parameters are the settings, with the selected run's for those that each run has."""
 
     result = param.Parameter(doc="The selected run, as descentlab.run returns it.", precedence=-1)
+    _is_behind = False  # the runs are still being made, so the stored result is an older one
 
     def __init__(self, experiment: Experiment, viewing: Viewing, origin: Origin) -> None:
         super().__init__(name="Descent Lab")  # type: ignore[no-untyped-call]
@@ -84,7 +87,7 @@ class Lab(pn.viewable.Viewer):
         session.match_tab_and_theory()
         session.record()
         self._shown_runs: object = None
-        self._read_session()
+        self._read_session(waits=any(run.method.is_own for run in experiment.runs))  # a faulty rule raises here
         self._publish()
 
     def __panel__(self) -> EmbeddedPage:
@@ -95,7 +98,10 @@ class Lab(pn.viewable.Viewer):
         return with_picture(bundle, self._session)
 
     def __getattribute__(self, name: str) -> Any:
-        """A property would hide the class's own `param`."""
+        """A property would hide the class's own `param`. A long run is finished only for someone who reads it."""
+        if name == "result" and self._is_behind:
+            self._read_session(waits=True)
+            self._publish()
         return _LabParameters(type(self), self=self) if name == "param" else super().__getattribute__(name)
 
     def __setattr__(self, name: str, value: Any) -> None:
@@ -134,7 +140,8 @@ class Lab(pn.viewable.Viewer):
         self._origin = Origin((*self._origin.files, *files))
         change(session, given, typed=True)
         session.record(f"parameters {sorted(given)}")  # a drag of someone's own slider is one Undo
-        self._read_session()
+        # A page that is on show finishes the runs bit by bit, and watchers hear of the result then.
+        self._read_session(waits=not self._page.opening and bool(self.param.watchers.get("result")))
 
         async def show() -> None:
             self.dispatcher.update([{"do": "look", "cue": "end" if values.keys() - VIEWING.keys() else None}], {})
@@ -144,20 +151,30 @@ class Lab(pn.viewable.Viewer):
 
     async def _follow_page(self) -> None:
         def follow() -> None:
-            self._read_session()
+            self._read_session(waits=False)
             self._publish()
 
         pn.state.execute(follow, schedule=True)  # with the document's lock, since a watcher may change a plot
 
-    def _read_session(self) -> None:
+    @contextmanager
+    def _without_waiting(self) -> Iterator[None]:
+        """Param reads every parameter whenever it updates one."""
+        is_behind, self._is_behind = self._is_behind, False
+        try:
+            yield
+        finally:
+            self._is_behind = is_behind
+
+    def _read_session(self, waits: bool) -> None:
         session, index = self._session, self._session.selected
         holders = {name: session.viewing if name in VIEWING else session.holder_of(name) for name in _SETTINGS}
         values = {name: getattr(holder, name) for name, holder in holders.items()}
         values |= {name: Field(session, name).number for name in ("eta", "beta")}  # either may be an expression
         values["start"] = session.experiment.starts()[index]
-        method, result = values["method"], self.result
-        runs = finish(session.runs_of(recipes := session.experiment.recipes()))
-        if self._shown_runs != (shown := (index, runs, self._origin)):
+        method, result, recipes = values["method"], super().__getattribute__("result"), session.experiment.recipes()
+        runs = finish(session.runs_of(recipes) if waits or session.is_covered else session.runs_so_far())
+        self._is_behind = not all(run.is_finished for run in runs)
+        if not self._is_behind and self._shown_runs != (shown := (index, runs, self._origin)):
             self._shown_runs, run = shown, runs[index]
             name = short_names(recipes, run.objective.rows)[index]
             numbers = {each.name: getattr(run, each.name) for each in fields(run)}
@@ -180,8 +197,9 @@ class Lab(pn.viewable.Viewer):
 
     def _publish(self) -> None:
         """Watchers hear of all the new values at once."""
-        news = {name: value for name, value in self._values.items() if [value] != [getattr(self, name)]}
-        Parameters.update(self.param, news)
+        with batch_call_watchers(self), self._without_waiting():
+            news = {name: value for name, value in self._values.items() if [value] != [getattr(self, name)]}
+            Parameters.update(self.param, news)
 
 
 for _name, _setting in _SETTINGS.items():
