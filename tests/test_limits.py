@@ -67,11 +67,11 @@ def load_folder(files, size=0):
 def export_steps(count):
     from descentlab.pictures.exports.downloads import check_size
 
-    check_size([SimpleNamespace(steps=count - 1), SimpleNamespace(steps=1)], "csv")
+    check_size([SimpleNamespace(steps=steps, objective=Experiment().objective) for steps in (count - 1, 1)], "csv")
 
 
 def open_saved(length):
-    given = {"vs": ["gd".ljust(length - len("{'vs': ['']}"))]}
+    given = {"vs": ["gd".ljust(length - len("[{'vs': []}, '']"))]}
     Experiment.of(saved.read_saved(json.dumps({"format": 2, "experiment": given})))
 
 

@@ -249,7 +249,7 @@ async def test_tuning_outlasts_picking_a_run_which_shows_at_once():
     page = Page(link)
     page.send("tune")
     page.send("change", values={"run": 2})
-    while page.parts["run"].recipe.method.name != "momentum":
+    while "run" not in page.parts or page.parts["run"].recipe.method.name != "momentum":
         await asyncio.sleep(0)
     assert not page.session.history.done
     await page.do("look")

@@ -16,7 +16,7 @@ CP1252 = os.environ | {"PYTHONIOENCODING": "cp1252", "PYTHONUTF8": "0"}
         (["list"], 0, "Surfaces"),
         (["run", "--help"], 0, "η"),
         (["run", "--surface", "ellipse"], 0, "∇"),
-        (["run", "--formula", "x^2 + η y^2"], 2, "η"),
+        (["run", "--formula", "x^2 + η("], 2, "η"),
         (["run", "--η", "1"], 2, "η"),
         (["export", "--output", "η.csv"], 0, "η.csv"),
         (["run", "--data", "missing-\udce9.csv"], 2, "missing-"),  # a name that is not UTF-8

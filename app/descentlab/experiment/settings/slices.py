@@ -36,7 +36,10 @@ class Starts(Coordinates):
 
     def read(self, given: Any) -> Any:
         pieces = given if isinstance(given, list | tuple) else filter(None, str(given).split("|"))
-        return tuple(() if piece in (_USUAL, ()) else Coordinates.read(self, piece) for piece in pieces)
+        return tuple(
+            () if isinstance(piece, str | tuple) and piece in (_USUAL, ()) else Coordinates.read(self, piece)
+            for piece in pieces
+        )
 
     def write(self, value: Sequence[Point]) -> str:
         return "|".join(Coordinates.write(self, start) if start else _USUAL for start in value)

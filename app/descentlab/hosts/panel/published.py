@@ -53,8 +53,9 @@ def without_rows(parts: Parts, session: Session) -> Parts:
     if not (session.experiment.loaded.shows_own or isinstance(table_in_controls(session), Upload)):
         return parts
     given, safe = cast(dict[str, Any], parts), dict[str, Any](_IN_PLACE_OF_ROWS)
-    if fit := given.get("chart:fit"):
-        safe["chart:fit"] = replace(fit, marks=[as_seen(mark) for mark in fit.marks])
+    for slot in ("chart:fit", "chart:model"):
+        if fit := given.get(slot):
+            safe[slot] = replace(fit, marks=[as_seen(mark) for mark in fit.marks])
     return cast(Parts, given | safe)
 
 
