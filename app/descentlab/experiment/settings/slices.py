@@ -35,11 +35,13 @@ class Starts(Coordinates):
     accepts = f"a start for each run, or {_USUAL}, with | between them"
 
     def read(self, given: Any) -> Any:
-        pieces = given if isinstance(given, list | tuple) else filter(None, str(given).split("|"))
-        return tuple(
-            () if isinstance(piece, str | tuple) and piece in (_USUAL, ()) else Coordinates.read(self, piece)
-            for piece in pieces
-        )
+        pieces = [*filter(None, given.split("|"))] if isinstance(given, str) else given
+        if not isinstance(pieces, list | tuple):
+            raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
+        return tuple(map(self._read_one, pieces))
+
+    def _read_one(self, given: Any) -> Point:
+        return () if isinstance(given, str | tuple) and given in (_USUAL, ()) else super().read(given)
 
     def write(self, value: Sequence[Point]) -> str:
         return "|".join(Coordinates.write(self, start) if start else _USUAL for start in value)
