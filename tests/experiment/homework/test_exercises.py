@@ -8,10 +8,11 @@ import pytest
 from courses import add_lesson, one_task
 
 from descentlab.experiment.course.lessons import lessons
-from descentlab.experiment.homework.goals import judge, judge_for_marks
+from descentlab.experiment.homework.goals import goal_in_words, judge, judge_for_marks
 from descentlab.experiment.homework.review import review
 from descentlab.experiment.homework.variants import student_key, variant
 from descentlab.experiment.settings.file_keys import Faults
+from descentlab.mathematics.running.run import Outcome
 from descentlab.mathematics.running.single import descend
 from descentlab.tasks.pausable import finish
 
@@ -135,6 +136,10 @@ def test_another_method_brings_no_suggestions_with_it(monkeypatch):
         ('free = ["eta"]', "task: It has no goal"),
         ("steps = 4", "task, free: This key is missing"),
         ('free = ["etta"], steps = 4', "Did you mean eta?"),
+        ('free = ["lr"], steps = 4', "Did you mean eta?"),
+        ('free = ["eta"], outcome = "converged"', "Choose from minimum"),
+        ('free = ["eta"], find = 1, within = "5%"', "0.05 for 5%"),
+        ('free = ["eta"], steps = 4, vary = { sigmma = [1, 2] }', "Did you mean sigma?"),
         ('free = ["beta"], steps = 4', "does not use beta"),
         ('free = ["kappa"], steps = 4', "task, free, kappa: It is a setting of ellipse"),
         ('free = ["eta"], stpes = 4', "Did you mean steps?"),
@@ -179,3 +184,9 @@ def test_the_teacher_is_told_of_a_task_that_is_too_hard_or_too_easy(monkeypatch,
 
 def test_every_built_in_task_can_be_met_and_needs_a_change():
     assert review(lessons().values()) == []
+
+
+@pytest.mark.parametrize("outcome", Outcome)
+def test_every_outcome_has_words(monkeypatch, outcome):
+    lesson = add_lesson(monkeypatch, one_task(f'free = ["eta"], outcome = "{outcome}"'))
+    assert goal_in_words(lesson.assignment(1, "")).endswith(".")

@@ -159,3 +159,26 @@ def test_a_roster_gives_the_column_that_the_students_typed(tmp_path, text, encod
 def test_a_roster_may_have_commas_in_its_names(tmp_path):
     (path := tmp_path / "roster.txt").write_text("Li, Zoe\nDay, Al\n")
     assert read_roster(path, {"li, zoe"}) == ["Li, Zoe", "Day, Al"]
+
+
+@pytest.mark.parametrize("between", ["", ",", ";", "…"])
+@pytest.mark.parametrize("site", [SITE, ""])
+def test_links_with_no_space_between_are_apart(between, site):
+    link = SHORT.replace(SITE, site)
+    assert [each.query for each in find_links(between.join([link] * 3))] == [SHORT.partition("?")[2]] * 3
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("2027/01/31 9:05:00 AM GMT+1", "2027/01/31 12:00:00 PM GMT+1", "2027/02/01 12:10:00 AM GMT+1"),
+        ("2027-01-31 09:05:00 UTC", "2027-01-31T21:00:00.5+01:00", "2027-02-01 00:10:00 UTC"),
+        ("31 January 2027  9:05 AM", "31 January 2027  1:00 PM", "1 February 2027  8:00 AM"),
+        ("1/12/2027 9:05:00", "1/12/2027 10:00:00", "2/1/2027 8:00:00"),
+        ("12.01.2027 9:05", "12.01.2027 10:00", "01.02.2027 8:00"),
+    ],
+)
+def test_rows_count_by_their_times_and_none_is_taken_for_a_heading(tmp_path, times):
+    rows = [f"1/1/2027 23:59,{times[at]},{text}" for at, text in ((1, "forgot"), (2, SHORT), (0, SHORT))]
+    (tmp_path / "a.csv").write_text("\n".join(["Due,Time,Link (lesson=…)", *rows]), encoding="utf-8")
+    assert [each.place for each in read(tmp_path)] == ["a.csv, row 4", "a.csv, row 2", "a.csv, row 3"]

@@ -153,3 +153,10 @@ def test_the_teacher_is_warned_as_the_course_loads(command, tmp_path, monkeypatc
     (tmp_path / "in" / "a.txt").write_text(link("a", 0.2))
     status, _, errors = command(*arguments.split())
     assert (status, errors.startswith("Warning: sheet-2, step 1, task: It is met with no change")) == (0, True)
+
+
+def test_one_step_with_no_title_or_format_is_a_course(command, tmp_path):
+    write_course(tmp_path / "course", "[[step]]" + SHEET.split("[[step]]")[1])
+    (tmp_path / "in" / "a.txt").write_text(link("s17", 0.2), encoding="utf-8")
+    assert command("check", "course", "in") == (0, "student,sheet-2 part 1,total\ns17,3,3\n", "")
+    assert (lessons()["sheet-2"].title, lessons()["sheet-2"].assignment(1, "").viewing.theory) == ("Sheet 2", False)

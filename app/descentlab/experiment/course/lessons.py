@@ -43,7 +43,7 @@ class Step(Keys):
 
 class Lesson(CourseFile):
     course = ""  # tells one teacher's folder from another; the built-in lessons have none
-    required = ("title", "step")
+    required = ("step",)
     step = Key(None, list_of(Step.of))
     summary = Key("", text(160))
     level = Key("", text(40))
@@ -142,7 +142,8 @@ def checked_lesson(table: Mapping[str, Any], path: Path, faulty_surfaces: Collec
 
     A step on one of `faulty_surfaces` cannot be opened to find out, and is not to blame for that.
     """
-    lesson = Lesson.at(path, {**table, "format": format_of(table)})
+    title = name_in_links(path.name).replace("-", " ").strip().capitalize() or "Lesson"
+    lesson = Lesson.at(path, {"title": title, **table, "format": format_of(table)})
     if not 1 <= len(lesson.step) <= MOST_LESSON_STEPS:
         raise_any([BadInput("step", f"A lesson has from 1 to {MOST_LESSON_STEPS} steps, not {len(lesson.step)}.")])
     raise_any({str(fault): fault for fault in _faults(lesson, faulty_surfaces)}.values())

@@ -23,6 +23,7 @@ Answer: TypeAlias = dict[str, str]  # the free settings, as a link holds them
 PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 _TEACHERS_VIEWING = ("lesson", "part", "revealed", "run")
 _VIEWS_OF_AIDS = {"theory": ("step", "noise", "scaling", "holds"), "maps": ("maps",)}
+_OF_CURVATURE = ("sharpness", "directions")  # the loss chart's quantities that show L
 
 
 @lru_cache(maxsize=256)
@@ -42,10 +43,9 @@ class Assignment:
     def __init__(self, lesson: Lesson, part: int, drawn: Mapping[str, str]) -> None:
         self.lesson, self.part, self.drawn = lesson, part, drawn
         self.exercise: Exercise = lesson.step[part - 1].task
-        self.viewing = Viewing(theory=self.allows("theory"))
-        settings, problems = self.viewing.take(lesson.settings_at(part) | dict(drawn))
+        self._settings = lesson.settings_at(part) | dict(drawn)
         experiment = Experiment(MOST_STEPS_ON_PAGE)
-        for problem in (*problems, *experiment.update(settings)):
+        for problem in experiment.update({name: text for name, text in self._settings.items() if name not in VIEWING}):
             raise problem
         run = experiment.runs[0]
         if not self.allows("expressions"):  # as a starting value, 1/L would tell L
@@ -59,6 +59,13 @@ class Assignment:
     def allows(self, aid: str) -> bool:
         return aid in self.exercise.allow
 
+    @cached_property
+    def viewing(self) -> Viewing:
+        """The step's own, less what the task puts away."""
+        (viewing := Viewing()).take(self._settings)
+        viewing.theory &= self.allows("theory")
+        return viewing
+
     @property
     def shows_formula(self) -> bool:
         """A number to find can often be read off it."""
@@ -67,6 +74,11 @@ class Assignment:
     @property
     def views(self) -> list[str]:
         return ["loss", "table", *(view for aid, views in _VIEWS_OF_AIDS.items() if self.allows(aid) for view in views)]
+
+    @property
+    def quantities_put_away(self) -> list[str]:
+        """A teacher who opens the step on one means it to be seen."""
+        return [] if self.allows("theory") else [each for each in _OF_CURVATURE if each != self.viewing.quantity]
 
     @cached_property
     def constants(self) -> dict[str, float]:
@@ -131,6 +143,8 @@ class Assignment:
             raise BadInput(name, "It is put away during this task.")
         if name == "view" and VIEWING[name].read(value) not in self.views:
             raise BadInput(name, "That tab is put away during this task.")
+        if name == "quantity" and VIEWING[name].read(value) in self.quantities_put_away:
+            raise BadInput(name, "That chart is put away during this task.")
 
     def confine(self, viewing: Viewing, keep_tab: bool) -> None:
         """However the page came to be looked at, it shows no more than the teacher allows."""
@@ -139,6 +153,7 @@ class Assignment:
         viewing.param.update(
             theory=theory,
             view=viewing.view if viewing.view in self.views and (theory or not needs_theory) else "loss",
+            quantity="gap" if viewing.quantity in self.quantities_put_away else viewing.quantity,
             hide=f"{viewing.hide} {self.viewing.hide}",
             run=1,
             revealed=False,

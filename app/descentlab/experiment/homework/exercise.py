@@ -10,6 +10,7 @@ from descentlab.problems import BadInput, quoted
 
 AIDS = ("marks", "tune", "maps", "cause", "expressions", "schedules", "theory", "shape", "exports")
 _AID = Choice(AIDS[0], "", "", lambda: AIDS)
+_WITHIN = Real(0.02, "", "", (1e-6, 0.5))
 _COUNT = Whole(1, "", "", (1, 10**9))
 
 
@@ -23,6 +24,21 @@ def _targets(given: Any) -> str | dict[str, str]:
     return table_of(_expression)(given) if isinstance(given, dict) else _expression(given)
 
 
+def _outcome(given: Any) -> str:
+    """It suggests no nearest word, since for "converged" that is "diverged"."""
+    name, names = "-".join(str(given).lower().replace("_", " ").split()), [str(each) for each in Outcome]
+    if name not in names:
+        raise BadInput("", f"There is none called {quoted(given)}. Choose from {', '.join(names)}.")
+    return name
+
+
+def _share(given: Any) -> Any:
+    try:
+        return _WITHIN.read(given)
+    except BadInput:
+        raise BadInput("", f"{quoted(given)} should be a share from 0.000001 to 0.5, such as 0.05 for 5%.") from None
+
+
 def _one_or_more(read: Any) -> Any:
     return lambda given: list_of(read)([given] if isinstance(given, str) else given)
 
@@ -30,12 +46,12 @@ def _one_or_more(read: Any) -> Any:
 class Exercise(Keys):
     required = ("free",)
     free = Key(None, _one_or_more(text(40)))
-    outcome = Choice("", "Outcome", "How the run must end.", lambda: [str(each) for each in Outcome])
+    outcome = Key("", _outcome)
     steps = Key(None, _COUNT.read)
     evaluations = Key(None, _COUNT.read)
     loss = Key(None, _expression)
     find = Key(None, _targets)
-    within = Real(0.02, "Within", "How far from a number to find an answer may be, as a share of it.", (1e-6, 0.5))
+    within = Key(0.02, _share)
     points = Real(1.0, "Points", "What meeting the goal is worth.", (0, 1000))
     vary = Key({}, partial(of_kind, dict))
     allow = Key((), _one_or_more(_AID.read))

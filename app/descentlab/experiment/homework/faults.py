@@ -13,6 +13,7 @@ from descentlab.experiment.settings.per_run import IDENTITY, settings_in_use
 from descentlab.problems import BadInput, suggestion
 
 _NEVER_FREE = ("surface", "formula", "data", "columns", "positive", "model", "home", *OF_THE_PICTURE, *IDENTITY)
+_OTHER_NAMES = {"lr": "eta", "learning_rate": "eta", "η": "eta", "momentum": "beta", "β": "beta", "κ": "kappa"}
 _OFF_UNTIL_SET = ("schedule", "period", "warmup", "clip", "batch", "weight_decay", "sampling")
 
 
@@ -41,7 +42,8 @@ def _key_faults(exercise: Exercise) -> Iterator[BadInput]:
         yield BadInput("task, free", 'Name each setting that the student may change once, as in ["eta"].')
         return
     for name in (name for name in exercise.free if name not in settings):
-        yield BadInput("task, free", f"{name} is no setting that a student can be given. {suggestion(name, settings)}")
+        meant = suggestion(_OTHER_NAMES.get(name, name), settings)
+        yield BadInput("task, free", f"{name} is no setting that a student can be given. {meant}")
     if not (exercise.judges_the_run or exercise.targets):
         yield BadInput("task", "It has no goal. Add outcome, steps, evaluations, loss or find.")
     if isinstance(exercise.find, str) and len(exercise.free) > 1:

@@ -48,8 +48,7 @@ def find_links(text: str) -> Iterator[FoundLink]:
                 is_in_name = re.search("[?&;]student=[^&]+$", link) and "\n" not in gap and more[0] != "&"
                 link += "%20" * bool(is_in_name) + more
             at += count
-        if query := _query(link):
-            yield FoundLink(query, is_guessed)
+        yield from (FoundLink(query, is_guessed) for query in _queries(link))
 
 
 def _continuation(link: str, words: list[_Word], at: int) -> int:
@@ -78,11 +77,10 @@ def with_plain_ampersands(text: str) -> str:
     return _AMPERSAND.sub("&", text)
 
 
-def _query(link: str) -> str:
+def _queries(link: str) -> Iterator[str]:
+    """There are several where a box of one line has dropped the breaks between links."""
     if guarded := next((each for each in link.split("&") if "lesson%3d" in each.lower()), None):  # by a link scanner
         link = unquote(guarded.rpartition("=")[2])
-    link = with_plain_ampersands(link)
-    if not _LESSON.search(link):
-        return ""
-    query = re.split(r"[\]\\{}|]", link.partition("?")[2] or link)[0].rstrip(".,;:!?'’”*_`")  # Markdown, RTF, prose
-    return query.rstrip(").,") if query.count(")") > query.count("(") else query
+    for piece in filter(_LESSON.search, re.split(r"\?|https?://", with_plain_ampersands(link))):
+        query = re.split(r"[\]\\{}|]", piece)[0].rstrip(".,;:!…'’”*_`")  # Markdown, RTF, prose
+        yield query.rstrip(").,") if query.count(")") > query.count("(") else query

@@ -16,7 +16,7 @@ from descentlab.experiment.homework.assignment import Assignment, constant_in, s
 from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import Outcome, Run
-from descentlab.mathematics.running.single import descend
+from descentlab.mathematics.running.single import Descent, descend
 from descentlab.numerals import counted, numeral, told_apart
 from descentlab.tasks.pausable import Task
 
@@ -28,6 +28,8 @@ _ENDINGS = {  # as a goal, and as a fact
     Outcome.MAXIMUM: ("stall on a maximum", "stalls on a maximum"),
     Outcome.LEVEL_SPOT: ("stop on a level spot", "stops on a level spot"),
     Outcome.NOISE_FLOOR: ("hover at a noise floor", "hovers at a noise floor"),
+    Outcome.HELD_BY_DECAY: ("stop where weight decay holds it", "stops where weight decay holds it"),
+    Outcome.STOPPED_EARLY: ("stop early, by the held-out loss", "stops early, by the held-out loss"),
     Outcome.CYCLING: ("cycle for ever", "cycles for ever"),
     Outcome.DIVERGED: ("diverge", "diverges"),
     Outcome.UNBOUNDED: ("fall without limit", "falls without limit"),
@@ -81,28 +83,32 @@ def judge_for_marks(assignment: Assignment, experiment: Experiment) -> Task[Judg
     found = _judge_numbers(assignment, experiment)
     if not (found.is_met and assignment.exercise.judges_the_run):
         return found
-    losses: list[Array] = []
+    first: Run | None = None
     for recipe, start in _trials(experiment):
-        run = yield from descend(experiment.objective, _cut_short(assignment, recipe), start)
-        if run.recipe != recipe and run.steps < run.recipe.steps:  # it ended in time, so it is judged as on the page
-            run = yield from descend(experiment.objective, recipe, start)
+        run = yield from _until_decided(assignment, Descent(experiment.objective, recipe, start))
         if (ran := _judge_run(assignment, run)).is_met:
-            return Judgement(True, _BY_ROUNDING, is_borderline=True) if losses else ran
-        losses.append(run.loss)
-        if len(losses) == 2 and _is_same(*losses):
+            return Judgement(True, _BY_ROUNDING, is_borderline=True) if first else ran
+        if first and _is_same(first.loss, run.loss):
             break
+        first = first or run
     return ran
 
 
-def _cut_short(assignment: Assignment, recipe: Recipe) -> Recipe:
-    """One step past the limit settles that it is missed. A schedule may depend on the number of steps."""
-    most = min(_limits(assignment).values(), default=recipe.steps) + 1
-    return replace(recipe, steps=min(most, recipe.steps)) if recipe.schedule == "constant" else recipe
+def _until_decided(assignment: Assignment, descent: Descent) -> Task[Run]:
+    """The page's run, but only until it is past a limit or, where that is all the goal, below the loss."""
+    limits, target = _limits(assignment), None if assignment.exercise.outcome else assignment.loss_to_beat
+    while True:
+        descent.advance()
+        run = descent.so_far()
+        is_late = any(_taken(run, run.steps)[noun] > most for noun, most in limits.items())
+        if run.is_finished or is_late or (target is not None and (run.loss < target).any()):
+            return run
+        yield descent.fraction
 
 
 def _is_same(one: Array, other: Array) -> bool:
-    """To well within the slack, so that rounding does not decide this run."""
-    return one.shape == other.shape and np.allclose(one, other, rtol=SLACK / 10, atol=0)
+    """As far as both go, and to well within the slack, so that rounding does not decide this run."""
+    return np.allclose(one[: len(other)], other[: len(one)], rtol=SLACK / 10, atol=0)
 
 
 def _trials(experiment: Experiment) -> list[tuple[Recipe, Point]]:
@@ -167,7 +173,7 @@ def _judge_run(assignment: Assignment, run: Run) -> Judgement:
         if run.stopped_by != run.recipe.stop or run.stopped_by == "budget":
             return Judgement(False, f"The run {ending} without meeting the stopping rule.", missed)
         deeds.append("meets the stopping rule")
-    limits, taken = _limits(assignment), {"step": last, "evaluation": int(run.evaluations[last])}
+    limits, taken = _limits(assignment), _taken(run, last)
     counts = " and ".join(_against(taken[noun], most, noun) for noun, most in limits.items())
     excess = max((taken[noun] / most for noun, most in limits.items()), default=0.0)
     return Judgement(excess <= 1, f"The run {' and '.join(deeds)}{counts and f' in {counts}'}.", (excess, lowest))
@@ -176,6 +182,10 @@ def _judge_run(assignment: Assignment, run: Run) -> Judgement:
 def _limits(assignment: Assignment) -> dict[str, int]:
     both = {"step": assignment.exercise.steps, "evaluation": assignment.exercise.evaluations}
     return {noun: most for noun, most in both.items() if most}
+
+
+def _taken(run: Run, step: int) -> dict[str, int]:
+    return {"step": step, "evaluation": int(run.evaluations[step])}
 
 
 def _against(taken: int, most: int, noun: str) -> str:

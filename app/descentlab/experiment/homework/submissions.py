@@ -16,7 +16,8 @@ from typing import IO, NamedTuple
 from descentlab.experiment.data.reading import UNSTATED
 from descentlab.experiment.data.table import MOST_BYTES
 from descentlab.experiment.data.text import decode
-from descentlab.experiment.homework.found_links import with_plain_ampersands
+from descentlab.experiment.homework.found_links import find_links, with_plain_ampersands
+from descentlab.experiment.homework.timestamps import order_in_time
 from descentlab.problems import BadInput, quoted
 
 MOST_FILES = 20_000
@@ -166,9 +167,11 @@ def _submissions_in(name: str, content: bytes) -> list[Submission]:
         rows = [(number, row) for number, row in enumerate(table, 1) if any(map(str.strip, row))]
     except csv.Error:
         raise BadInput("file", f"{quoted(name)} has a stray quotation mark or an overlong cell.") from None
-    responses = [Submission(f"{name}, row {number}", _row_text(row)) for number, row in rows]
-    first = next((index for index, each in enumerate(responses) if "lesson" in each.text and "=" in each.text), None)
-    return responses[first:] if first is not None else [Submission(name, "")]  # less the headings
+    if rows and not any(find_links(_row_text(rows[0][1]))):
+        del rows[0]  # the headings
+    order = order_in_time([row for _, row in rows])
+    responses = [Submission(f"{name}, row {rows[at][0]}", _row_text(rows[at][1])) for at in order]
+    return responses if any("lesson" in each.text for each in responses) else [Submission(name, "")]
 
 
 def _row_text(row: list[str]) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 
 from descentlab.experiment.settings.declarations import SETTINGS
 from descentlab.experiment.settings.parameter_types import Real, Whole, write_number
-from descentlab.problems import BadInput, quoted
+from descentlab.problems import BadInput, quoted, suggestion
 
 Range = tuple[Decimal, Decimal]
 _FIGURES = 3  # of a range's width, so it has 100 to 1,000 values
@@ -32,7 +32,8 @@ def student_key(name: str) -> str:
 def ranges_of(name: str, given: Any) -> list[Range]:
     """One for a number, and one for each coordinate of the start."""
     if name != "start" and not isinstance(SETTINGS.get(name), Real):
-        raise BadInput(name, "Only the start and settings that are numbers can vary.")
+        meant = "" if name in SETTINGS else f" {suggestion(name, SETTINGS)}"
+        raise BadInput(name, f"Only the start and settings that are numbers can vary.{meant}")
     is_nested = name == "start" and isinstance(given, list) and given and isinstance(given[0], list)
     ranges = []
     for ends in given if is_nested else [given]:
