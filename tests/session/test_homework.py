@@ -1,8 +1,11 @@
 """A task on the page: what stays fixed, what is put away, and what is kept of a student's answers."""
 
+import json
 import random
+import re
 import subprocess
 import sys
+from html import unescape
 
 import pytest
 from courses import add_lesson, one_task
@@ -266,3 +269,49 @@ def test_any_surface_and_kind_of_setting_can_make_a_task(monkeypatch, settings, 
     (marking := Marking({lesson.name: lesson})).read([Submission("a.txt", *parts["homework"]["links"])])
     finish(marking.mark())
     assert (marking.as_csv().split()[-1], marking.problems) == ("s17,1,1", [])
+
+
+def test_the_curvature_is_not_charted_unless_the_teacher_shows_it(monkeypatch):
+    (session := Session()).open(f"{EDGE}&quantity=sharpness")
+    assert (session.viewing.quantity, session.problems[0].setting) == ("gap", "quantity")
+
+
+@pytest.mark.parametrize("surface", ["neural-net", "spectrum", "curve-fit", "line-fit", "logistic", "parabola"])
+def test_every_button_that_a_task_shows_works(monkeypatch, surface):
+    add_lesson(monkeypatch, one_task('free = ["eta", "start"], loss = -1', f'surface = "{surface}", steps = 5'))
+    address = "?lesson=sheet-2&student=s17&stop_marks=true"
+    for asked in {*re.findall(r"data-action=(['\"])(.*?)\1", html(opened(address)))}:
+        perform(session := opened(address), json.loads(unescape(asked[1])))
+        assert not session.problems, asked
+
+
+def test_a_goal_that_is_met_with_no_change_is_handed_in(monkeypatch):
+    add_lesson(monkeypatch, one_task('free = ["eta"], steps = 400'))
+    assert handed_in(opened("?lesson=sheet-2&student=s17")) == [("1", "0.05")]
+
+
+def test_answers_under_a_mistyped_name_can_be_brought_along_and_are_judged_again():
+    session = opened("?lesson=sheet-2&student=s71")
+    answer(session, eta=0.2)
+    answer(act(session, "open_lesson", name="sheet-2", part=2), eta=session.assignment.targets["eta"])
+    parts = answer(session, student="s17")
+    assert "0 of 2" in parts["html:task"]
+    assert "Use those of s71" in parts["html:student"]
+    parts = page(act(session, "bring_answers"))
+    assert "1 of 2" in parts["html:task"]  # the second has other numbers now
+    assert "s71" not in parts["html:student"]
+    assert "part=1&student=s17&eta=0.2" in parts["homework"]["links"][0]
+
+
+def test_homework_ends_with_handing_in():
+    strip = page(opened(EDGE))["html:lesson"]
+    assert 'popovertarget="hand-in"' in strip
+    assert "lesson_forward" not in strip
+
+
+def test_the_component_refuses_what_a_task_fixes():
+    lab = descentlab.show(f"{EDGE}&eta=0.1")
+    with pytest.raises(BadInput, match="This task fixes it"):
+        lab.tol = 0.5
+    lab.eta = 0.05
+    assert (lab.tol, lab.result.recipe.eta) == (1e-6, 0.05)

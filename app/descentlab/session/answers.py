@@ -67,9 +67,8 @@ class Answers:
         """One entry for each task, so that two tabs on two tasks do not overwrite each other."""
         return {self._entry(part): json.dumps([each.latest, each.best]) for part, each in self.attempts.items()}
 
-    def restore(self, saved: Mapping[str, str], open_part: int) -> None:
+    def restore(self, saved: Mapping[str, str], open_part: int | None = None) -> None:
         """What is on the screen stays the latest attempt. Anything unreadable is passed over."""
-        self.is_restored = True
         for part in filter(self.counts, self.lesson.parts_with_tasks):
             with suppress(KeyError, ValueError, TypeError, RecursionError):
                 latest, best = json.loads(saved[self._entry(part)])
@@ -122,6 +121,11 @@ class Homework:
             own.attempts = nameless | own.attempts
             del self._answers[owner_of(lesson, ""), lesson.name]
             self.forgotten.append(f"{owner_of(lesson, '')}{lesson.name}/")
+
+    def left_behind(self, own: Answers) -> Answers | None:
+        """Those given in this visit under another name, while this name has none."""
+        others = (each for each in reversed(self._answers.values()) if each.lesson is own.lesson and each.student)
+        return next((each for each in others if each.attempts), None) if own.student and not own.attempts else None
 
     def clear(self, lesson: Lesson, student: str) -> None:
         """In all the lessons of the course."""

@@ -129,7 +129,8 @@ class Lab(pn.viewable.Viewer):
         if not isinstance(given.get("data", ""), str | data.Upload):
             given["data"] = data.read(given["data"], data.Reading())
         session, trial = self._session, Session(self._session.experiment.copy())
-        trial.viewing.run = session.selected + 1
+        place = {name: getattr(session.viewing, name) for name in ("lesson", "part", "student")}  # a task fixes things
+        trial.viewing.param.update(run=session.selected + 1, **place)
         trial.change(given, is_typed=True)
         if trial.viewing.run > len(trial.experiment.runs):
             raise BadInput("run", f"There is no run {trial.viewing.run}. The last is {len(trial.experiment.runs)}.")

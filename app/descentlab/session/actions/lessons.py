@@ -66,9 +66,18 @@ def restore_answers(session: Session, owner: str, lesson: str, saved: Mapping[st
     if session.assignment and (answers := session.answers).owner == owner and answers.lesson.name == lesson:
         is_untried = session.viewing.part not in answers.attempts
         answers.restore(saved, session.viewing.part)
+        answers.is_restored = True
         if is_untried:
             session.resume_task()
             session.record(is_undoable=False)
+
+
+@action
+def bring_answers(session: Session) -> None:
+    """From the name that was in the box before, which may have been a slip."""
+    if session.assignment and (earlier := session.homework.left_behind(session.answers)):
+        session.answers.restore(earlier.saved())
+        session.resume_task()
 
 
 @action

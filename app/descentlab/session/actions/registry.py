@@ -20,7 +20,7 @@ _DURING_A_TASK = {
     *("open_link", "open_lesson", "lesson_forward", "lesson_back", "close_lesson", "undo", "redo"),
     *("change", "slide", "pick", "cycle", "nudge_eta", "place_start", "usual_start", "continue_here", "go_on"),
     *("look", "restore_view", "show_runs", "dismiss", "discard_draft", "new_draw", "upload_piece", "upload"),
-    *("restore_answers", "clear_answers", "let_go"),
+    *("restore_answers", "bring_answers", "clear_answers", "let_go"),
 }
 _AIDS = {"tune": "tune", "export": "exports"}  # a teacher may allow these
 

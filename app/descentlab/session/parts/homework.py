@@ -14,6 +14,7 @@ from descentlab.experiment.settings.declarations import SETTINGS
 from descentlab.experiment.settings.parameter_types import Real
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.mathematics.running.run import Run
+from descentlab.session.answers import Attempts
 from descentlab.session.messages import Parts, prefixed
 from descentlab.session.parts.fields import Field
 from descentlab.session.parts.markup import render
@@ -55,6 +56,7 @@ def progress_parts(session: Session, assignment: Assignment) -> Parts:
     context: dict[str, Any] = {
         "field": partial(Field, session),
         "student": answers.student,
+        "left_behind": session.homework.left_behind(answers),
         "step": session.lesson_step,
         "is_open": answers.counts(assignment.part),
         "goal": goal_in_words(assignment),
@@ -85,6 +87,8 @@ def judging(session: Session, assignment: Assignment, run: Run) -> Iterator[floa
     answers, answer = session.answers, assignment.answer_in(session.experiment)
     if not answers.judged or answers.judged[:2] != (assignment, answer):
         answers.judged = assignment, answer, (yield from judge(assignment, session.experiment, run))
+    if answers.judged[2].is_met and answers.counts(assignment.part):  # even with no change, as a variant may be
+        answers.attempts.setdefault(assignment.part, Attempts(answer))
     if (attempts := answers.attempts.get(assignment.part)) and attempts.latest == answer:
         attempts.note(answers.judged[2].is_met)
     yield from answers.judge_all()
@@ -97,7 +101,8 @@ def _fixed_in_words(session: Session, assignment: Assignment) -> str:
     names = [name for name in per_run.settings_in_use(run, experiment.objective) if getattr(run, name)]
     names += [*shaping_settings(experiment.surface)] * assignment.allows("shape")
     fixed = (name for name in names if isinstance(SETTINGS[name], Real) and name not in assignment.exercise.free)
-    return _in_words({name: Field(session, name).text for name in fixed if name != "color"})
+    unsaid = ["color", *["batch"] * (not experiment.recipe().draws_rows(experiment.objective.rows))]
+    return _in_words({name: Field(session, name).text for name in fixed if name not in unsaid})
 
 
 def _in_words(settings: dict[str, str]) -> str:
