@@ -143,6 +143,20 @@ def _(s):
     s.says("not drawn: the dot there is one who failed", re.findall(rf"~{hours:g},(\w+)", data) == ["fail"])
 
 
+@checks("stopping", 6)
+def _(s):
+    place, best, held = s.session.experiment.loaded, s.run.best_step, s.run.held_out_loss
+    rows = place.fit.rows
+    s.says("the same # students", len(rows.training.v), close(s.run.loss, s.at_part(5).run.loss[: len(held)]))
+    s.says("hold out # others", len(rows.held_out.v))
+    s.says("gone # steps", s.run.steps - best, s.run.stopped_by == "holdout")
+    s.says("keep step #, where", held.argmin())
+    hours, (w, b) = s.given("passed after # hours"), place.in_data_units(s.run.path[best:].T)
+    s.says("the training loss still falls", always_falls(s.run))
+    s.says("would fail. This is", (np.diff(w * hours + b) < 0).all(), rows.held_out.v[rows.held_out.u == hours][0] > 0)
+    s.says("instead. The held-out loss ends higher", s.after(stop="budget").run.held_out_loss[-1] > held[0])
+
+
 @checks("conditioning", 1)
 def _(s):
     place = s.session.experiment.loaded
