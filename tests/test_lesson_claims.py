@@ -1,7 +1,7 @@
 """Every number and sentence in the lessons, against runs of their settings. The checks are in `lesson_checks/`."""
 
 import pytest
-from lesson_checks import beginners, first_steps, homework, in_practice, theory  # noqa: F401
+from lesson_checks import beginners, first_steps, homework, in_practice, lower_bound, theory, training  # noqa: F401
 from lesson_checks.claims import CHECKS, Claims
 
 from descentlab.experiment.course.lessons import Step, lessons
