@@ -13,7 +13,7 @@ import descentlab
 
 def table(s):
     sample = s.session.experiment.loaded.sample
-    return *np.reshape(sample.u, (len(sample.v), -1)).T, sample.v
+    return *sample.features, sample.v
 
 
 def least_squares(s):
@@ -38,7 +38,7 @@ def hovers(run):
 
 
 def curve(s, step):
-    return s.session.experiment.loaded.fit.predict(s.run.path[step], np.linspace(-3, 3, 121)[:, None]).ravel()
+    return s.session.experiment.loaded.fit.predict(s.run.path[step], np.linspace(-3, 3, 121)[None]).ravel()
 
 
 def bending(values):
@@ -92,7 +92,7 @@ def _(s):
     rescaled = [np.linalg.cond(hessian * np.outer([t, 1, 1], [t, 1, 1])) for t in np.geomspace(0.1, 10, 21)]
     s.says("cannot mend that", min(rescaled) > s.facts.kappa * (1 - 1e-9))
     _, (gentlest, _, steepest) = errors(s.run)
-    s.says("lands on the valley floor", abs(steepest[1]) < 1e-9, steady(gentlest) > 0.8)
+    s.says("playhead. The first step lands on the valley floor", abs(steepest[1]) < 1e-9, steady(gentlest) > 0.8)
 
 
 @checks("two-features", 5)
@@ -134,7 +134,7 @@ def _(s):
     s.says("jumps by #, which is # times η", rmsprop[0], rmsprop[0] / eta)
     s.says("exactly η, and keeps that pace", close(adam[: (x > -s.session.experiment.delta).argmax()], eta, 1e-6))
     s.says("η is a distance", close(s.after(delta=1).run.path[1], s.run.path[1], 1e-6))
-    s.says("past the minimum, and back", x.max() > 2 * eta, abs(x[-1]) < eta / 2)
+    s.says("Animate. Momentum carries Adam past the minimum, and back", x.max() > 2 * eta, abs(x[-1]) < eta / 2)
 
 
 @checks("adaptive", 4)

@@ -96,6 +96,7 @@ class LoadedSurface:
     earlier: Source = ""  # the one before it, which may suit a fit that the latest does not
     equal_scales: bool = True
     window: Window | None = None  # where a file gives it
+    chosen: Window | None = None  # given with a typed curve, whose `objective.home` cannot hold the heights
 
     @cached_property
     def plane(self) -> Plane:
@@ -105,6 +106,8 @@ class LoadedSurface:
     @property
     def home(self) -> Window:
         """The window that it opens in."""
+        if self.chosen:
+            return self.chosen
         home = self.objective.home
         return self.plane.window_on(home) if home and home != self.objective.scale else self.plane.window
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:  # which imports this module
     from descentlab.experiment.experiment import Experiment, Snapshot
 
 # Any other change reshapes the surface that is there.
-_REPLACING = {"surface", "data", "columns", "positive", "standardize", "model", "hidden"}
+REPLACING = {"surface", "data", "columns", "positive", "standardize", "model", "hidden"}
 
 
 def change_surface(
@@ -29,7 +29,8 @@ def change_surface(
     changed = {name for name, value in settings.items() if value != getattr(experiment, name)}
     if not changed and not placement:
         return
-    last, last_formula, is_new = experiment.objective, experiment.last_formula, bool(changed & _REPLACING)
+    before, last_formula, is_new = experiment.loaded, experiment.last_formula, bool(changed & REPLACING)
+    last = before.objective
     # A slip that adds a letter to a formula must not cost the starts, so they keep the coordinates that remain.
     is_edit = not is_new and experiment.surface == TYPED and loaded.objective.dimension != last.dimension
     if is_edit and (start := _resized(experiment.start, loaded.objective)):
@@ -42,7 +43,7 @@ def change_surface(
     with experiment.following_suggested_steps(always="surface" in changed):
         experiment.loaded = loaded
         experiment.param.update(settings)
-        _set_start_and_window(experiment, placement, last, is_new)
+        _set_start_and_window(experiment, placement, before, is_new)
         for run in experiment.runs:
             if is_new or experiment.surface == TYPED:  # a change of κ, say, keeps η, so that its effect shows
                 shares_method = sum(other.method is run.method for other in experiment.runs) > 1
@@ -114,8 +115,10 @@ def _settings_after(experiment: "Experiment", changes: Mapping[str, Any]) -> dic
     return {**values, "seed": experiment.seed, **changes, "surface": surface}
 
 
-def _set_start_and_window(experiment: "Experiment", given: Mapping[str, Any], last: Objective, is_new: bool) -> None:
-    objective, plane = experiment.objective, experiment.loaded.plane
+def _set_start_and_window(
+    experiment: "Experiment", given: Mapping[str, Any], before: LoadedSurface, is_new: bool
+) -> None:
+    objective, plane, last = experiment.objective, experiment.loaded.plane, before.objective
     given = {name: value for name, value in given.items() if name != "start" or len(value) == objective.dimension}
     if is_new:
         experiment.window, experiment.slice = plane.window, ()
@@ -131,11 +134,14 @@ def _set_start_and_window(experiment: "Experiment", given: Mapping[str, Any], la
     home = plane.box_in(chosen) if chosen else (objective if is_new else last).home or objective.scale
     if (at_home := with_home(objective, home, experiment.start)) is not objective:
         experiment.loaded = replace(experiment.loaded, objective=at_home)
+    if objective.home and objective.dimension == 1:
+        kept = before.chosen if objective.function == last.function else None
+        experiment.loaded = replace(experiment.loaded, chosen=chosen or kept)
 
 
 def _return_to_formula(experiment: "Experiment", then: "Snapshot") -> None:
     """The list of runs stays as it is now. Each takes back the settings that its method had on the formula."""
-    experiment.loaded = replace(experiment.loaded, objective=then.loaded.objective)
+    experiment.loaded = replace(experiment.loaded, objective=then.loaded.objective, chosen=then.loaded.chosen)
     experiment.param.update({name: then.shared[name] for name in ("start", "window", "steps")})
     earlier = list(then.runs)
     for run in experiment.runs:

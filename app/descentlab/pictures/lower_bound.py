@@ -21,7 +21,7 @@ class Coverage:
         said = [f"The lower bound does not cover {name}: {reason}." for name, reason in self.exempt]
         if not self.bound:
             return said
-        why = "From 0, a method that steps along its gradients gains only one more variable a step"
+        why = "From 0, each gradient reaches only one more variable"
         return [f"{why}, so {', '.join(self.covered)} cannot go below the lower bound.", *said]
 
     def marks(self, across: Axis, up: Axis) -> list[Mark]:

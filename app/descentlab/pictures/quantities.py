@@ -127,7 +127,8 @@ def _coordinates(scene: Scene) -> tuple[list[Plotted], list[str]]:
     lines = [
         replace(track_of(scene, 0, path[:, index]), label=name, dash=DASHES[index]) for index, name in enumerate(names)
     ]
-    lines[1:] = [replace(line, color="ink", selected=False) for line in lines[1:]]
+    colors = ["ink"] if len(lines) == 2 else map(run_color, range(1, len(lines)))  # dashes alone tell only a few apart
+    lines[1:] = [replace(line, color=color, selected=False) for line, color in zip(lines[1:], colors, strict=True)]
     axis = plain_axis(scene, " and ".join(names) if count == 2 else "value", [path])
     return [Plotted(Chart(effort_axis(scene), axis, lines, f"{axis.label} along the run."), path[:, 0])], remarks
 

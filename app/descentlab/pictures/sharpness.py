@@ -31,12 +31,12 @@ def _measured(run: Run) -> Task[Sharpness]:
     return sharpness(run, np.linspace(0, run.steps, min(run.steps + 1, _MOST_STEPS)).round().astype(np.int64))
 
 
-def curvature_axis(label: str, found: Sequence[Sharpness]) -> Axis:
+def curvature_axis(label: str, found: Sequence[Sharpness], scale: str = "auto") -> Axis:
     # A schedule sends the edge towards infinity, so only its lowest point must show.
     lowest_edges = [each.edge.min() for each in found if each.edge is not None]
     low, high = finite_range([*(each.curvature for each in found), lowest_edges]) or (0.0, 1.0)
     high = min(high, 1e300)
-    if low > 0 and high > 100 * low:
+    if low > 0 and (high > 100 * low if scale == "auto" else scale != "linear"):
         return log_axis(label, max(low, 1e-300), 2 * high)
     return signed_axis(label, max(min(low, 0), -1e300), high + abs(high) / 4)
 
@@ -49,7 +49,7 @@ def edge_marks(found: Sharpness, places: Array | Integers, across: Axis, up: Axi
     x, edge = np.append(np.nan_to_num(places, nan=left), right), np.append(found.edge, found.edge[-1])
     return [
         Area(np.append(x, [right, left]), np.append(np.minimum(edge, top), [top, top]), "bad", alpha=0.08),
-        Line(x, edge, "bad", f"{found.edge_name}: unstable above", dash=(5, 4)),
+        Line(x, edge, "bad", f"edge: {found.edge_name}", dash=(5, 4)),
     ]
 
 
@@ -58,7 +58,7 @@ def sharpness_chart(scene: Scene) -> Task[tuple[Chart, list[Sharpness]]]:
     found = []
     for index in range(len(scene.runs)):
         found.append((yield from share(sharpness_of(scene, index), index, len(scene.runs))))
-    across, up = effort_axis(scene), curvature_axis("sharpness", found)
+    across, up = effort_axis(scene), curvature_axis("sharpness", found, scene.viewing.scale)
     edges: list[Mark] = []
     runs = []
     for index, each in enumerate(found):

@@ -46,8 +46,9 @@ def with_named_point(line: str, variables: Sequence[str]) -> str:
 
 def _names(variables: Sequence[str]) -> list[str]:
     """Too many to list are the entries of one vector: their common letter, or else θ."""
-    if len(variables) <= _MOST_LISTED:
-        return [tex_of_name(name) for name in variables]
+    names = [tex_of_name(name) for name in variables]
+    if len(names) <= _MOST_LISTED - any("_" in name for name in names):  # a subscript and a step take twice the room
+        return names
     first, last = (tex_of_name(name).partition("_")[0] for name in (variables[0], variables[-1]))
     letter = first if first == last and len({name[0] for name in variables}) == 1 else r"\theta"
     return [f"{letter}_1", f"{letter}_2"]

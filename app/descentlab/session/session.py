@@ -11,13 +11,15 @@ from descentlab.experiment.experiment import OF_THE_PICTURE, Experiment
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SETTINGS, Holder
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_link
+from descentlab.experiment.surface_change import REPLACING
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.losses.plane import Plane, Slice
+from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart
-from descentlab.pictures.framing import frame_start
+from descentlab.pictures.framing import frame_start, home_window
 from descentlab.pictures.scene import Scene
 from descentlab.pictures.slicing import slice_for
 from descentlab.problems import BadInput, collecting
@@ -154,6 +156,19 @@ class Session:
         if assignment := self.assignment:
             return assignment.answer_in(self.experiment) != assignment.opening
         return bool(self.lesson and _deciding(self.experiment) != _deciding_at(self.lesson, self.viewing.part))
+
+    @property
+    def home(self) -> Window:
+        """What "Restore view" returns to. A lesson's window counts for as long as its surface stays."""
+        if (
+            self.lesson
+            and "window" in self.lesson.settings_at(self.viewing.part)
+            and not self.experiment.objective.home
+        ):
+            step = _experiment_at(self.lesson, self.viewing.part)
+            if all(getattr(step, name) == getattr(self.experiment, name) for name in (*REPLACING, "slice")):
+                return Window(*step.window)
+        return home_window(self.experiment, self.aspect)
 
     @property
     def is_covered(self) -> bool:
@@ -328,5 +343,11 @@ def _deciding(experiment: Experiment) -> dict[str, Any]:
 
 
 @cache
+def _experiment_at(lesson: Lesson, part: int) -> Experiment:
+    """Shared by all visitors, so only to be read."""
+    return Experiment.of(Viewing().take(lesson.settings_at(part))[0])
+
+
+@cache
 def _deciding_at(lesson: Lesson, part: int) -> dict[str, Any]:
-    return _deciding(Experiment.of(Viewing().take(lesson.settings_at(part))[0]))
+    return _deciding(_experiment_at(lesson, part))

@@ -23,7 +23,7 @@ def test_conjugate_gradients_meet_it_until_it_ends():
 
 @settings(max_examples=30)
 @given(
-    st.sampled_from([name for name, method in METHODS.items() if method.stays_in_span]),
+    st.sampled_from([name for name, method in METHODS.items() if method.stays_in_span or method.stride]),
     st.integers(2, 20),
     st.floats(0.01, 1),
     st.sampled_from([{}, {"clip": 0.1}, {"weight_decay": 0.1}, {"schedule": "cosine"}]),
@@ -39,7 +39,6 @@ def test_a_covered_run_gains_one_variable_a_step(method, dim, eta, add_ons):
     ("change", "reason"),
     [
         ({"method": "newton"}, "uses the Hessian"),
-        ({"method": "adam"}, "rescales each variable"),
         ({"sigma": 0.1}, "noise"),
         ({"start": (0.5,) * 101}, "does not start at 0"),
     ],

@@ -43,6 +43,7 @@ class Findings:
     offered: dict[str, str]
     remarks: Sequence[str] = ()
     stops: Stops | None = None
+    scale: str = ""  # as drawn, for the menu: left to choose, a chart has a log axis only where that helps
 
     @property
     def caption(self) -> list[str]:
@@ -132,6 +133,8 @@ def draw(scene: Scene) -> DrawingTask:
         findings = Findings(quantity, offered=offered, remarks=remarks)
     if scene.viewing.quantity == "directions" != quantity:
         findings = replace(findings, remarks=[_NO_DIRECTIONS])
+    is_plain = scene.viewing.scale == "auto" and not any(each.chart.y.scale == "log" for each in plotted)
+    findings = replace(findings, scale="linear" if is_plain else scene.viewing.chart_scale)
     if not scene.viewing.stop_marks:
         return DrawnView([each.chart for each in plotted], findings)
     stops = stops_of(scene)

@@ -9,7 +9,7 @@ import numpy as np
 from descentlab.experiment.settings.packed_points import MOST_SPELLED_OUT, packable
 from descentlab.mathematics.arrays import norm
 from descentlab.mathematics.losses.plane import Slice
-from descentlab.pictures.framing import frame_start, home_window, round_runs
+from descentlab.pictures.framing import frame_start, round_runs
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
 from descentlab.session.parts.sliders import slider_for
@@ -119,7 +119,7 @@ def look(session: Session, aspect: float | None = None, window: list[float] | No
 
 @action
 def restore_view(session: Session) -> None:
-    session.experiment.window = home_window(session.experiment, session.aspect)
+    session.experiment.window = session.home
 
 
 @action

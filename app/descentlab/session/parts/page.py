@@ -17,7 +17,7 @@ from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.fit import fit_picture, model_leads
-from descentlab.pictures.framing import home_window, is_out_of_view
+from descentlab.pictures.framing import is_out_of_view
 from descentlab.pictures.landscape import is_rough, landscape
 from descentlab.pictures.scene import DrawnView, Scene
 from descentlab.pictures.views import draft
@@ -48,7 +48,7 @@ def control_parts(session: Session) -> Parts:
             "experiment": experiment,
             "viewing": viewing,
             "objective": experiment.objective,
-            "home": home_window(experiment, session.aspect),
+            "home": session.home,
             "method": experiment.runs[session.selected].method,
             "recipes": experiment.recipes(),
             "field": partial(Field, session),
