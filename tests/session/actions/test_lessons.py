@@ -77,10 +77,10 @@ def test_the_menu_is_grouped_by_level_and_next_lesson_follows_it(monkeypatch):
     for name, level in {"plain": "", "joins": " intermediate", "weekly": "Week <3>"}.items():
         monkeypatch.setitem(lessons(), name, Lesson(name=name, title=name, level=level, step=[{"notice": "So."}]))
     shown = re.findall(r"<(?:h2|b)>(.*?)<", lesson_parts(Session())["html:lessons"])
-    assert shown[shown.index("Feature scaling") :][:3] == ["Feature scaling", "joins", "Advanced"]
+    assert shown[shown.index("Stopping rules") :][:3] == ["Stopping rules", "joins", "Training models"]
     assert shown[-4:] == ["More lessons", "plain", "Week &lt;3&gt;", "weekly"]
     lesson_forward(session := opened("?lesson=joins"))
-    assert session.lesson.title == shown[shown.index("Advanced") + 1]
+    assert session.lesson.title == shown[shown.index("Training models") + 1]
 
 
 @pytest.mark.parametrize("switch", ["relief", "wide"])
