@@ -77,7 +77,7 @@ def period_of(objective: Objective, recipe: Recipe, tail: Array) -> PerPoint:
     periods = np.zeros(tail.shape[-1], dtype=np.int64)
     if recipe.decays or recipe.method.ages:
         return periods
-    for period in range(_LONGEST_PERIOD, 1, -1):
+    for period in range(min(_LONGEST_PERIOD, tail.shape[1] - 1), 1, -1):
         size = abs(tail[:, -1] - tail[:, -2]).max(axis=0)
         cells = (abs(tail[:, -1] - tail[:, -1 - period]).max(axis=0) < REPEATS * size).nonzero()[0]
         if not cells.size:
