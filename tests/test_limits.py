@@ -12,14 +12,17 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 
 from descentlab.experiment import data
 from descentlab.experiment.course import folder, lessons, surfaces, toml_files
 from descentlab.experiment.experiment import Experiment
+from descentlab.experiment.fitting import network
 from descentlab.experiment.settings import declarations as settings
 from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.experiment.storage import links, saved
+from descentlab.experiment.storage.sources import set_up
 from descentlab.mathematics import formula
 from descentlab.problems import BadInput
 
@@ -70,6 +73,31 @@ def export_steps(count):
     check_size([SimpleNamespace(steps=steps, objective=Experiment().objective) for steps in (count - 1, 1)], "csv")
 
 
+def on_the_page(**given):
+    raise_first(Experiment(settings.MOST_STEPS_ON_PAGE).update(given))
+
+
+def columns(count, features):
+    """The features, and a target with two classes."""
+    numbers = np.random.RandomState(0).rand(features, count)
+    return data.read({f"u{i}": each for i, each in enumerate(numbers)} | {"v": np.arange(count) % 2}, data.Reading())
+
+
+def network_of(parameters):
+    """One feature and widths a, b make 2a + ab + 2b + 1 parameters: the nearest count on this side of the limit."""
+    counts = {2 * a + a * b + 2 * b + 1: f"{a},{b}" for a in range(1, 200) for b in range(1, 200)}
+    nearest = (
+        min(each for each in counts if each >= parameters)
+        if parameters % 100
+        else max(each for each in counts if each <= parameters)
+    )
+    return {"surface": "neural-net", "data": "chebyshev", "hidden": counts[nearest]}
+
+
+def own_function(variables, **given):
+    return set_up(None, {"function": np.sum, "gradient": np.ones_like, "start": np.ones(variables), "steps": 1} | given)
+
+
 def open_saved(length):
     given = {"vs": ["gd".ljust(length - len("[{'vs': []}, '']"))]}
     Experiment.of(saved.read_saved(json.dumps({"format": 2, "experiment": given})))
@@ -94,6 +122,48 @@ LIMITS = {
         data.MOST_ROWS_TO_FIT["logistic"],
         lambda n: data.choose(data.text.read_text(rows(n)), "logistic"),
         data.table.MOST_ROWS,
+    ),
+    "numbers in a fit": Limit(
+        data.sample.MOST_NUMBERS_TO_FIT,
+        lambda n: data.choose(columns(-(-n // 20), 20), "line-fit", range(1, 22)),
+        2 * 10**6,
+    ),
+    "classes": Limit(
+        data.classes.MOST_CLASSES,
+        lambda n: Experiment.of(
+            {
+                "surface": "logistic",
+                "data": "u,v" + "".join(f"~{k},{k % n}" for k in range(3 * n)),
+                "columns": "u,v",
+                "positive": "1",
+            }
+        ),
+        90,
+    ),
+    "formula variables": Limit(
+        formula.limits.MOST_VARIABLES, lambda n: formula.Formula("+".join(f"x_{k + 1}" for k in range(n))), 80
+    ),
+    "dim": Limit(1_000, lambda n: Experiment.of({"surface": "spectrum", "dim": n}), 10**12),
+    "variables of a function": Limit(100_000, own_function),
+    "variables for Newton": Limit(500, lambda n: own_function(n, method="damped-newton"), 100_000),
+    "variables for BFGS": Limit(1_500, lambda n: own_function(n, method="bfgs"), 100_000),
+    "numbers in the paths": Limit(
+        settings.MOST_NUMBERS // 1000,
+        lambda n: Experiment.of({"surface": "spectrum", "dim": 1000, "steps": n}),
+        words="250",
+    ),
+    "numbers in the page's paths": Limit(
+        settings.MOST_NUMBERS_ON_PAGE // 1000,
+        lambda n: on_the_page(surface="spectrum", dim=1000, steps=n),
+        100_000,
+        "12",
+    ),
+    "parameters": Limit(network.MOST_PARAMETERS, lambda n: Experiment.of(network_of(n)), 30_001),
+    "parameters on the page": Limit(network.MOST_PARAMETERS_ON_PAGE, lambda n: on_the_page(**network_of(n)), 30_001),
+    "parameters times rows": Limit(
+        network.MOST_WORK_ON_PAGE,
+        lambda n: on_the_page(surface="neural-net", hidden=133, data=columns(-(-n // 400), 1)),
+        4_000_000,
     ),
     "table numbers": Limit(50, lambda n: Experiment.of({"data": f"a,b~0,0~1e{n},1"}), 300, "±1"),
     "table spread": Limit(50, lambda n: Experiment.of({"data": f"a,b~0,0~1e-{n},1"}), 300, "tiny"),

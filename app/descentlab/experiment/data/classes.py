@@ -62,7 +62,8 @@ def read_classes(table: Table, column: int, usable: Mask) -> tuple[Classes, Arra
     counts = Counter(filter(None, compress(classes, usable)))
     common = [label for label, _ in counts.most_common()]
     if not 2 <= len(counts) <= MOST_CLASSES or (len(counts) > 3 and 2 * len(counts) > counts.total()):
-        raise BadInput("columns", f"{_holds(table.names[column], common)}. Choose one with exactly two.")
+        more = f" One against the rest takes up to {MOST_CLASSES} classes." * (len(counts) > MOST_CLASSES)
+        raise BadInput("columns", f"{_holds(table.names[column], common)}. Choose one with exactly two.{more}")
     slip = None
     if len(counts) == 3 and 4 * counts[common[2]] <= counts[common[1]]:
         mend = "Use one of those or, if it is a third class, set positive to the one to predict."

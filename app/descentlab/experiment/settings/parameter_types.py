@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sized
 from functools import lru_cache
 from numbers import Real as AnyNumber
 from typing import TYPE_CHECKING, Any
@@ -200,6 +200,13 @@ class Coordinates(Setting):
     farthest = 1e60
 
     def read(self, given: Any) -> tuple[float, ...]:
+        if (
+            not isinstance(given, str)
+            and isinstance(given, Sized)
+            and getattr(given, "ndim", 1)
+            and len(given) > MOST_VARIABLES
+        ):
+            raise self.refuse(f"It has {len(given):,} numbers, and a loss may have {MOST_VARIABLES:,} variables.")
         if isinstance(given, list) and len(given) == 1 and re.fullmatch(r"[^,;]*,\d*", str(given[0])):
             given = [str(given[0]).replace(",", ".")]  # a decimal comma, in the page's only box
         if isinstance(given, list) and given and re.fullmatch(r"\s*[(\[].*[,;].*|.*[,;] .*", str(given[0])):
