@@ -9,6 +9,15 @@ from lesson_checks.homework import goal, meets
 from lesson_checks.measures import always_falls, arrives, close, crossings, curvatures, steady
 
 import descentlab
+from descentlab.mathematics.theory.guarantees.bounds import examine
+from descentlab.tasks.pausable import finish
+
+
+def rerun(s, **change):
+    """Only the runs, since a network's pictures take longer than they do."""
+    experiment = s.session.experiment.copy()
+    assert not experiment.update(change)
+    return finish(experiment.descend())
 
 
 def table(s):
@@ -212,7 +221,7 @@ def _(s):
     s.says("still be #", before.best_step)
     s.says("step #, with a held-out loss of # instead of #", held.argmin(), held.min(), before.held_out_loss.min())
     s.says("suits these rows best", s.run.best_step == held.argmin())
-    others = [s.after(seed=s.run.recipe.seed + more).run for more in (1, 2, 3)]
+    others = [rerun(s, seed=s.run.recipe.seed + more)[0] for more in (1, 2, 3)]
     scores = [run.held_out_loss.min() for run in (s.run, *others)]
     s.says("a noisy score", max(scores) > 2 * min(scores))
     s.says("times. The best step moves", len({run.best_step for run in (s.run, *others)}) == 4)
@@ -250,7 +259,7 @@ def _(s):
     s.says("the edge at #", edge)
     s.says("No. The sharpness climbs", along.max() > 1.1 * edge)
     s.says("thrown back, and climbs again, hovering near 2/η. This is", crossings(along - edge) >= 4, hovers(s.run))
-    slow = s.after(eta=s.given("Set η to #")).run
+    (slow,) = rerun(s, eta=s.given("Set η to #"))
     s.says("now #, and this run is too short", 2 / slow.recipe.eta, sharpness(slow, slice(None, None, 100)).max() < 15)
 
 
@@ -261,7 +270,7 @@ def _(s):
     s.says("until the sharpness has crossed", rise > 500, sharpness(s.run, [rise])[0] > 2 / s.run.recipe.eta)
     s.says("Then come spikes", loss[rise:].max() > 10 * loss[rise], crossings(np.diff(loss[::20])) >= 4)
     s.says("ends lower than before them. A spike", loss[-1] < loss[rise] / 2)
-    slow = s.after(eta=s.given("Set η to #")).run
+    (slow,) = rerun(s, eta=s.given("Set η to #"))
     s.says("spikes are gone, but the loss ends higher", always_falls(slow), slow.loss[-1] > 2 * loss[-1])
 
 
@@ -269,5 +278,5 @@ def _(s):
 def _(s):
     s.says("Is # something", 2 / s.runs[0].recipe.eta)
     s.says("hovers at its own edge, #. So", 2 / s.run.recipe.eta, *map(hovers, s.runs))
-    s.says("full-batch descent, and no theorem", not s.run.ends_noisy, not s.after(quantity="gap").findings.promises)
-    s.says("start. Each run finds its edge again", *map(hovers, s.after(seed=1).runs))
+    s.says("full-batch descent, and no theorem", not s.run.ends_noisy, not examine(s.run)[0])
+    s.says("start. Each run finds its edge again", *map(hovers, rerun(s, seed=1)))

@@ -32,7 +32,7 @@ def test_a_curve_keeps_its_heights_through_a_typed_start_another_surface_and_a_l
     assert session.home == WINDOW
     experiment.update({"surface": "bowl"})
     assert session.home == experiment.loaded.plane.window
-    experiment.update({"surface": "typed"})
+    experiment.update({"formula": experiment.formula})
     assert session.home == WINDOW
     experiment.update({"window": (5, 6, 7, 8)})
     assert type(experiment).of(experiment.stated()).loaded.home == WINDOW

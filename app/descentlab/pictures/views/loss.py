@@ -193,8 +193,8 @@ def _under_guarantees(scene: Scene, asked: Quantity) -> Task[tuple[list[Plotted]
     rounding = level if rounded else None
     findings = Guarantees(quantity, kept, undrawn, unmet, holds, rounding, exact, lower, offered=offered)
     plotted = [Plotted(Chart(across, axis, [*marks, *tracks(scene, series)], words), own)]
-    if scene.objective.held_out and quantity == "gap":  # which has no f* to be measured from
-        plotted.insert(0, quantities.loss(scene, "loss f"))
+    if scene.objective.held_out and quantity == "gap":  # which has no f*; the gap stays for a guarantee's sake
+        plotted = [quantities.loss(scene, "loss f"), *(plotted if kept else [])]
     return plotted, findings
 
 
