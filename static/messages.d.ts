@@ -5,6 +5,7 @@ type PageRequest = { id: number; playhead: number; actions: Action[] };
 type Action = { cue?: Cue | null; gesture?: string | null } & (
   | { do: "add_run"; same_method?: boolean }
   | { do: "ask_for_table"; link: string }
+  | { do: "bring_answers" }
   | { do: "change"; values: Record<string, unknown>; typed?: boolean }
   | { do: "clear_answers" }
   | { do: "close_lesson" }
@@ -63,6 +64,7 @@ interface Parts {
   start: number[];
   run: Run | Run;
   growing: boolean;
+  awaitsVerdict: boolean;
   steps: number;
   outOfView: boolean;
   followsPlayhead: boolean;

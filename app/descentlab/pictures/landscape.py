@@ -161,7 +161,8 @@ def _mark_run(scene: Scene, index: int, places: Array, name: str, bow: float) ->
         x, y, color, name, steps=steps, dash=DASHES[look], dotted=True, bow=bow, hops=run.objective.dimension == 1
     )
     if index == scene.selected:
-        track = replace(track, selected=True, exit_words="out of view", whole=places.T)
+        exit_words = "out of view" if run.is_finished else ""  # it may yet come back
+        track = replace(track, selected=True, exit_words=exit_words, whole=places.T)
     is_apart = (run.path[0] != scene.run.path[0]).any()  # the selected run's start has the handle
     start = [Dots(x[:1], y[:1], color, radius=7, shape="ring")] if is_apart else []
     return [*start, *_mark_breakdown(run, scene.plane, color), track]

@@ -70,6 +70,7 @@ class Parts(TypedDict, total=False):
     start: Sequence[float]
     run: Run | SlicedRun
     growing: bool  # the runs are still being made
+    awaitsVerdict: bool  # the paths are new, but the verdict and the charts are still those of the last start
     steps: int
     outOfView: bool
     followsPlayhead: bool

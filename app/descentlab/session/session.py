@@ -327,6 +327,9 @@ class Session:
         """After a short while's work. It is the same list as last time until there is enough that is new."""
         return self._stream(self._recipes_to_show()).advance()
 
+    def preview_of_runs(self, is_dragged: bool) -> Task[list[Run] | None]:
+        return self._stream(self._recipes_to_show()).preview(is_dragged)
+
     def _recipes_to_show(self) -> list[Recipe]:
         recipes = self.experiment.recipes()
         return [replace(recipe, steps=0) for recipe in recipes] if self.is_covered else recipes

@@ -1,5 +1,6 @@
 """A visitor's runs while they are being made, and when it is worth showing how far they have got."""
 
+import math
 from collections.abc import Generator, Mapping, Sequence
 from functools import partial
 from time import perf_counter
@@ -17,6 +18,9 @@ Inputs: TypeAlias = tuple[Objective, Recipe, Point]
 
 FIRST_SECONDS = 0.04  # of work, before unfinished runs are shown
 SHORT_SECONDS = 0.15  # runs that will be done within this are waited for
+CLICK_SECONDS, DRAG_SECONDS = 0.001, 0.003  # of stepping, before a new start's runs are previewed
+_STEPS_FOR_A_CLICK = 64  # playback takes three seconds over them
+_OVERTIME = 3  # a preview may take this many times as long, to get as far as is hoped
 
 
 def _descending(inputs: Inputs) -> Generator[float | Descent, None, Run]:
@@ -41,6 +45,14 @@ class _Followed:
     @property
     def fraction(self) -> float:
         return 1.0 if self.run else self._descent.fraction if self._descent else 0.0
+
+    @property
+    def steps(self) -> int:
+        return self.run.steps if self.run else self._descent.steps if self._descent else -1
+
+    @property
+    def has_stopped(self) -> bool:
+        return bool(self.run or (self._descent and self._descent.has_stopped))
 
     def advance(self) -> None:
         work, self._work = self._work or self._begin(), None  # one that raises is spent
@@ -67,27 +79,68 @@ class Stream:
         self._descents = [self._begun[inputs] for inputs in wanted]
         self._shown: list[Run] = []
         self._worked = self._due = 0.0  # seconds
+        self._only_the_start_moved = False
+        self._steps_previewed: float | None = None
+        self._steps_in_drag = math.inf  # how many the latest move showed
 
     def turned_to(self, wanted: Sequence[Inputs]) -> "Stream":
         """Only the runs whose settings have changed are made again."""
-        return self if wanted == self._wanted else Stream(self._as_job, wanted, self._begun)
+        if wanted == self._wanted:
+            return self
+        turned = Stream(self._as_job, wanted, self._begun)
+        if [inputs[:2] for inputs in wanted] == [inputs[:2] for inputs in self._wanted]:
+            turned._only_the_start_moved, turned._steps_in_drag = True, self._steps_in_drag
+        return turned
+
+    def preview(self, is_dragged: bool) -> Task[list[Run] | None]:
+        """The first steps from a start that has just been moved. None if the whole runs will be along as soon.
+
+        A drag shows the same number at each move for as long as it can, so that the paths' ends do not flicker.
+        """
+        if not self._only_the_start_moved or self._shown or all(each.run for each in self._descents):
+            return None
+        if self._steps_previewed is None:
+            seconds, hoped = (DRAG_SECONDS, self._steps_in_drag) if is_dragged else (CLICK_SECONDS, _STEPS_FOR_A_CLICK)
+            self._steps_previewed = yield from self._step_abreast(seconds, hoped)
+        steps = self._steps_previewed
+        if is_dragged:
+            self._steps_in_drag = steps
+            for each in self._descents:  # a drag shows the verdicts, and these must not be said to be running
+                while each.has_stopped and each.steps <= steps and not each.run:
+                    yield from self._work_at(each)
+        return None if steps == math.inf else [each.so_far().as_at(int(steps)) for each in self._descents]
+
+    def _step_abreast(self, seconds: float, hoped: float) -> Task[float]:
+        """Returns a power of two that no run is still short of, or infinity if they have all stopped."""
+        while going := [each for each in self._descents if not each.has_stopped]:
+            last = min(going, key=lambda each: each.steps)
+            if last.steps > 0 and self._worked > seconds * (1 if last.steps >= hoped else _OVERTIME):
+                return 1 << (last.steps.bit_length() - 1)
+            yield from self._work_at(last)
+        return math.inf
+
+    def _work_at(self, descent: _Followed) -> Task[None]:
+        began = perf_counter()
+        descent.advance()
+        self._worked += perf_counter() - began
+        yield self._done
+
+    @property
+    def _done(self) -> float:
+        return sum(each.fraction for each in self._descents) / len(self._descents)
 
     def advance(self) -> Task[list[Run]]:
         """Work for a while, at each run in turn, and give them as far as they are to be shown."""
         until = self._worked + FIRST_SECONDS
         while pending := [each for each in self._descents if not each.run]:
-            done = sum(each.fraction for each in self._descents) / len(self._descents)
-            is_short = not self._shown and self._worked * (1 - done) < SHORT_SECONDS * done
+            is_short = not self._shown and self._worked * (1 - self._done) < SHORT_SECONDS * self._done
             is_short &= self._worked < FIRST_SECONDS + SHORT_SECONDS
             if self._worked >= until and not is_short and all(each.fraction for each in pending):
                 if self._worked >= self._due:
                     self._shown = [each.so_far() for each in self._descents]
                     self._due = self._worked + _until_next_showing(self._worked)
                 return self._shown
-            began = perf_counter()
-            min(pending, key=lambda each: each.fraction).advance()
-            self._worked += perf_counter() - began
-            yield done
+            yield from self._work_at(min(pending, key=lambda each: each.fraction))
         self._shown = []
         return [each.so_far() for each in self._descents]
 

@@ -75,6 +75,15 @@ class Run:
         """Whether it has stopped. If not, its `outcome` says nothing."""
         return self.stopped_by != RUNNING
 
+    def as_at(self, step: int) -> "Run":
+        """As it was when it had taken so many steps."""
+        if step >= self.steps:
+            return self
+        kept = slice(step + 1)
+        numbers = self.path[kept], self.loss[kept], self.gradient_norm[kept], self.work[kept]
+        held_out = None if self.held_out_loss is None else self.held_out_loss[kept]
+        return Run(self.objective, self.recipe, *numbers, RUNNING, None, Outcome.UNFINISHED, held_out_loss=held_out)
+
     @property
     def steps(self) -> int:
         return len(self.loss) - 1

@@ -30,6 +30,10 @@ class _Stretch(NamedTuple):
     fired: bool = False  # the stopping rule did, at the last of them
     beyond: Array | None = None  # the next iterate, if it cannot be used
 
+    @property
+    def is_last(self) -> bool:
+        return self.fired or self.beyond is not None
+
 
 class _Record:
     """The iterates so far. A long path of many variables is large, so it is written in place and never joined."""
@@ -39,11 +43,13 @@ class _Record:
         self._path = np.empty((recipe.steps + 1, objective.dimension))
         self._columns: list[tuple[Array, Array, Integers, Array]] = []
         self.count = 0
+        self.is_complete = False
 
     def add(self, stretch: _Stretch) -> None:
         self._path[self.count : self.count + len(stretch.path)] = stretch.path
         self._columns.append((stretch.loss, stretch.gradient_norm, stretch.work, stretch.held_out_loss))
         self.count += len(stretch.path)
+        self.is_complete = stretch.is_last or self.count > self.recipe.steps
 
     def trim(self) -> None:
         if self.count < len(self._path):
@@ -80,6 +86,16 @@ class Descent:
             self._begin()  # a generator that has raised is spent
             raise
 
+    @property
+    def steps(self) -> int:
+        """Those taken so far; −1 until it has advanced."""
+        return self._record.count - 1
+
+    @property
+    def has_stopped(self) -> bool:
+        """It takes no more steps, though it may still have to be judged."""
+        return self._record.is_complete
+
     def so_far(self) -> Run:
         """It must have advanced."""
         return self.run or self._record.as_run()
@@ -98,9 +114,9 @@ def _descend(record: _Record, start: Point) -> Task[Run]:
     for points, work in _in_blocks(origin.x, f, iterates):
         before = last = _until_the_end(recipe, origin, points, work, before, patience)
         record.add(last)
-        if last.fired or last.beyond is not None:
-            break
         yield record.count / (recipe.steps + 1)
+        if last.is_last:
+            break
     record.trim()
     run = record.as_run()
 

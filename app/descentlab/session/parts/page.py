@@ -1,5 +1,6 @@
 """A session as the named parts that the browser shows: stretches of HTML, charts, and what the player needs."""
 
+import asyncio
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from functools import partial
@@ -30,8 +31,10 @@ from descentlab.session.parts.lessons import feedback_parts, lesson_parts
 from descentlab.session.parts.markup import render
 from descentlab.session.parts.surface_3d import surface_3d_parts
 from descentlab.session.session import PLAIN_VIEWS, Session
+from descentlab.tasks.pausable import Task, Waiting
 
 WAIT_FOR_REST: Parts = {}  # what there is leaves at once, and the work goes on only if no request follows soon
+_SEND_NOW = Waiting.at(0.0, partial(asyncio.sleep, 0))  # what there is leaves at once, and the work goes on
 _STEADY_REGIONS = (
     *("surface", "method", "sliders", "more", "runs"),
     *("theory", "tabs", "corner", "exports", "presenting", "keys"),
@@ -106,6 +109,7 @@ def _place_of_start(session: Session) -> list[float]:
 
 def picture_parts(session: Session) -> Iterator[float | Parts]:
     """The runs and the landscape, then the open view, roughly and then finished. Floats report progress."""
+    yield from _preview_parts(session)
     scene = yield from _growing_runs(session)
     advice = session.cache.latest("advice", scene.run)
     background, drawn = yield from _scene_parts(session, scene, advice or [])
@@ -118,6 +122,22 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
         yield WAIT_FOR_REST  # advice takes reruns, which would slow a drag
         advice = yield from session.cache.shared("advice", scene.run, partial(advise, scene.run))
         yield _verdict_parts(session, scene, advice)
+
+
+def _preview_parts(session: Session) -> Iterator[float | Parts]:
+    """The first steps from a new start. The rest follow a click at once, and a drag when it rests."""
+    # Only the loss view can show unfinished runs, and only finished ones get a task's feedback.
+    is_dragged = session.cue == "end" and session.viewing.view == "loss"
+    if session.assignment or not (is_dragged or session.cue == "play"):
+        return
+    if runs := (yield from session.preview_of_runs(is_dragged)):
+        scene = replace((yield from session.scene_of(runs)), is_rough=True)
+        if is_dragged:
+            yield from _scene_parts(session, scene, [])
+            yield WAIT_FOR_REST
+        else:
+            yield (yield from _path_parts(session, scene, (yield from landscape(scene)))) | {"awaitsVerdict": True}
+            yield _SEND_NOW
 
 
 def _growing_runs(session: Session) -> Generator[float | Parts, None, Scene]:
@@ -140,16 +160,10 @@ def _scene_parts(
         **_verdict_parts(session, scene, advice),
         **prefixed("html", results=render("regions/results", scene=scene, did_as_asked=did_as_asked)),
         **prefixed("html", slice=render("regions/slice", scene=scene)),
-        "run": scene.run_for_readout,
-        "start": _place_of_start(session),
-        "outOfView": is_out_of_view(scene),
-        "steps": max(run.steps for run in scene.runs),
-        "growing": not scene.is_finished,
-        **_chart_parts(session, "landscape", background),
         **_chart_parts(session, "model", fit if leads else None),
         **_chart_parts(session, "fit", None if leads else fit),
-        **(yield from coefficient_parts(scene)),
-        **(yield from surface_3d_parts(scene)),
+        **(yield from _path_parts(session, scene, background)),
+        "awaitsVerdict": False,
     }
     if scene.is_finished:
         yield from feedback_parts(session, scene.run)
@@ -165,6 +179,19 @@ def _scene_parts(
             yield _view_parts(session, scene, background, done.value)
             return background, done.value
         yield _view_parts(session, scene, background, drawn) if isinstance(drawn, DrawnView) else drawn
+
+
+def _path_parts(session: Session, scene: Scene, background: Chart) -> Task[Parts]:
+    return {
+        "run": scene.run_for_readout,
+        "start": _place_of_start(session),
+        "outOfView": is_out_of_view(scene),
+        "steps": max(run.steps for run in scene.runs),
+        "growing": not scene.is_finished,
+        **_chart_parts(session, "landscape", background),
+        **(yield from coefficient_parts(scene)),
+        **(yield from surface_3d_parts(scene)),
+    }
 
 
 def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Parts:
