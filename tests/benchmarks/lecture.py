@@ -139,6 +139,7 @@ async def memory(url, process):
             while not work.done():
                 peak = max(peak, megabytes(process))
                 await asyncio.sleep(0.5)
+            await work
         for visitor in visitors:
             visitor.leave()
         return peak
