@@ -1,7 +1,8 @@
 """A class of 30 that acts together, on loopback. Run: python tests/benchmarks/lecture.py
 
 Name parts to run only those: same, different, memory. Add `panel` to serve with `panel serve app`. All take about five
-minutes. The visitors run in this process, and use some of the same cores.
+minutes. The visitors run in this process, and use some of the same cores. A click is timed from request to answer,
+without a browser's painting, so its ratio is larger than a visitor would see.
 """
 
 import asyncio
@@ -82,6 +83,14 @@ def megabytes(process):
     return total(process, lambda each: each.memory_info().rss / 1e6)
 
 
+def map_link(url):
+    return f"{url}?surface=rosenbrock&method=momentum&theory=true&view=maps&start={-1.2 - next(_numbers) / 1e4},1"
+
+
+async def opening_a_map(link):
+    return await (await Visitor().join(link)).ask({"do": "look"})
+
+
 async def same(url, process):
     visitors, rows = await arrive(url, CLASS), []
     for kind in WORK:
@@ -91,6 +100,8 @@ async def same(url, process):
             seconds.append(await asking(some, kind))
         _, one, everyone = seconds
         rows.append((kind, f"{one:.2f} s", f"{everyone:.2f} s", f"{everyone / one:.1f}×"))
+    one, everyone = [await timed(*map(opening_a_map, [map_link(url)] * size)) for size in (1, CLASS)]
+    rows.append(("a link to a map", f"{one:.2f} s", f"{everyone:.2f} s", f"{everyone / one:.1f}×"))
     table(("the same", "one visitor", CLASS, "ratio"), *rows)
 
 

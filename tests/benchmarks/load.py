@@ -1,6 +1,7 @@
 """A lecture hall on loopback: simulated visitors, and one real browser measuring. Run: python tests/benchmarks/load.py
 
 Name parts to run only those: hall, door, hog, waves, delay. Every loop is bounded; all take about eight minutes.
+These visitors act at random. lecture.py has a class that acts together.
 """
 
 import asyncio
@@ -89,7 +90,8 @@ async def delayed(stop, counts, port, target, seconds):
 
     async def connect(reader, writer):
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", target)
-        await asyncio.gather(pump(reader, far_writer), pump(far_reader, writer))
+        with suppress(asyncio.CancelledError):  # at the end, which asyncio would report as a fault
+            await asyncio.gather(pump(reader, far_writer), pump(far_reader, writer))
 
     await asyncio.start_server(connect, "127.0.0.1", port)
     counts[0] += 1
@@ -192,7 +194,7 @@ def waves():
         peak = usage.memory_info().rss / 1e6
         for visitor in visitors:
             visitor.leave()
-        await asyncio.sleep(40)  # Bokeh discards a session 15 to 32 seconds after its visitor leaves
+        await asyncio.sleep(30)  # a session is discarded 15 seconds after its visitor leaves, and collected later
         return peak
 
     with server("ours") as (url, process):

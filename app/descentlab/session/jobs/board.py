@@ -31,7 +31,7 @@ Borrow: TypeAlias = Callable[[bool], AbstractAsyncContextManager["Worker"]]
 
 HEAD_START_SECONDS = 0.03  # of work on the event loop. Less than this is not worth a worker
 FIRST_DRAFT_SECONDS = 0.25  # the same, while a first draft is still to come
-SHORT_SECONDS = 0.5
+SHORT_SECONDS = 0.5  # for the whole of a task
 WORTH_KEEPING_SECONDS = 0.01
 STRETCH_SECONDS = 0.2  # between a worker's reports
 PATIENCE_SECONDS = 5.0  # unasked for. It spans the gaps between the requests of a pan or a drag
@@ -49,7 +49,7 @@ class _Job:
     error: Exception | None = None
     here: Generator[Any, None, Any] | None = None  # while it is done in this process
     away: asyncio.Task[None] | None = None  # while it has a worker, or waits for one
-    stays: bool = False
+    stays: bool = False  # on the event loop, to its end
     seconds: float = 0.0  # spent on it here
     followers: int = 0
     sleepers: int = 0  # those of them who await news
