@@ -1,4 +1,5 @@
 import csv
+import re
 import subprocess
 
 import pytest
@@ -93,3 +94,11 @@ def test_without_storage_the_page_works_and_says_so(visit, refusal):
     expect(feedback(tab.type(ETA, "0.4"))).to_contain_text("Goal met")
     expect(tab.page.locator(".unkept")).to_be_visible()
     assert "part=1&student=s17&eta=0.4" in handed_in(tab)
+
+
+def test_hand_in_stays_open_while_the_answer_just_typed_is_judged(visit):
+    tab = visit("?lesson=problem-set&student=s17")
+    tab.press("Hand in").evaluate("lab.send({ do: 'change', values: { eta: 0.45 } })")
+    expect(tab.page.locator(".solved")).to_be_attached()
+    expect(tab.page.locator(".hand-in")).to_be_visible()
+    expect(tab.page.get_by_role("textbox", name="Your answers")).to_have_value(re.compile("eta=0.45"))
