@@ -64,7 +64,7 @@ export class Lab {
     }
     for (const type of ["pointerup", "change", "keyup", "focusout"]) {
       root.addEventListener(type, ({ target }) => {
-        if (this.parts.looks.sliced && /** @type {Element} */ (target).matches("[data-slide]")) this.send({ do: "let_go" }, "let go");
+        if (this.parts.looks?.sliced && /** @type {Element} */ (target).matches("[data-slide]")) this.send({ do: "let_go" }, "let go");
       });
     }
     wireControls(root, this.send);

@@ -113,7 +113,10 @@ def test_a_link_shows_nothing_until_its_own_picture_and_keeps_its_address(page, 
     expect(page.locator(".starting")).to_be_visible()
     expect(page.locator(".landscape")).to_be_hidden()
     assert "3.620" not in page.locator(".readout").text_content()
-    assert page.url == link
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
+    page.mouse.click(600, 400)  # an impatient visitor
+    assert (page.url, errors) == (link, [])
     held.set()
     expect(page.locator(".readout")).to_contain_text("step 3", timeout=60_000)
     expect(page.locator(".verdict")).to_contain_text("without limit")

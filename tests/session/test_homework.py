@@ -274,6 +274,10 @@ def test_any_surface_and_kind_of_setting_can_make_a_task(monkeypatch, settings, 
 def test_the_curvature_is_not_charted_unless_the_teacher_shows_it(monkeypatch):
     (session := Session()).open(f"{EDGE}&quantity=sharpness")
     assert (session.viewing.quantity, session.problems[0].setting) == ("gap", "quantity")
+    for more, allow, is_offered in (("", "", False), ("", '"theory"', True), (', quantity = "sharpness"', "", True)):
+        task = f'free = ["eta"], find = "2/L", allow = [{allow}]'
+        add_lesson(monkeypatch, one_task(task, f'surface = "spectrum", dim = 5, eta = 0.01, steps = 9{more}'))
+        assert ('value="sharpness"' in html(opened("?lesson=sheet-2"))) == is_offered
 
 
 @pytest.mark.parametrize("surface", ["neural-net", "spectrum", "curve-fit", "line-fit", "logistic", "parabola"])

@@ -210,7 +210,11 @@ def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Part
 
 def _view_parts(session: Session, scene: Scene, background: Chart, drawn: DrawnView) -> Parts:
     view = f"views/{scene.viewing.view}"
-    context = {"scene": scene, "viewing": scene.viewing, "findings": drawn.findings}
+    findings = drawn.findings
+    if scene.viewing.view == "loss" and (task := session.assignment):
+        offered = {name: label for name, label in findings.offered.items() if name not in task.quantities_put_away}
+        findings = replace(findings, offered=offered)
+    context = {"scene": scene, "viewing": scene.viewing, "findings": findings}
     notes = render(view, "notes", **context) if scene.is_finished else ""  # they speak of whole runs
     parts = prefixed("html", options=render(view, "options", **context), notes=notes)
     first, second, *_ = [*drawn.charts, None, None]
