@@ -1,4 +1,4 @@
-"""Times a 256 × 256 map of 200 steps of momentum on Himmelblau, against a NumPy loop written for that one case.
+"""Times 256 × 256 maps of momentum on Himmelblau, against a NumPy loop written for that one case.
 
 python tests/benchmarks/maps.py
 """
@@ -14,15 +14,16 @@ from descentlab.pictures.scene import DrawnView, Scene
 from descentlab.pictures.views import draft
 from descentlab.tasks.pausable import finish
 
-SIDE, STEPS, ETA, BETA, REPEATS = 256, 200, 0.002, 0.9, 7
+SIDE, ETA, BETA = 256, 0.002, 0.9
+BUDGETS = {"no cell ends early": 200, "most cells end early": 1000}  # a run takes about 340 steps
 
 
-def by_hand():
+def by_hand(steps):
     """No stopping rule, no outcomes and no picture: only the steps."""
     began = perf_counter()
     x, y = (axis.ravel() for axis in np.meshgrid(*[np.linspace(-5, 5, SIDE)] * 2))
     u, v = np.zeros_like(x), np.zeros_like(y)
-    for _ in range(STEPS):
+    for _ in range(steps):
         a, b = x * x + y - 11, x + y * y - 7
         u = BETA * u - ETA * (4 * x * a + 2 * b)
         v = BETA * v - ETA * (2 * a + 4 * y * b)
@@ -30,9 +31,9 @@ def by_hand():
     return perf_counter() - began
 
 
-def by_the_view():
+def by_the_view(steps):
     """Seconds to the first picture, seconds to the last, and the longest stretch without a pause."""
-    settings = {"surface": "himmelblau", "method": "momentum", "eta": ETA, "beta": BETA, "steps": STEPS}
+    settings = {"surface": "himmelblau", "method": "momentum", "eta": ETA, "beta": BETA, "steps": steps}
     experiment, viewing = set_up(None, settings | {"view": "maps", "map": "starts"})
     drafting = draft(Scene(experiment, viewing, finish(experiment.descend())))
     times, coarse = [perf_counter()], None
@@ -50,10 +51,17 @@ def by_the_view():
     return coarse, times[-1] - times[0], np.diff(times).max()
 
 
+def medians(steps, repeats):
+    """Seconds by hand, and then those of the view."""
+    return map(median, zip(*((by_hand(steps), *by_the_view(steps)) for _ in range(repeats)), strict=True))
+
+
 if __name__ == "__main__":
-    hand, coarse, whole, stretch = map(median, zip(*((by_hand(), *by_the_view()) for _ in range(REPEATS)), strict=True))
-    print(f"{platform.machine()}, Python {platform.python_version()}, NumPy {np.__version__}; medians of {REPEATS}")
-    print(f"coarse picture     {1000 * coarse:6.0f} ms")
-    print(f"whole map          {1000 * whole:6.0f} ms, {whole / hand:.2f} × the hand-written loop")
-    print(f"hand-written loop  {1000 * hand:6.0f} ms")
-    print(f"longest stretch    {1000 * stretch:6.1f} ms without a pause")
+    print(f"{platform.machine()}, Python {platform.python_version()}, NumPy {np.__version__}; medians of 7")
+    for name, steps in BUDGETS.items():
+        hand, coarse, whole, stretch = medians(steps, 7)
+        print(f"\n{steps} steps: {name}")
+        print(f"coarse picture     {1000 * coarse:6.0f} ms")
+        print(f"whole map          {1000 * whole:6.0f} ms, {whole / hand:.2f} × the hand-written loop")
+        print(f"hand-written loop  {1000 * hand:6.0f} ms")
+        print(f"longest stretch    {1000 * stretch:6.1f} ms without a pause")

@@ -64,20 +64,26 @@ class Stopwatch:
     def __exit__(self, *error):
         self.context.close()
 
-    def at(self, x, y):
-        return self.page.evaluate(f"probe.toScreen({x}, {y})")
+    def at(self, across, down):
+        """The pixel at these shares of the landscape, whatever the surface."""
+        return self.page.evaluate(f"probe.within({across}, {down})")
 
     def click(self):
-        """From the button's release to the first paint of the new path."""
-        time.sleep(0.35)  # Bokeh takes a quicker second click for a double click
+        """From the button's release to the first paint of the new path, which may be only its first steps."""
+        return self.click_to_the_verdict()[0]
+
+    def click_to_the_verdict(self):
+        """That, and the time to the paint of the whole runs with their verdict."""
+        time.sleep(0.3)  # Bokeh takes a quicker second click for a double click
         self._clicks += 1
-        spot = self.at((-1) ** self._clicks * 0.9, 0.3 + self._clicks % 37 / 30)
+        spot = self.at(0.5 + (-1) ** self._clicks * 0.22, 0.3 + self._clicks * 7 % 37 / 120)
         self.page.evaluate("probe.old = probe.paints.at(-1)?.start; probe.paints = probe.paints.slice(-1)")
         self.page.mouse.click(*spot)
-        fresh = "probe.paints.find(paint => paint.start !== probe.old && paint.time > probe.released)"
+        fresh = "probe.paints.filter(paint => paint.start !== probe.old && paint.time > probe.released)"
+        whole = f"{fresh}.find(paint => paint.isWhole)"
         time.sleep(0.1)
-        self.page.wait_for_function(fresh, polling=100, timeout=60_000)
-        return self.page.evaluate(f"{fresh}.time - probe.released")
+        self.page.wait_for_function(whole, polling=100, timeout=60_000)
+        return self.page.evaluate(f"[{fresh}[0], {whole}].map(paint => paint.time - probe.released)")
 
     def rate(self, of, during):
         """Paints a second in which `of` (start or playhead) had changed."""
@@ -107,13 +113,14 @@ class Stopwatch:
             mouse.move(centre[0] + radius * math.cos(5 * elapsed), centre[1] + radius * math.sin(5 * elapsed))
         mouse.up()
 
-    def drag(self):
+    def drag(self, seconds=3):
         """New paths a second while the start is dragged."""
-        x, y = self.at(0.2, 1)
+        x, y = self.at(0.55, 0.45)
+        radius = min(70, self.at(0.55, 0.7)[1] - y)
         time.sleep(0.35)
-        self.page.mouse.click(x + 70, y)
+        self.page.mouse.click(x + radius, y)
         time.sleep(0.8)
-        return self.rate("start", lambda: self.circle((x, y), 70))
+        return self.rate("start", lambda: self.circle((x, y), radius, seconds))
 
 
 def table(*rows):

@@ -10,17 +10,18 @@ function attach() {
   const view = views.find((each) => each.model === model);
   if (!view?.has_finished()) return requestAnimationFrame(attach);
 
-  const note = (start, playhead) => probe.paints.push({ time: performance.now(), start, playhead });
+  const note = (start, playhead, isWhole) => probe.paints.push({ time: performance.now(), start, playhead, isWhole });
   if (ours) {
     const { lab } = ours;
-    ours.addEventListener("drawn", () => note(`${lab.parts.run.x[0]} ${lab.parts.run.y[0]}`, lab.player.position));
+    // The run comes in one message with the landscape's paths, and whole runs in one with their verdict.
+    ours.addEventListener("drawn", () => note(`${lab.parts.run.x[0]} ${lab.parts.run.y[0]}`, lab.player.position, !lab.parts.growing && !lab.parts.awaitsVerdict));
   } else {
     const [path, walked] = ["path", "walked"].map((name) => model.document.get_model_by_name(name));
-    view.repainted.connect(() => note(`${path.data.x[0]} ${path.data.y[0]}`, walked.data.k.length));
+    view.repainted.connect(() => note(`${path.data.x[0]} ${path.data.y[0]}`, walked.data.k.length, true));
   }
-  probe.toScreen = (x, y) => {
-    const { left, top } = view.el.getBoundingClientRect();
-    return [left + view.frame.x_scale.compute(x), top + view.frame.y_scale.compute(y)];
+  probe.within = (across, down) => {
+    const { left, top, width, height } = view.el.getBoundingClientRect();
+    return [left + across * width, top + down * height];
   };
   probe.firstPlot = performance.now();
   const awaitLine = () => (!ours || ours.lab.channel.model ? (probe.connected = performance.now()) : setTimeout(awaitLine, 5));
