@@ -1,7 +1,7 @@
 """The first steps that are shown at once when the start is clicked or dragged."""
 
 import asyncio
-from itertools import count
+from itertools import chain, count
 
 import numpy as np
 import pytest
@@ -87,6 +87,12 @@ def test_the_steps_shown_hold_still_while_the_machine_speeds_up_and_slows_down(p
         pace(seconds)
         shown.add(moved(session, 0.1 * move, 1, "end")[0]["steps"])
     assert len(shown) == 1
+
+
+def test_one_hold_up_does_not_cut_a_short_run(monkeypatch):
+    session = on_show("?surface=bowl&eta=0.05")
+    monkeypatch.setattr(streaming, "perf_counter", chain([0], count(0.5, 1e-4)).__next__)
+    assert not moved(session, 0, 1, "end")[0]["growing"]
 
 
 @pytest.mark.parametrize("link", ["?surface=bowl", RACE + "&view=table"])

@@ -112,11 +112,14 @@ class Stream:
 
     def _step_abreast(self, seconds: float, hoped: float) -> Task[float]:
         """Returns a power of two that no run is still short of, or infinity if they have all stopped."""
+        longest = 0.0  # one hold-up, as by the garbage collector, must not cut the paths short for a moment
         while going := [each for each in self._descents if not each.has_stopped]:
-            last = min(going, key=lambda each: each.steps)
-            if last.steps > 0 and self._worked > seconds * (1 if last.steps >= hoped else _OVERTIME):
+            last, worked = min(going, key=lambda each: each.steps), self._worked
+            is_late = worked > seconds if last.steps >= hoped else worked - longest > _OVERTIME * seconds
+            if is_late and last.steps > 0:
                 return 1 << (last.steps.bit_length() - 1)
             yield from self._work_at(last)
+            longest = max(longest, self._worked - worked)
         return math.inf
 
     def _work_at(self, descent: _Followed) -> Task[None]:
