@@ -71,8 +71,11 @@ export class BokehBackground {
    */
   #pin([across, up], [left, right, bottom, top]) {
     const [width, height] = [right - left, top - bottom];
-    across.setv({ fixed_location: bottom, bounds: [left + 0.06 * width, right - 0.02 * width] });
-    up.setv({ fixed_location: left, bounds: [bottom + 0.05 * height, top - 0.08 * height] });
+    // In a small landscape a share of a side is too few pixels for a label.
+    const [wide, tall] = [this.host.clientWidth || 600, this.host.clientHeight || 500];
+    const [before, below, above] = [Math.max(0.06, 36 / wide), Math.max(0.05, 24 / tall), Math.max(0.08, 34 / tall)];
+    across.setv({ fixed_location: bottom, bounds: [left + before * width, right - 0.02 * width] });
+    up.setv({ fixed_location: left, bounds: [bottom + below * height, top - above * height] });
   }
 
   /**

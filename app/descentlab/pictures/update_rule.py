@@ -12,7 +12,7 @@ from descentlab.mathematics.methods.recipe import Recipe
 _TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-zA-Z]+|(f\()?x_(k|\{k[-+]1\})|[a-zA-Z]")
 _NUMBERED_POINT = re.compile(r"(f\()?(?<![a-z])x_(\{[0-9]+\})")
 _SIDE_BY_SIDE = re.compile(r", (?:\\;\\;|\\quad) ")
-_MOST_LISTED = 3
+_MOST_LISTED = 2  # three would not fit the column
 _FOR_ONE_VARIABLE = {
     r"\nabla^2 f(x_k)^{+}\, \nabla f(x_k)": r"f'(x_k) / f''(x_k)",
     r"(\nabla^2 f(x_k) + \rho I)^{-1}\, \nabla f(x_k)": r"f'(x_k) / (f''(x_k) + \rho)",
