@@ -47,9 +47,7 @@ def test_an_uploaded_table_gains_a_feature_and_a_class(visit):
     chooser.value.set_files(
         {"name": "t.csv", "mimeType": "text/csv", "buffer": "\n".join(["a,b,kind", *rows]).encode()}
     )
-    expect(tab.page.locator(".what-was-read")).to_contain_text("Pick two columns")
-    tab.choose("Target column", "kind")
-    tab.choose("Feature column", "a")
+    expect(tab.page.get_by_role("combobox", name="Class", exact=True)).to_be_visible()
     tab.choose("Class", "y")
     tab.choose("Add a feature", "b")
     expect(tab.page.locator("[data-slot=model]")).to_be_visible()

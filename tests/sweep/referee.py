@@ -315,6 +315,11 @@ def was_lowest(r, step, lowest=None, last=None):
     )
 
 
+def is_near_its_lowest(r, last):
+    losses = r.loss.held_out(r.run.path)
+    return r.agrees(last, losses[-1]) and losses[-1] <= 1.0011 * np.nanmin(losses) + 1e-25
+
+
 def overfits(r):
     held_out, best = r.loss.held_out(r.run.path), r.run.best_step
     return held_out[-1] > 1.04 * held_out[best] and r.loss.value(r.end) < r.loss.value(r.run.path[best])
@@ -342,6 +347,7 @@ CLAIMS = [
     ),
     (r"stopped early .* best at step #", was_lowest),
     (r"held-out loss was lowest at step #, at #, and ends at #", was_lowest),
+    (r"held-out loss ends at #, within 0.1% of its lowest", is_near_its_lowest),
     (r"held-out loss is at its lowest so far", lambda r: was_lowest(r, str(r.run.steps))),
     (r"sign of overfitting", overfits),
     (r"separates the two classes|A penalty λ", lambda r: r.is_separable()),

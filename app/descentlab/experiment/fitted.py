@@ -70,7 +70,7 @@ class Fitted:
     def _accuracy(self, sample: Sample | None) -> float | None:
         if not (sample and sample.labels):
             return None
-        return float(np.mean(sample.v * self._fit.predict(self._end, sample.features) > 0))
+        return _classed_rightly(self._fit, self._end, sample) / sample.rows
 
     def predict(self, rows: ArrayLike) -> Array:
         """The target or, for classes, the chance of the one that is predicted. A row holds a number per feature."""
@@ -106,6 +106,21 @@ def fitted(result: "Result") -> Fitted | None:
     return Fitted(
         model(loaded), parameters, best_fit(loaded), path, penalty(loaded), standardized, fit, result.path[-1]
     )
+
+
+def score(loaded: LoadedSurface, end: Array) -> str:
+    """How well the model classes the rows when a run ends, which its loss does not tell. Empty for other losses."""
+    if not (loaded.fit and (training := loaded.fit.rows.training).labels):
+        return ""
+    said = f"It ends with {_classed_rightly(loaded.fit, end, training):,} of {training.rows:,} rows classed rightly"
+    if held_out := loaded.fit.rows.held_out:
+        return f"{said}, and {_classed_rightly(loaded.fit, end, held_out):,} of the {held_out.rows:,} held out."
+    return f"{said}."
+
+
+def _classed_rightly(fit: Fit, x: Array, sample: Sample) -> int:
+    with np.errstate(all="ignore"):
+        return int(np.sum(sample.v * fit.predict(x, sample.features) > 0))
 
 
 def penalty(loaded: LoadedSurface) -> float:

@@ -213,6 +213,11 @@ def _feature_and_class(table: Table, kind: Kind, contents: list[Content], numeri
                 and len(set(classes_in(table, target)) - {""}) == 2
             ):
                 return candidate, target
+    for target, content in enumerate(contents):  # words for more classes, of which the user will pick one
+        if content is Content.TEXT and 2 < len(set(classes_in(table, target)) - {""}) <= min(
+            MOST_CLASSES, table.rows / 2
+        ):
+            return numeric[0], target
     raise BadInput(
         "columns",
         f"Beside {quoted(table.names[numeric[0]])}, {kind} needs a column with exactly two values, such as yes and "

@@ -14,7 +14,7 @@ from descentlab.mathematics.losses.fits import MOST_UNEQUAL_SIDES
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.problems import BadInput
 
-_LEFT_SIDE = re.compile(r"\s*[^\W\d]\w*\s*(\([^()=]*\))?\s*=(?!=)")  # y = or f(x) =
+_LEFT_SIDE = re.compile(r"\s*[^\W\d]\w*\s*(\([^()=]*\))?\s*(?:[=:]=|[=~≈])")  # y =, f(x) = or R's y ~
 _SIZES = (1.0, 0.5, 0.1, 0.01, 1e-3, 1e-4, 1e-6, 1e-9, 1e-12)
 _ROWS_TO_LOOK_AT = 200
 _SEARCH_STEPS = 60
@@ -48,6 +48,8 @@ def read_model(text: str) -> Formula:
         raise BadInput("model", "It does not use the feature. Write x for the feature, as in a*exp(b*x).")
     if len(model.variables) < 2:
         raise BadInput("model", "It has nothing to fit. Use letters other than x and e as parameters, as in a*x + b.")
+    if "y" in model.variables:
+        raise BadInput("model", "y would be fitted as a parameter. Write only the prediction, as in a*x + b.")
     if "d" in model.variables and "e" in model.tree.names and not re.search(r"e\s*(\^|\*\*)", text):
         raise BadInput("model", "e is the constant 2.718…, so it would not be fitted. Use another letter, or exp(1).")
     return model

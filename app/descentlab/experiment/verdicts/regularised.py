@@ -51,8 +51,11 @@ def held_out(run: Run) -> tuple[str, ...]:
     lowest, last = told_apart(run.held_out_loss[best], run.held_out_loss[-1])
     if best == run.steps:
         return (f"The held-out loss is at its lowest so far, {last}.",)
+    if run.held_out_loss[-1] <= 1.001 * run.held_out_loss[best]:
+        return (f"The held-out loss ends at {numeral(run.held_out_loss[-1])}, within 0.1% of its lowest.",)
     said = f"The held-out loss was lowest at step {best:,}, at {lowest}, and ends at {last}."
     overfits = run.held_out_loss[-1] > 1.05 * run.held_out_loss[best] > 0 and run.loss[-1] < run.loss[best]
+    overfits &= run.held_out_loss[-1] > run.loss[-1]  # a model that does better on new rows has not learnt the noise
     is_lasting = (run.held_out_loss[(best + 3 * run.steps) // 4 :] > 1.02 * run.held_out_loss[best]).all()
     is_lasting &= not run.ends_noisy or run.steps - best >= _SURE_STEPS
     return said, "The training loss has fallen since then: a sign of overfitting." * bool(overfits and is_lasting)

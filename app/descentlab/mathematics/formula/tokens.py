@@ -226,8 +226,9 @@ class Scanner:
             mend = suggestion(run, (*NUMBERS, *FUNCTIONS, *spelled_out))
             is_near = mend.startswith("Did")
             if len(run) <= 3 and not is_called and all(each == "π" or letter_of(each) for each in run):
+                is_near &= not (len(run) == 2 and run[1] == "x")  # the mx of y = mx + b is no mistyped max
                 mend = f"{mend} " * is_near + f"For a product, write {quoted('*'.join(run))}."
-            elif not is_near:
+            elif not is_near or (run[0].isupper() and not is_called):  # such as Vmax
                 mend = f"A variable is one Latin or Greek letter, and the functions are {', '.join(FUNCTIONS)}."
         return refusal(f"{quoted(run)} is not a {what} I know. {mend}", self.origins[letters.start()])
 

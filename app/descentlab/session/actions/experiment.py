@@ -11,7 +11,7 @@ from descentlab.mathematics.arrays import norm
 from descentlab.mathematics.losses.plane import Slice
 from descentlab.pictures.framing import frame_start, round_runs
 from descentlab.problems import BadInput
-from descentlab.session.actions.registry import action
+from descentlab.session.actions.registry import Pending, action, saying
 from descentlab.session.parts.sliders import slider_for
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import Task
@@ -134,8 +134,14 @@ def dismiss(session: Session) -> None:
 
 
 @action
-def new_draw(session: Session) -> None:
-    session.change({"seed": session.experiment.seed + 1})
+def new_draw(session: Session) -> Pending:
+    before = session.experiment.snapshot()
+    session.change({"seed": (session.experiment.seed + 1) % 2**32})
+    if session.experiment.loaded.objective is before.loaded.objective:
+        return None
+    changed = ["the start"] * (session.experiment.start != before.shared["start"])
+    changed += ["the held-out rows"] * bool(session.experiment.objective.held_out)
+    return saying(f"The new seed has also changed {' and '.join(changed)}.") if changed else None
 
 
 @action

@@ -36,6 +36,11 @@ def action(function: Handler) -> Handler:
     return function
 
 
+async def saying(notice: str) -> Parts:
+    """For a plain action to return, if it has done more than its name says."""
+    return {"notice": notice}
+
+
 def perform(session: Session, asked: Mapping[str, Any]) -> Pending:
     """The action's signature says which arguments the browser may send."""
     arguments, fits = {name: value for name, value in asked.items() if name not in ("do", "cue", "gesture")}, False

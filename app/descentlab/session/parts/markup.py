@@ -9,6 +9,7 @@ from latex2mathml.converter import convert
 from markupsafe import Markup
 
 from descentlab import pictures
+from descentlab.experiment.fitted import score
 from descentlab.mathematics.running.tuning import is_tunable
 from descentlab.numerals import coordinates, counted, numeral
 from descentlab.pictures.charts.palette import DASHES
@@ -31,7 +32,13 @@ TEMPLATES = Environment(
     lstrip_blocks=True,
 )
 TEMPLATES.filters |= {"typeset": typeset, "numeral": numeral, "counted": counted, "coordinates": coordinates}
-TEMPLATES.globals |= {"DASHES": DASHES, "GLOSSARY": GLOSSARY, "unavailable": unavailable, "is_tunable": is_tunable}
+TEMPLATES.globals |= {
+    "DASHES": DASHES,
+    "GLOSSARY": GLOSSARY,
+    "unavailable": unavailable,
+    "is_tunable": is_tunable,
+    "score": score,
+}
 
 
 def render(name: str, block: str | None = None, /, **context: Any) -> str:
