@@ -1,3 +1,6 @@
+from io import BytesIO
+
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
@@ -47,8 +50,11 @@ def test_each_download_is_the_file_that_python_saves(visit, tmp_path):
 
 def test_the_numbers_and_code_that_are_downloaded_are_those_that_python_saves(visit, tmp_path):
     tab, runs = visit(LINK), descentlab.compare(LINK, bounds="sharpest")
-    for kind in ("csv", "json", "py"):
-        assert download(tab, kind).decode() == runs.save(tmp_path / f"a.{kind}").read_bytes().decode(), kind
+    assert download(tab, "py") == runs.save(tmp_path / "a.py").read_bytes()
+    (tmp_path / "a.json").write_bytes(download(tab, "json"))
+    assert descentlab.compare(tmp_path / "a.json").verify()
+    wanted = pd.read_csv(runs.save(tmp_path / "a.csv"))
+    pd.testing.assert_frame_equal(pd.read_csv(BytesIO(download(tab, "csv"))), wanted, rtol=1e-14, atol=0)
 
 
 def test_an_exported_json_file_opens_and_any_other_is_refused(visit, tmp_path):

@@ -64,6 +64,11 @@ def test_a_click_sets_the_start_and_plays_with_no_traffic(visit):
     network.send("Network.enable")
     for event in ("Network.webSocketFrameSent", "Network.webSocketFrameReceived"):
         network.on(event, frames.append)
+    tab.page.expose_function("note", lambda: frames.append("to a worker"))
+    tab.page.evaluate("""() => {
+        const post = Worker.prototype.postMessage;
+        Worker.prototype.postMessage = function (it) { it.request && note(); post.call(this, it) };
+    }""")
     tab.choose("Speed", "4")
     expect(tab.readout).to_contain_text("step 2000")
     expect(tab.button("Animate")).to_be_visible()

@@ -17,6 +17,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import descentlab
+from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.pictures.charts.palette import THEMES
 
 LESSON = (
@@ -228,6 +229,25 @@ json.dumps([found, descentlab.run({noisy!r}).path[-1].tolist()])""",
     )
     assert found == wanted
     assert end == pytest.approx(descentlab.run(noisy).path[-1], rel=1e-9)
+
+
+def test_every_kind_of_loss_opens_in_every_view(visit, server):
+    """NumPy's integers have 32 bits there, which no test of the mathematics would notice."""
+    surfaces = "bowl", "parabola", "spectrum", "logistic", "curve-fit", "neural-net"
+    views = [f"view={view}" for view in VIEWING["view"].options()] + ["relief=true", "quantity=sharpness"]
+    links = [
+        f"?surface={name}&steps=8&method=sgd&seed=4294967295&seeds=4&{view}" for name in surfaces for view in views
+    ]
+    code = f"""
+from descentlab.hosts.site.in_browser.worker import new_dispatcher
+from descentlab.pictures.charts.packing import pack
+dispatcher, failed = new_dispatcher(print), []
+for link in {links}:
+    dispatcher.session.open(link)
+    pack(dispatcher.whole_opening())
+    failed += [link for problem in dispatcher.session.problems if problem.setting == "Sorry"]
+" ".join(failed)"""
+    assert in_python(visit(url=server.url), code) == ""
 
 
 @pytest.mark.parametrize("looks", ["", "&relief=true&theme=dark", "&view=table", "&view=maps"])

@@ -122,7 +122,7 @@ def ensemble(run: Run, seeds: int, budget: float = BUDGET) -> Task[Ensemble]:
     point_steps = steps[frames(len(steps) - 1, max(room // placed, 4))]
     points = np.full((len(point_steps), run.objective.dimension, placed), np.nan)
     losses = np.full((len(steps), members), np.nan)
-    all_seeds = (recipe.seed + np.arange(members)) % _SEED_COUNT
+    all_seeds = (recipe.seed + np.arange(members, dtype=np.int64)) % _SEED_COUNT  # a browser's default has 32 bits
     for index, first in enumerate(firsts := range(0, members, size)):
         group = slice(first, first + size)
         seeded = replace(recipe, seed=all_seeds[group if built_in else first])
