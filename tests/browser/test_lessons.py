@@ -55,4 +55,8 @@ def test_every_lesson_fits_a_laptop_screen(visit, present):
         strip = tab.settle().page.locator("[data-region=lesson]")
         assert strip.evaluate("strip => strip.scrollHeight <= strip.clientHeight")
         assert tab.page.evaluate("document.documentElement.scrollHeight") == 768
-        assert tab.page.locator(".landscape").bounding_box()["height"] > 2 * strip.bounding_box()["height"]
+        # Where a model leads, the landscape shares its room with that.
+        pictures = [each.bounding_box() for each in tab.page.locator(".landscape, [data-slot=model]:visible").all()]
+        room = max(box["y"] + box["height"] for box in pictures) - min(box["y"] for box in pictures)
+        is_enlarged = "wide" in lessons()[name].settings_at(1)  # then the tab is the picture that matters
+        assert room > (200 if is_enlarged else 2 * strip.bounding_box()["height"]), name

@@ -44,19 +44,28 @@ def _(s):
 
 @checks("lower-bound", 3)
 def _(s):
-    least, k, L = least_gaps(s.run), s.run.steps, s.facts.L
     s.says("Nesterov gets to #", s.runs[1].gap[-1])
-    s.says("lies on the bound at every step", close(s.run.gap, least))
-    s.says("With 2k + 1 variables", s.run.objective.dimension == 2 * k + 1)
-    for each in (s.run, s.after(dim=3, steps=1).run, s.after(dim=21, steps=10).run):
-        reach = np.sum(np.square(each.objective.minima[0]))
-        s.says("exceeds 3LR²/(32(k + 1)²)", least_gaps(each)[-1] > 3 * L * reach / (32 * (each.steps + 1) ** 2))
-    s.says("can promise better than 1/k²", len(s.findings.lower.covered) == len(s.runs))
+    s.says("lies on the bound at every step. So", close(s.run.gap, least_gaps(s.run)))
     longer = s.after(steps=s.given("Steps to #")).run
     s.says("one for each variable. Conjugate", longer.steps == longer.objective.dimension, arrives(longer))
 
 
 @checks("lower-bound", 4)
+def _(s):
+    k, L = s.run.steps, s.facts.L
+    promised = 2 * L * np.sum(np.square(s.run.objective.minima[0])) / (np.arange(k + 1) + 1) ** 2
+    s.says("at most 2LR²/(k + 1)²", (s.run.gap <= promised).all())
+    s.says("No. For any k, the bound on a chain of 2k + 1 variables", s.run.objective.dimension == 2 * k + 1)
+    for each in (s.run, s.after(dim=3, steps=1).run, s.after(dim=21, steps=10).run):
+        reach = np.sum(np.square(each.objective.minima[0]))
+        s.says("above 3LR²/(32(k + 1)²)", least_gaps(each)[-1] > 3 * L * reach / (32 * (each.steps + 1) ** 2))
+    s.says("can be bettered, so the rate 1/k² is", promised[-1] / least_gaps(s.run)[-1] < 2 * 32 / 3)
+    short = s.after(dim=s.given("set n to #"))
+    ends = np.isnan(short.findings.lower.bound.at(np.arange(k + 1))).argmax()
+    s.says("ends early: it needs more variables than steps", ends == short.run.objective.dimension < k)
+
+
+@checks("lower-bound", 5)
 def _(s):
     s.says("arrives in one step", s.run.steps == 1, arrives(s.run))
     s.says("down the whole chain at once", reached(s.run)[1] == s.run.objective.dimension)
