@@ -74,3 +74,9 @@ def test_a_model_that_does_better_on_new_rows_is_not_said_to_overfit():
 def test_a_held_out_loss_that_has_settled_is_not_given_to_sixteen_digits():
     run = descentlab.run(surface="line-fit", data="houses", standardize=True, holdout=0.2, method="armijo")
     assert "The held-out loss ends at 142, within 0.1% of its lowest." in run.verdict
+
+
+@pytest.mark.parametrize("surface", ["neural-net", "curve-fit"])
+def test_a_models_loss_is_known_to_be_bounded_below(surface):
+    found = descentlab.view("holds", surface=surface, steps=1).findings.properties["bounded below"]
+    assert (found.status, found.value) == ("known", None)

@@ -203,7 +203,7 @@ class Coordinates(Setting):
         if (
             not isinstance(given, str)
             and isinstance(given, Sized)
-            and getattr(given, "ndim", 1) != 0
+            and getattr(given, "ndim", None) != 0 != 0
             and len(given) > MOST_VARIABLES
         ):
             raise self.refuse(f"It has {len(given):,} numbers, and a loss may have {MOST_VARIABLES:,} variables.")

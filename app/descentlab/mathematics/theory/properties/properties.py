@@ -77,7 +77,7 @@ def _known(objective: Objective) -> dict[str, float | None]:
         "convex": (facts.convex, None),
         "strongly convex": (facts.strongly_convex, facts.mu),
         "PL": (facts.mu or (is_plane and facts.f_star is not None), facts.mu),  # a constant is PL with any μ
-        "bounded below": (facts.f_star is not None, facts.f_star),
+        "bounded below": (facts.f_star is not None or objective.rows, facts.f_star),  # no row's loss is negative
     }
     return {name: value for name, (is_known, value) in holds.items() if is_known}
 
