@@ -15,26 +15,32 @@ from descentlab.pictures.views import draft
 from descentlab.tasks.pausable import finish
 
 SIDE, ETA, BETA = 256, 0.002, 0.9
-BUDGETS = {"no cell ends early": 200, "most cells end early": 1000}  # a run takes about 340 steps
+MAPS = {
+    "a map where no cell ends early": {"map": "starts", "steps": 200},
+    "a map where most cells end early": {"steps": 1000},  # of η and β, where a few take every step
+}
 
 
-def by_hand(steps):
-    """No stopping rule, no outcomes and no picture: only the steps."""
+@np.errstate(all="ignore")
+def by_hand(cells, experiment):
+    """The same runs with no stopping rule, no outcomes and no picture: only the steps."""
     began = perf_counter()
-    x, y = (axis.ravel() for axis in np.meshgrid(*[np.linspace(-5, 5, SIDE)] * 2))
+    varied = dict(zip(cells.axes, map(np.ravel, np.meshgrid(*cells.axes.values())), strict=True))
+    x, y = (varied.get(name, np.full(SIDE * SIDE, value)) for name, value in zip("xy", experiment.start, strict=True))
+    eta, beta = varied.get("eta", ETA), varied.get("beta", BETA)
     u, v = np.zeros_like(x), np.zeros_like(y)
-    for _ in range(steps):
+    for _ in range(experiment.steps):
         a, b = x * x + y - 11, x + y * y - 7
-        u = BETA * u - ETA * (4 * x * a + 2 * b)
-        v = BETA * v - ETA * (2 * a + 4 * y * b)
+        u = beta * u - eta * (4 * x * a + 2 * b)
+        v = beta * v - eta * (2 * a + 4 * y * b)
         x, y = x + u, y + v
     return perf_counter() - began
 
 
-def by_the_view(steps):
-    """Seconds to the first picture, seconds to the last, and the longest stretch without a pause."""
-    settings = {"surface": "himmelblau", "method": "momentum", "eta": ETA, "beta": BETA, "steps": steps}
-    experiment, viewing = set_up(None, settings | {"view": "maps", "map": "starts"})
+def timed(settings):
+    """Seconds by hand, to the view's first picture and to its last, and its longest stretch without a pause."""
+    shared = {"surface": "himmelblau", "method": "momentum", "eta": ETA, "beta": BETA, "view": "maps"}
+    experiment, viewing = set_up(None, shared | settings)
     drafting = draft(Scene(experiment, viewing, finish(experiment.descend())))
     times, coarse = [perf_counter()], None
     while True:
@@ -48,19 +54,18 @@ def by_the_view(steps):
             coarse = times[-1] - times[0]
     times.append(perf_counter())
     assert cells.steps.shape == (SIDE, SIDE)
-    return coarse, times[-1] - times[0], np.diff(times).max()
+    return by_hand(cells, experiment), coarse, times[-1] - times[0], np.diff(times).max()
 
 
-def medians(steps, repeats):
-    """Seconds by hand, and then those of the view."""
-    return map(median, zip(*((by_hand(steps), *by_the_view(steps)) for _ in range(repeats)), strict=True))
+def medians(settings, repeats):
+    return map(median, zip(*(timed(settings) for _ in range(repeats)), strict=True))
 
 
 if __name__ == "__main__":
     print(f"{platform.machine()}, Python {platform.python_version()}, NumPy {np.__version__}; medians of 7")
-    for name, steps in BUDGETS.items():
-        hand, coarse, whole, stretch = medians(steps, 7)
-        print(f"\n{steps} steps: {name}")
+    for name, settings in MAPS.items():
+        hand, coarse, whole, stretch = medians(settings, 7)
+        print(f"\n{name}")
         print(f"coarse picture     {1000 * coarse:6.0f} ms")
         print(f"whole map          {1000 * whole:6.0f} ms, {whole / hand:.2f} × the hand-written loop")
         print(f"hand-written loop  {1000 * hand:6.0f} ms")

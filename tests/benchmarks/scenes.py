@@ -57,14 +57,14 @@ table(
     (f"seed {seed}; beside the Bowl", "click to path (≤ 1.25×)", "click to verdict", "drag (≥ 0.75×)"),
     *(row(f"`{scene}`", speed, bowl) for scene, speed in speeds.items()),
 )
-times = {name: [1000 * each for each in maps.medians(steps, 3)] for name, steps in maps.BUDGETS.items()}
+times = {name: [1000 * each for each in maps.medians(settings, 3)] for name, settings in maps.MAPS.items()}
 table(
     ("", "Descent Lab", "baseline", "ratio", "target"),
     ("the Bowl's click", f"{bowl.path:.0f} ms", f"{plain.path:.0f} ms", f"{plain.path / bowl.path:.1f}×", "≥ 3×"),
     ("the Bowl's drag", f"{bowl.drag:.0f}/s", f"{plain.drag:.0f}/s", f"{bowl.drag / plain.drag:.1f}×", "3×, or 55/s"),
     ("playback with a network's boundary", f"{boundary:.0f} fps", "", "", "55 fps"),
     *(
-        (f"a map where {name}", f"{whole:.0f} ms", f"{hand:.0f} ms", f"{whole / hand:.2f}×", target)
+        (name, f"{whole:.0f} ms", f"{hand:.0f} ms", f"{whole / hand:.2f}×", target)
         for (name, (hand, _, whole, _)), target in zip(times.items(), ("≤ 1.5×", "< 1×"), strict=True)
     ),
 )
