@@ -6,7 +6,7 @@ import pytest
 from descentlab.experiment.experiment import Experiment
 from descentlab.mathematics.judging.judge import OUTCOMES, Judge
 from descentlab.mathematics.methods.rules import METHODS
-from descentlab.mathematics.running import chunks
+from descentlab.mathematics.running import batched, chunks
 from descentlab.mathematics.running.batched import endings
 from descentlab.mathematics.running.run import Breakdown, Outcome
 from descentlab.mathematics.running.single import descend
@@ -82,6 +82,22 @@ def test_each_way_to_end(settings, outcome):
 def test_chunks_change_nothing(monkeypatch):
     monkeypatch.setattr(chunks, "_LARGEST_CHUNK", 3)
     assert len(compare({"surface": "himmelblau", "method": "momentum", "beta": 0.3})) > 1
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"surface": "rosenbrock", "method": "momentum", "eta": 0.003},
+        {"surface": "himmelblau", "method": "sgd", "eta": 0.03},
+        {"surface": "beale", "method": "armijo", "stop": "loss", "tol": 1},
+    ],
+)
+def test_slow_runs_that_begin_again_without_the_others_end_as_they_would_have(monkeypatch, settings):
+    sizes, launch = [], batched.launch
+    monkeypatch.setattr(batched, "_OVERHEAD", 0)
+    monkeypatch.setattr(batched, "launch", lambda *inputs: sizes.append(inputs[2].shape[1]) or launch(*inputs))
+    compare(settings, count=20)
+    assert min(sizes) < 20
 
 
 def test_a_horizon_keeps_the_schedule_of_the_whole_budget():

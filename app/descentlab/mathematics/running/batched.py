@@ -11,10 +11,12 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.oracle import launch
 from descentlab.mathematics.methods.own_rules import check_batch
 from descentlab.mathematics.methods.recipe import Recipe
-from descentlab.mathematics.running.chunks import chunks, varied
+from descentlab.mathematics.running.chunks import chunks, for_runs, varied
 from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL, Endings
 from descentlab.mathematics.running.stopping import STOPPING_RULES, Patience, Reading
 from descentlab.tasks.pausable import PAUSE_SECONDS, Task
+
+_OVERHEAD = 4000  # what a step costs however few runs take it, counted in runs
 
 
 def endings(objective: Objective, recipe: Recipe, starts: Array, horizon: int | None = None) -> Task[Endings]:
@@ -24,7 +26,7 @@ def endings(objective: Objective, recipe: Recipe, starts: Array, horizon: int | 
     """
     check_batch(objective, recipe, starts)
     (n,) = np.broadcast_shapes(starts.shape[1:], (1,), *map(np.shape, varied(recipe).values()))
-    starts = np.broadcast_to(starts.reshape(len(starts), -1).astype(float), (len(starts), n))
+    starts = np.broadcast_to(starts.reshape(len(starts), -1), (len(starts), n)).astype(float, order="C")
     result = Endings.pending(starts, recipe.is_noisy(objective.rows))
     last = min(recipe.steps, horizon or recipe.steps)
     for cells, part in chunks(objective, recipe, n):
@@ -44,12 +46,13 @@ def _is_finite(reading: Reading) -> PerPoint:
 
 
 def _end_chunk(objective: Objective, recipe: Recipe, into: Endings, last: int, watch_loss: bool) -> Iterator[int]:
+    """Yields the steps taken so far."""
     rule, noisy = STOPPING_RULES[recipe.stop], recipe.is_noisy(objective.rows)
     origin = Reading(objective, into.starts.copy())
     before = now = Reading(objective, into.starts.copy())
     f, iterates = launch(objective, recipe, now.x)
     running = np.ones(len(into.steps), dtype=bool)
-    left, k = len(running), 0
+    left, k, wasted = len(running), 0, 0
     held_out, patience = objective.held_out if recipe.stop == "holdout" else None, Patience(recipe.patience)
     recent: deque[Array] = deque(maxlen=SHORTEST_TREND)
     glimpse_steps = into.glimpse_steps(last).tolist()
@@ -87,7 +90,10 @@ def _end_chunk(objective: Objective, recipe: Recipe, into: Endings, last: int, w
                     for row in (*now.x, *now.grad):
                         row[ended] = np.nan
                 f.known = now.x, now.grad
-                if left and k < last and (following := next(iterates, None)) is not None:
+                wasted += (idle := len(running) - left)
+                if left and min(wasted, idle * (last - k)) > (k + 1) * (left + _OVERHEAD):
+                    left = 0  # carrying the ended runs along costs more than beginning the others again
+                elif left and k < last and (following := next(iterates, None)) is not None:
                     before, now, k = now, Reading(objective, following[0]), k + 1
                 else:
                     record(running.nonzero()[0], now, k)
@@ -95,3 +101,8 @@ def _end_chunk(objective: Objective, recipe: Recipe, into: Endings, last: int, w
         yield k
     into.note_breakdowns(objective.function, f.no_line_minimum, f.far_down_the_line)
     into.evaluations[:] += max(k, f.gradients + f.values)
+    if running.any():
+        rest = into[running]  # a copy
+        for again in _end_chunk(objective, for_runs(recipe, running), rest, last, watch_loss):
+            yield max(k, again)
+        into[running] = rest

@@ -10,7 +10,7 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 
 _CHUNK_OPERATIONS = 400_000  # array elements touched in one step of one chunk, so that a step stays short
-_LARGEST_CHUNK = 12_288  # its arrays stay in the processor's cache
+_LARGEST_CHUNK = 16_384  # its arrays stay in the processor's cache
 _CHUNK_NUMBERS = 2 * _LARGEST_CHUNK  # in one iterate of each of its runs, of which about a hundred are kept
 
 

@@ -153,6 +153,10 @@ class Endings:
     def __getitem__(self, cells: slice | Mask | Integers) -> "Endings":
         return Endings(*(array[..., cells] for array in vars(self).values()))
 
+    def __setitem__(self, cells: Mask, others: "Endings") -> None:
+        for array, other in zip(vars(self).values(), vars(others).values(), strict=True):
+            array[..., cells] = other
+
     def note_breakdowns(self, function: Function, no_line_minimum: PerPoint, far_down_the_line: PerPoint) -> None:
         if self.broke.any():
             self.no_line_minimum[:] = self.broke & no_line_minimum

@@ -152,6 +152,8 @@ def survey(objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span
     while True:
         lattice = _lattice(stride) if spans[1:] else slice(None), _lattice(stride)
         todo = np.arange(done.size).reshape(shape)[lattice][~done[lattice]]
+        if finished:
+            todo = _quickest_first(todo, steps, 2 * stride)
         for cells, _ in chunks(objective, recipe, len(todo)):
             at = todo[cells]
             varied = {span.name: span.values[index] for span, index in zip(spans, divmod(at, SIDE)[::-1], strict=False)}
@@ -174,6 +176,15 @@ def survey(objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span
         if goal >= stride:
             return
         stride //= 2
+
+
+def _quickest_first(todo: Integers, steps: Integers, stride: int) -> Integers:
+    """A chunk takes as long as its slowest run, so cells go together whose neighbours at `stride` were slow."""
+    coarse = steps[_lattice(stride) if len(steps) > 1 else slice(None), _lattice(stride)]
+    padded, (height, width) = np.pad(coarse, 1, mode="edge"), coarse.shape
+    slowest = np.max([padded[i : i + height, j : j + width] for i in range(3) for j in range(3)], axis=0)
+    rows, columns = np.divmod(todo, SIDE)
+    return todo[slowest[rows // stride, columns // stride].argsort(kind="stable")]
 
 
 def _basins(objective: Objective, spots: list[Spot]) -> Task[tuple[Integers, tuple[tuple[Point, ...], ...]]]:
