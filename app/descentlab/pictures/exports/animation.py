@@ -71,6 +71,6 @@ def _palette(fullest: Image.Image, theme: str) -> Image.Image:
     palette = fullest.quantize(256 - len(exact), Image.Quantize.MEDIANCUT)
     found = np.reshape(palette.getpalette() or [], (-1, 3))
     # Pillow matches colours only to 6 bits, so a near-white in the palette would turn the paper grey.
-    distinct = abs(found[:, None] - exact).max(axis=2).min(axis=1) > 6
+    distinct = abs(found[:, None] - exact).max(axis=2).min(axis=1) > 8
     palette.putpalette(np.vstack([exact, found[distinct]]).ravel().tolist())
     return palette
