@@ -149,6 +149,7 @@ export class Lab {
       this.#find(`[data-history=${name}]`).setAttribute("aria-disabled", String(!can));
     }
     if ("outOfView" in parts) root.classList.toggle("out-of-view", parts.outOfView);
+    if ("growing" in parts) root.classList.toggle("growing", parts.growing);
     if ("awaitsVerdict" in parts) root.classList.toggle("awaits-verdict", parts.awaitsVerdict);
     if (parts.link || settled) this.address.show(this.parts.link);
     if ("steps" in parts || "cue" in parts || "growing" in parts) this.player.load(this.parts.steps, parts.cue, this.parts.growing);

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import Array, Integers
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart, Contours, Raster
 from descentlab.pictures.charts.display import CONTOUR_LINE, depends_on_aspect, display
@@ -48,6 +49,13 @@ def _as_shares(values: Array, low: float, high: float) -> dict[str, Any]:
     return {"$shares": shares.astype(np.uint16), "low": low, "high": high}
 
 
+def _narrowed(counts: Integers | None) -> NDArray[Any] | None:
+    """In the fewest bytes that hold them. Steps inside a hop are fractions, and stay as they are."""
+    if counts is None or counts.dtype.kind != "i":
+        return counts
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
+
+
 def _described(value: object) -> dict[str, Any]:
     match value:
         case Chart():
@@ -67,9 +75,10 @@ def _described(value: object) -> dict[str, Any]:
                 with np.errstate(over="ignore"):
                     x, y = x.astype(np.float32), y.astype(np.float32)
             # The browser has the whole of the selected run already.
-            return vars(value) | {"x": x, "y": y, "hasRows": has_rows, "whole": value.whole is not None}
+            sent = {"x": x, "y": y, "steps": _narrowed(value.steps), "whole": value.whole is not None}
+            return vars(value) | sent | {"hasRows": has_rows}
         case Brush(only=np.ndarray() as only):
-            return vars(value) | {"only": only.astype(np.min_scalar_type(only.max(initial=0)))}
+            return vars(value) | {"only": _narrowed(only)}
         case Brush() | Label():
             return vars(value)
         case Contours():

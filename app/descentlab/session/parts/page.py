@@ -215,8 +215,9 @@ def _view_parts(session: Session, scene: Scene, background: Chart, drawn: DrawnV
         offered = {name: label for name, label in findings.offered.items() if name not in task.quantities_put_away}
         findings = replace(findings, offered=offered)
     context = {"scene": scene, "viewing": scene.viewing, "findings": findings}
-    notes = render(view, "notes", **context) if scene.is_finished else ""  # they speak of whole runs
-    parts = prefixed("html", options=render(view, "options", **context), notes=notes)
+    parts = prefixed("html", options=render(view, "options", **context))
+    if scene.is_finished:  # the notes speak of whole runs. Until then the last ones keep their room, unseen
+        parts |= prefixed("html", notes=render(view, "notes", **context))
     first, second, *_ = [*drawn.charts, None, None]
     parts |= _chart_parts(session, "first", first) | _chart_parts(session, "second", second)
     if drawn.marks:
