@@ -200,12 +200,8 @@ class Coordinates(Setting):
     farthest = 1e60
 
     def read(self, given: Any) -> tuple[float, ...]:
-        if (
-            not isinstance(given, str)
-            and isinstance(given, Sized)
-            and getattr(given, "ndim", None) != 0 != 0
-            and len(given) > MOST_VARIABLES
-        ):
+        is_one_value = isinstance(given, str) or getattr(given, "ndim", None) == 0
+        if not is_one_value and isinstance(given, Sized) and len(given) > MOST_VARIABLES:
             raise self.refuse(f"It has {len(given):,} numbers, and a loss may have {MOST_VARIABLES:,} variables.")
         if isinstance(given, list) and len(given) == 1 and re.fullmatch(r"[^,;]*,\d*", str(given[0])):
             given = [str(given[0]).replace(",", ".")]  # a decimal comma, in the page's only box
