@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from scipy.optimize import minimize, root
 from scipy.special import expit, log_expit
 
-from descentlab.mathematics.losses.fits import LineFit, Logistic, Standardization, frame
+from descentlab.experiment.fitting.framing import frame
+from descentlab.mathematics.losses.fits import LineFit, Logistic
 from descentlab.mathematics.losses.function import MeanOverRows
+from descentlab.mathematics.losses.standardization import Standardization
 
 UNITS = [(0, 1), (2, 1), (2000, 10), (4000, 800), (0, 1e-9), (3e-9, 1e-9), (1.7e9, 1e4), (0, 1e40), (0, 1e-40)]
 seeds = st.integers(0, 10_000)

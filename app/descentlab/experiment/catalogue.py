@@ -23,11 +23,11 @@ from descentlab.experiment.data import (
 )
 from descentlab.experiment.fitting import Fit, FitSettings, fit_to
 from descentlab.mathematics.arrays import Array
-from descentlab.mathematics.losses.fits import Standardization
 from descentlab.mathematics.losses.from_formula import TYPED, typed_surface
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.losses.plane import Plane
+from descentlab.mathematics.losses.standardization import Standardization
 from descentlab.mathematics.losses.textbook import spectrum, worst_case
 from descentlab.mathematics.losses.window import Window
 from descentlab.problems import BadInput

@@ -1,7 +1,8 @@
 import pytest
 
 from descentlab.experiment.data import DEFAULT_SETS, built_in, built_in_names, choose
-from descentlab.mathematics.losses.fits import LineFit, Logistic, frame
+from descentlab.experiment.fitting.framing import frame
+from descentlab.mathematics.losses.fits import LineFit, Logistic
 
 LINEAR = "line-fit", "logistic"
 

@@ -6,12 +6,13 @@ from functools import lru_cache
 import numpy as np
 
 from descentlab.experiment.fitting.fit import Fit, FitSettings, Rows
+from descentlab.experiment.fitting.framing import evened
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curve_fit import FEATURE, CurveFit
-from descentlab.mathematics.losses.fits import MOST_UNEQUAL_SIDES
 from descentlab.mathematics.losses.objective import Objective
+from descentlab.numerals import rounded
 from descentlab.problems import BadInput
 
 _LEFT_SIDE = re.compile(r"\s*[^\W\d]\w*\s*(\([^()=]*\))?\s*(?:[=:]=|[=~≈])")  # y =, f(x) = or R's y ~
@@ -28,9 +29,7 @@ def curve_fit(rows: Rows, settings: FitSettings) -> Fit:
     loss, held_out = rows.losses(lambda u, v, _: CurveFit(u, v, model), 0.0)
     with np.errstate(all="ignore"):
         start, good = _start_and_fit(loss)
-    sides = np.maximum(2.2 * abs(good - start), 0.8 * np.maximum(abs(good), abs(start)))
-    if equal_scales := bool(sides.max() <= MOST_UNEQUAL_SIDES * sides.min()):
-        sides[:] = sides.max()
+    sides, equal_scales = evened(np.maximum(2.2 * abs(good - start), 0.8 * np.maximum(abs(good), abs(start))))
     scale = Box.around((2 * good + start) / 3, sides)
     named = rows.training.kind, rows.training.kind, loss, loss.tex, scale, tuple(start.tolist()), loss.variables
     objective = Objective(*named, suggestions={"all": {"steps": 2000}}, held_out=held_out)
@@ -82,7 +81,7 @@ def _candidates(count: int) -> list[Array]:
     """The parameters differ, or two like terms could never part."""
     shape = 1 - np.arange(count) / max(10, 2 * count)
     signs = [np.ones(count), -np.ones(count), *(1 - 2 * np.eye(count))[: count * (1 < count <= 4)]]
-    return [np.array([float(f"{each:.2g}") for each in size * shape]) * sign for sign in signs for size in _SIZES]
+    return [np.array([rounded(each, 2) for each in size * shape]) * sign for sign in signs for size in _SIZES]
 
 
 def _nearby_fit(loss: CurveFit, x: Array) -> Array:

@@ -8,8 +8,8 @@ import numpy as np
 
 from descentlab.experiment.data import Sample
 from descentlab.mathematics.arrays import Array
-from descentlab.mathematics.losses.fits import Standardization
 from descentlab.mathematics.losses.objective import Objective
+from descentlab.mathematics.losses.standardization import Standardization
 from descentlab.problems import BadInput
 
 _SPLIT = 4  # this stream of the seed is apart from those of the noise, the batches and a network's start

@@ -6,14 +6,16 @@ from typing import TypeAlias
 import numpy as np
 
 from descentlab.experiment.fitting.fit import Fit, FitSettings, Rows
+from descentlab.experiment.fitting.framing import evened, frame
 from descentlab.experiment.settings.parameter_types import Coordinates
 from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.formula.variables import numbered
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import eigenvalues
-from descentlab.mathematics.losses.fits import MOST_UNEQUAL_SIDES, LineFit, Logistic, Standardization, frame
+from descentlab.mathematics.losses.fits import LineFit, Logistic
 from descentlab.mathematics.losses.objective import Facts, Objective, with_exact_facts
 from descentlab.mathematics.losses.several_features import MultipleLineFit, MultipleLogistic
+from descentlab.mathematics.losses.standardization import Standardization
 from descentlab.mathematics.losses.window import Window
 from descentlab.numerals import rounded
 from descentlab.problems import BadInput
@@ -51,9 +53,7 @@ def _framed(loss: LinearLoss) -> tuple[Box, Point, bool]:
         assert penalized is not None
         best = units.coefficients(penalized)
     size = 1.0 if loss.has_signs else float(loss.v.std()) or abs(float(loss.v[0])) or 1.0
-    sides = 2.6 * np.maximum(abs(best), size / np.append(units.deviation, 1.0))
-    if equal_scales := bool(sides.max() <= MOST_UNEQUAL_SIDES * sides.min()):
-        sides[:] = sides.max()
+    sides, equal_scales = evened(2.6 * np.maximum(abs(best), size / np.append(units.deviation, 1.0)))
     return Box.around(best, sides), (0.0,) * len(best), equal_scales
 
 

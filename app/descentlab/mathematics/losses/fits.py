@@ -2,39 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from descentlab.mathematics.arrays import Array, Integers, PerPoint
+from descentlab.mathematics.losses.standardization import centred
 
 _BLOCK = 32_768  # points × rows worked on at once: few enough to stay in the processor's cache
-MOST_UNEQUAL_SIDES = 5  # beyond this, a square window leaves the valley a sliver along one axis
-_GENTLE_MARGIN = 0.7
-
-
-@dataclass(frozen=True, eq=False)
-class Standardization:
-    """The change of units that gives each feature mean 0 and deviation 1. A constant feature becomes all zeros."""
-
-    mean: Array
-    deviation: Array
-
-    @classmethod
-    def of(cls, u: ArrayLike) -> "Standardization":
-        """`u` is one feature, or has shape `(features, rows)`."""
-        mean, _, variance = zip(*map(centred, np.array(u, float, ndmin=2)), strict=True)
-        return cls(np.array(mean), np.array([math.sqrt(each) or 1.0 for each in variance]))
-
-    def apply(self, u: ArrayLike) -> Array:
-        return np.asarray(((np.asarray(u, float).T - self.mean) / self.deviation).T)
-
-    def coefficients(self, x: Array) -> Array:
-        """The (w, b) in the data's own units that predict what `x` predicts from the standardized features."""
-        w = np.transpose(x[:-1]) / self.deviation
-        return np.array([*w.T, x[-1] - (w * self.mean).sum(-1).T])
 
 
 class LineFit:
@@ -208,64 +184,6 @@ class Logistic:
 
 def probability(log_odds: Array) -> Array:
     return np.asarray(np.exp(-np.logaddexp(0, -log_odds)))
-
-
-@dataclass(frozen=True)
-class Frame:
-    """Where to look and where to begin. With `equal_scales` the window is a square."""
-
-    window: tuple[float, float, float, float]
-    start: tuple[float, float]
-    equal_scales: bool
-
-
-def frame(fit: LineFit | Logistic) -> Frame:
-    """A window round the best fit, and a start that slopes the wrong way yet is still in sight of the data."""
-    mean, _, variance = centred(fit.u)
-    if isinstance(fit, LineFit):
-        v_mean, _, v_variance = centred(fit.v)
-        best, ridge = fit.minimum, 0.0
-        size = max(math.sqrt(v_variance), 1e-9 * abs(v_mean)) if v_variance else abs(v_mean) or 1.0
-    else:
-        best, ridge, size = _place_to_look(fit), 4 * fit.l2, 1.0
-    # Up to a factor, the curvature is at most tilt²·dw² + lift²·(db + pivot·dw)².
-    pivot, lift = mean / (1 + ridge), math.sqrt(1 + ridge)
-    tilt = math.sqrt(variance + (mean - pivot) ** 2 + ridge * (1 + pivot * pivot)) or abs(mean) or 1.0
-    w, b = map(float, best)
-    radius = 1.5 * max(size, abs(w) * tilt if variance else 0)
-    if isinstance(fit, LineFit):
-        w0 = rounded_at(w - math.copysign(radius / tilt, w), radius / tilt)
-        b0 = rounded_at(b - pivot * (w0 - w) - math.copysign(radius / lift, pivot * w), radius / lift)
-    else:  # where the curve is flat against 0 or 1 there is no curvature, and Newton's method is flung away
-        slope = _GENTLE_MARGIN / max(tilt, float(np.abs(fit.u - pivot).max()) / 2)
-        w0 = rounded_at(-math.copysign(slope, w), slope)
-        b0 = rounded_at(-pivot * w0 - math.copysign(_GENTLE_MARGIN / lift, pivot * w), _GENTLE_MARGIN / lift)
-    half_w, half_b = 1.3 * abs(w0 - w), 1.3 * max(abs(b0 - b), radius / lift)
-    if equal_scales := max(half_w, half_b) <= MOST_UNEQUAL_SIDES * min(half_w, half_b):
-        half_w = half_b = max(half_w, half_b)
-    return Frame((w - half_w, w + half_w, b - half_b, b + half_b), (w0, b0), equal_scales)
-
-
-def _place_to_look(fit: Logistic) -> Array:
-    """The minimum, or failing that a point some way along the direction in which f keeps falling."""
-    if fit.minimum is not None:
-        return fit.minimum
-    units = Standardization.of(fit.u)
-    return units.coefficients(_place_to_look(Logistic(units.apply(fit.u), fit.signs, 0.01)))
-
-
-def rounded_at(value: float, scale: float) -> float:
-    """`value` without the digits that are too fine to see at `scale`."""
-    return round(value, 1 - math.floor(math.log10(scale))) + 0.0
-
-
-def centred(values: Array) -> tuple[float, Array, float]:
-    """The mean, the deviations from it and the variance. The second pass removes the first one's rounding."""
-    rough = values[0] if values.min() == values.max() else values.mean()
-    deviations = values - rough
-    correction = deviations.mean()
-    deviations -= correction
-    return float(rough + correction), deviations, float(np.mean(deviations * deviations))
 
 
 def _largest_eigenvalue(mean: float, variance: float) -> float:

@@ -5,8 +5,8 @@ from functools import cached_property
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, PerPoint
-from descentlab.mathematics.losses.fits import centred
 from descentlab.mathematics.losses.over_rows import ModelLoss, loss_tex
+from descentlab.mathematics.losses.standardization import centred
 
 _EPSILON = float(np.finfo(float).eps)
 _TIED = 1e-8  # of the largest change of a margin: a row that changes less lies on the separating plane
