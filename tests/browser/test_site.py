@@ -231,6 +231,18 @@ json.dumps([found, descentlab.run({noisy!r}).path[-1].tolist()])""",
     assert end == pytest.approx(descentlab.run(noisy).path[-1], rel=1e-9)
 
 
+def test_an_overflow_is_told_from_a_gap_in_the_domain_though_no_flag_is_raised(visit, server):
+    outcomes = {
+        "?formula=e^(x^2)+y^2&start=2,1&eta=1": "diverged",
+        "?formula=exp(-x^2-y^2)&start=30,0": "unfinished",
+        "?formula=sqrt(x)+y^2&start=0.01,1&eta=1": "undefined",
+        "?surface=curve-fit&eta=1000": "diverged",
+    }
+    code = f"import descentlab; ' '.join(descentlab.run(link).outcome for link in {[*outcomes]})"
+    assert in_python(visit(url=server.url), code).split() == [*outcomes.values()]
+    assert [descentlab.run(link).outcome for link in outcomes] == [*outcomes.values()]
+
+
 def test_every_kind_of_loss_opens_in_every_view(visit, server):
     """NumPy's integers have 32 bits there, which no test of the mathematics would notice."""
     surfaces = "bowl", "parabola", "spectrum", "logistic", "curve-fit", "neural-net"

@@ -6,7 +6,7 @@ for a map or an ensemble it is `(runs,)`.
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, ParamSpec, TypeAlias, cast
+from typing import Any, Literal, ParamSpec, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,7 @@ from descentlab.tasks.pausable import T, Task
 Array: TypeAlias = NDArray[np.float64]
 Mask: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
+FloatLimit: TypeAlias = Literal["over", "under"]  # as in overflow and underflow
 Point: TypeAlias = tuple[float, ...]
 PerPoint: TypeAlias = Any  # a scalar for one point, an array of shape `batch` for many
 _P = ParamSpec("_P")

@@ -7,7 +7,9 @@ from itertools import combinations_with_replacement, product
 from types import MappingProxyType
 from typing import Any
 
-from descentlab.mathematics.arrays import Array, PerPoint
+import numpy as np
+
+from descentlab.mathematics.arrays import Array, FloatLimit, Mask, PerPoint
 from descentlab.mathematics.formula.convexity import Convexity
 from descentlab.mathematics.formula.derivatives import Derivative
 from descentlab.mathematics.formula.dials import with_numbers
@@ -123,6 +125,11 @@ class Formula:
 
     def grad(self, x: Array) -> Array:
         return self._grad.run(x)
+
+    def passes_limit(self, x: Array, limit: FloatLimit) -> Mask:
+        """In working out the slope or, for an overflow, the value."""
+        programs = (self._value, self._grad) if limit == "over" else (self._grad,)
+        return np.asarray(np.any([program.passes_limit(x, limit) for program in programs], axis=0))
 
     def hess(self, x: Array) -> Array:
         return self._hess.run(x).reshape(len(x), *x.shape)

@@ -5,9 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import Array, FloatLimit, Mask
 from descentlab.mathematics.formula.operations import OPERATIONS
 from descentlab.mathematics.formula.rows import Rows, Term
+
+_CAN_UNDERFLOW = {OPERATIONS[name].on_arrays for name in ("multiply", "damp", "divide", "power", "exp")}
 
 
 class Program:
@@ -69,6 +71,17 @@ class Program:
         for out, source in self._copies:
             slots[out][...] = slots[source]
         return result
+
+    def passes_limit(self, x: Array, limit: FloatLimit) -> Mask:
+        """For each point of a batch, whether some step gives a number too large, or too small, for a float."""
+        slots, passed = [*x, *self._blank], np.zeros(x.shape[1:], dtype=bool)
+        for operation, a, b, out in self._on_arrays:
+            first, second = (np.broadcast_to(slots[each], passed.shape) for each in (a, b))
+            slots[out] = result = operation(first, second, None)
+            if limit == "over" or operation in _CAN_UNDERFLOW:
+                is_lost = np.isinf(result) if limit == "over" else abs(result) < np.finfo(float).tiny
+                passed |= is_lost & np.isfinite(first) & np.isfinite(second) & (first != 0) & (second != 0)
+        return passed
 
     def _new_slot(self, number: float | None) -> int:
         self._blank.append(number)

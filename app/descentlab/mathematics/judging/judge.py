@@ -13,6 +13,7 @@ from descentlab.mathematics.judging.decay_balance import held_by_decay
 from descentlab.mathematics.judging.evidence import Evidence
 from descentlab.mathematics.judging.linear_runs import fate
 from descentlab.mathematics.judging.trends import at_noise_floor, cycles, escapes, plunges
+from descentlab.mathematics.losses.float_limits import passes_limit
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.chunks import chunks
@@ -75,26 +76,15 @@ class Judge:
 def left_the_domain(objective: Objective, ends: Endings) -> Task[Mask]:
     """The broken runs whose last point has no value or slope for a reason other than overflow."""
     function = objective.function
-
-    def lacks_value(x: Array, over: str) -> Mask:
-        with np.errstate(all="ignore", over=over):  # type: ignore[arg-type]
-            lacking: Mask = ~(np.isfinite(function.value(x)) & np.isfinite(function.grad(x)).all(axis=0))
-        return lacking
-
     # A step that is no number at all came from such a point: a look-ahead, or one without a Hessian.
     lost = ends.broke & ~ends.no_line_minimum & np.isnan(ends.beyond).any(axis=0) & ~np.isinf(ends.beyond).any(axis=0)
     lost &= (abs(ends.points) < _FARTHEST).all(axis=0)
     left: Mask = ends.broke & (abs(ends.beyond) < _FARTHEST).all(axis=0)
     if not left.any():
         return lost
-    left[left] = lacks_value(ends.beyond[:, left], "ignore")
-    groups = [left.nonzero()[0]]
-    while groups:  # NumPy reports an overflow for a whole array, so one that has any is halved
-        cells = groups.pop()
-        try:
-            lacks_value(ends.beyond[:, cells], "raise")
-        except FloatingPointError:
-            groups += np.array_split(cells, 2) if len(cells) > 1 else []
-            left[cells] = len(cells) > 1
-            yield 0.0
+    with np.errstate(all="ignore"):
+        x = ends.beyond[:, left]
+        left[left] = ~(np.isfinite(function.value(x)) & np.isfinite(function.grad(x)).all(axis=0))
+    yield 0.0
+    left[left] = ~passes_limit(function, ends.beyond[:, left], "over")
     return left | lost

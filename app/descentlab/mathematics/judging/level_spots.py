@@ -15,6 +15,7 @@ from descentlab.mathematics.losses.curvature import (
     hessian_times,
     principal_curvatures,
 )
+from descentlab.mathematics.losses.float_limits import passes_limit
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.running.run import Outcome
@@ -66,8 +67,8 @@ def seek_level_spot(function: Function, x: Array, reach: Array) -> Task[Array | 
         return None  # so far out, floats are too coarse to look around
     # A pole also draws Newton's method and has gradients all around it, but they grow without limit towards it.
     nearby = np.nanmax(norm(_slopes_around(function, x, reach)), initial=0)
-    if not nearby and _underflows(function, x):
-        return None
+    if not nearby and passes_limit(function, x[:, None], "under")[0]:
+        return None  # far out on a bell curve the ground is not flat: its slope is only too small for a float
     spot = yield from _zero_of_gradient(function, x, reach)
     if spot is not None and norm(function.grad(spot)) <= 1e-6 * nearby:
         return spot
@@ -101,16 +102,6 @@ def _zero_of_gradient(function: Function, x: Array, reach: Array) -> Task[Array 
         if not (abs(spot - x) <= reach).all():
             return None
     return None
-
-
-def _underflows(function: Function, x: Array) -> bool:
-    """Far out on a bell curve the ground is not flat: its slope is only too small for a float."""
-    try:
-        with np.errstate(all="ignore", under="raise"):
-            function.grad(x[:, None])
-    except FloatingPointError:
-        return True
-    return False
 
 
 def _surround_zero(g: Array) -> bool:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array
+from descentlab.mathematics.arrays import Array, FloatLimit, Mask
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.losses.over_rows import ModelLoss, loss_tex
 
@@ -22,6 +22,16 @@ class CurveFit(ModelLoss):
     def jacobian(self, p: Array) -> Array:
         """Of the predictions at one point: shape `(parameters, rows)`."""
         return self.model.grad(self._inputs(p, self.u))[self._own]
+
+    def passes_limit(self, x: Array, limit: FloatLimit) -> Mask:
+        """In the model at some row or, if the model has every value, in the sum of squares."""
+
+        def at(p: Array) -> bool:
+            inputs = self._inputs(p, self.u)
+            is_whole = limit == "over" and np.isfinite([self.model.value(inputs), *self.jacobian(p)]).all()
+            return bool(is_whole or self.model.passes_limit(inputs, limit).any())
+
+        return np.array([at(p) for p in x.T], dtype=bool)
 
     def _inputs(self, p: Array, u: Array) -> Array:
         """The formula's variables, of shape `(variables, *stack, rows)`."""

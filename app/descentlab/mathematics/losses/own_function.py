@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint, Point, norm
+from descentlab.mathematics.arrays import Array, FloatLimit, Mask, PerPoint, Point, norm
 from descentlab.mathematics.formula.variables import numbered_variables
 from descentlab.mathematics.formula.vocabulary import VARIABLES
 from descentlab.mathematics.losses.box import Box
@@ -44,6 +44,17 @@ class OwnFunction:
         h = 1e-5 * np.maximum(abs(x).max(axis=0), 1e-2)
         step = h * v / np.where(length > 0, length, 1.0)
         return np.asarray((self.grad(x + step) - self.grad(x - step)) / (2 * h) * length)
+
+    def passes_limit(self, x: Array, limit: FloatLimit) -> Mask:
+        """By NumPy's flags, since the function cannot be looked into. It never runs in a browser."""
+
+        def at(point: Array) -> bool:
+            raised: list[object] = []
+            with np.errstate(call=lambda *_: raised.append(limit), **{limit: "call"}):  # type: ignore[arg-type]
+                self.value(point), self.grad(point)
+            return bool(raised)
+
+        return np.array([at(point) for point in x.T], dtype=bool)
 
     def hess(self, x: Array) -> Array:
         axes = (np.multiply.outer(axis, np.ones(x.shape[1:])) for axis in np.eye(len(x)))

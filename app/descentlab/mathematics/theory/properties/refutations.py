@@ -4,15 +4,16 @@ A large curvature or a small slope proves nothing, since some constant may still
 """
 
 from collections.abc import Generator, Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, Mask, Point, dot, norm
+from descentlab.mathematics.arrays import Array, FloatLimit, Mask, Point, dot, norm
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.judging.level_spots import level_spot_near, reach_in
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.curvature import principal_curvatures
+from descentlab.mathematics.losses.float_limits import passes_limit
 from descentlab.mathematics.losses.function import Function, has_kinks
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.quadratic import Quadratic
@@ -106,11 +107,8 @@ Search = Iterator[Witness | None]
 
 def undefined_points(grid: Survey) -> Search:
     for x in grid.points[:, np.isnan(grid.values)].T[:: grid.side]:
-        try:
-            with np.errstate(over="raise", under="raise"):  # ∞ − ∞ is the floats' failure, not the formula's
-                grid.function.value(x[:, None])
-        except FloatingPointError:
-            yield None
+        if any(passes_limit(grid.function, x[:, None], limit)[0] for limit in get_args(FloatLimit)):
+            yield None  # ∞ − ∞ is the floats' failure, not the formula's
         else:
             yield _witness("f is undefined at {}, so no L covers every point.", x)
 
