@@ -37,6 +37,12 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def in_a_sentence(items: Iterable[str], joint: str = "and") -> str:
+    """`a, b and c`."""
+    *others, last = items
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
 def rounded(value: float, figures: int = 3) -> float:
     return float(f"{value:.{figures}g}")
 

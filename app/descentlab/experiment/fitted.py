@@ -13,7 +13,7 @@ from descentlab.experiment.fitting.linear import LinearLoss, has_one_best
 from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.losses.curve_fit import CurveFit
 from descentlab.mathematics.losses.fits import probability
-from descentlab.numerals import counted, numeral
+from descentlab.numerals import counted, in_a_sentence, numeral
 from descentlab.problems import BadInput
 
 if TYPE_CHECKING:  # so that results may import this module
@@ -152,5 +152,4 @@ def best_fit(loaded: LoadedSurface) -> Point | None:
 
 
 def _spelled(names: tuple[str, ...], values: Point) -> str:
-    *others, last = (f"{name} = {numeral(value, 4)}" for name, value in zip(names, values, strict=True))
-    return f"{', '.join(others)} and {last}" if others else last
+    return in_a_sentence(f"{name} = {numeral(value, 4)}" for name, value in zip(names, values, strict=True))

@@ -19,6 +19,7 @@ Integers: TypeAlias = NDArray[np.int64]
 FloatLimit: TypeAlias = Literal["over", "under"]  # as in overflow and underflow
 Point: TypeAlias = tuple[float, ...]
 PerPoint: TypeAlias = Any  # a scalar for one point, an array of shape `batch` for many
+EPSILON = float(np.finfo(float).eps)
 _P = ParamSpec("_P")
 
 

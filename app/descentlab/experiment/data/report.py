@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from descentlab.experiment.data.columns import Content, content_of, counts_rows
 from descentlab.experiment.data.reading import named_lines
 from descentlab.experiment.data.table import Table
-from descentlab.numerals import counted
+from descentlab.numerals import counted, in_a_sentence
 from descentlab.problems import quoted
 
 FIRST_ROWS = 3
@@ -54,9 +54,9 @@ def report(
     passed = {column: content for column, content in passed.items() if content not in _PLAIN}
     if passed:
         held = [f"{quoted(table.names[column])} ({content})" for column, content in passed.items()]
-        warnings.append(f"Passed over the column{'s' * (len(held) > 1)} {_listed(held)}.")
+        warnings.append(f"Passed over the column{'s' * (len(held) > 1)} {_first_few(held)}.")
     if others := [quoted(table.names[column]) for column in unused if column not in passed]:
-        remarks.append(f"Not used: {_listed(others)}.")
+        remarks.append(f"Not used: {_first_few(others)}.")
     has_alternative = is_default and any(content_of(table, column) is Content.NUMBERS for column in unused)
     if has_alternative and counts_rows(table.columns[used[0]]):
         warnings.append(f"{quoted(features[0])} may only number the rows. If so, choose other columns.")
@@ -67,12 +67,12 @@ def report(
 
 def listed(names: Sequence[str], joint: str) -> str:
     """Such as “a”, “b” and “c”."""
-    *others, last = map(quoted, names)
-    if len(others) >= _MOST_NAMED:
-        others, last = others[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1} more"
-    return f"{', '.join(others)} {joint} {last}" if others else last
+    shown = [*map(quoted, names)]
+    if len(shown) > _MOST_NAMED:
+        shown[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
+    return in_a_sentence(shown, joint)
 
 
-def _listed(items: list[str]) -> str:
+def _first_few(items: list[str]) -> str:
     more = len(items) - _MOST_NAMED
     return ", ".join(items[:_MOST_NAMED]) + f" and {more} more" * (more > 0)

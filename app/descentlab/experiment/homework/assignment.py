@@ -16,7 +16,7 @@ from descentlab.experiment.settings.parameter_types import CONSTANTS, Expression
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import write_link
 from descentlab.mathematics.formula import evaluate, names_used
-from descentlab.numerals import rounded
+from descentlab.numerals import in_a_sentence, rounded
 from descentlab.problems import BadInput, collecting, quoted
 
 Answer: TypeAlias = dict[str, str]  # the free settings, as a link holds them
@@ -135,8 +135,7 @@ class Assignment:
 
     @property
     def free_in_words(self) -> str:
-        *others, last = (short_name(name) for name in self.exercise.free)
-        return f"{', '.join(others)} and {last}" if others else last
+        return in_a_sentence(map(short_name, self.exercise.free))
 
     def _check_viewing(self, name: str, value: Any) -> None:
         if name == "theory" and VIEWING[name].read(value) and not self.allows("theory"):

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, norm
+from descentlab.mathematics.arrays import EPSILON, Array, norm
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.formula.ranges import UNKNOWN, LowerBound, axes_used
 from descentlab.mathematics.losses.box import Box
@@ -21,7 +21,6 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.running.run import Outcome
 from descentlab.tasks.pausable import Task, finish
 
-_EPSILON = float(np.finfo(float).eps)
 _ANGLES = np.linspace(0, 2 * np.pi, 32, endpoint=False) + 0.01
 _MOST_NEWTON_STEPS = 200  # the method converges only linearly to a flat spot such as x⁸'s
 _FEWEST_NEWTON_STEPS, _SEARCH_OPERATIONS, _QUICK_OPERATIONS = 8, 20_000_000, 100_000  # with more than two variables
@@ -63,7 +62,7 @@ def level_spot_near(function: Function, x: Array, reach: Array) -> Array | None:
 
 def seek_level_spot(function: Function, x: Array, reach: Array) -> Task[Array | None]:
     """The stationary point or kink that lies within `reach` of `x` along each axis, if one is found."""
-    if not function.is_quadratic and (_EPSILON * abs(x) > KINK_ERROR * reach / 10).any():
+    if not function.is_quadratic and (EPSILON * abs(x) > KINK_ERROR * reach / 10).any():
         return None  # so far out, floats are too coarse to look around
     # A pole also draws Newton's method and has gradients all around it, but they grow without limit towards it.
     nearby = np.nanmax(norm(_slopes_around(function, x, reach)), initial=0)
@@ -93,10 +92,10 @@ def _zero_of_gradient(function: Function, x: Array, reach: Array) -> Task[Array 
         step = directions @ (slopes / (curvatures + 1 / curvatures))
         if abs(step).max() <= SMOOTH_ERROR:
             # A short step is also what a plain slope gives, so the curvature or rounding must account for the slope.
-            rounding = 10 * _EPSILON * abs(curvatures).max() * abs(spot / reach).max()
+            rounding = 10 * EPSILON * abs(curvatures).max() * abs(spot / reach).max()
             if (abs(slopes) <= 10 * SMOOTH_ERROR * abs(curvatures) + rounding).all():
                 return np.asarray(spot - step * reach)
-            if abs(step).max() <= _EPSILON * abs(spot / reach).min():
+            if abs(step).max() <= EPSILON * abs(spot / reach).min():
                 return None
         spot = spot - step * reach
         if not (abs(spot - x) <= reach).all():
@@ -122,9 +121,9 @@ def kind_of(function: Function, spot: Array, reach: Array, bound: LowerBound = U
     error = reach * (KINK_ERROR if slope > 1e-2 * norm(around).max() else SMOOTH_ERROR)
     rounding, doubt = (
         10 * np.nanmax(abs(_rises(function, spot, radius[:, None] * _ring(len(spot)))), initial=0)
-        for radius in (4 * _EPSILON * abs(spot), error)
+        for radius in (4 * EPSILON * abs(spot), error)
     )
-    allowance = 10 * slope * error.max() + rounding + 4 * _EPSILON * abs(bound.value)
+    allowance = 10 * slope * error.max() + rounding + 4 * EPSILON * abs(bound.value)
     if not bound.is_limit and function.value(spot) - bound.value <= allowance:
         return Outcome.MINIMUM
     used = axes_used(function) if isinstance(function, Formula) else list(range(len(spot)))
@@ -200,7 +199,7 @@ def _rises(function: Function, spot: Array, offsets: Array) -> Array:
     """f(spot + offset) − f(spot). Where a large f would swallow the difference, the slope is integrated instead."""
     flat, here = offsets.reshape(len(spot), -1), function.value(spot)
     rises = function.value(spot[:, None] + flat) - here
-    if (lost := abs(rises) < 1e4 * _EPSILON * abs(here)).any():
+    if (lost := abs(rises) < 1e4 * EPSILON * abs(here)).any():
         few = flat[:, lost, None]
         rises[lost] = (function.grad(spot[:, None, None] + few * (_NODES + 1) / 2) * few).sum(axis=0) @ _WEIGHTS / 2
     return np.asarray(rises.reshape(offsets.shape[1:]))

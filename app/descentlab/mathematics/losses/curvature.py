@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint, apply, norm
+from descentlab.mathematics.arrays import EPSILON, Array, PerPoint, apply, norm
 from descentlab.mathematics.losses.function import Function
 
 MOST_DENSE = 200  # variables: with more, the Hessian is not formed just to look at the curvature
 _LANCZOS_STEPS = 60
 _FIRST_CHECK, _MOST_PRODUCTS, _PRODUCT_OPERATIONS = 20, 500, 30_000_000
 _CHANCE, _FLAT = 1e-9, 1e-6
-_EPSILON = float(np.finfo(float).eps)
 
 
 def hessian_times(function: Function, x: Array, v: Array) -> Array:
@@ -120,7 +119,7 @@ def pseudo_solve(hessian: Array, g: Array) -> Array:
 def _determinant(hessian: Array) -> PerPoint:
     """Exactly 0 where it is 0 but for rounding. The test does not depend on the units of x and y."""
     diagonal, cross = hessian[0, 0] * hessian[1, 1], hessian[0, 1] * hessian[0, 1]
-    return np.where(abs(diagonal - cross) <= 8 * _EPSILON * (abs(diagonal) + cross), 0.0, diagonal - cross)
+    return np.where(abs(diagonal - cross) <= 8 * EPSILON * (abs(diagonal) + cross), 0.0, diagonal - cross)
 
 
 def _eigenpairs(hessian: Array) -> tuple[Array, Array]:
@@ -131,7 +130,7 @@ def _eigenpairs(hessian: Array) -> tuple[Array, Array]:
 
 
 def _without_rounding(values: Array) -> Array:
-    return np.where(abs(values) <= len(values) * _EPSILON * abs(values).max(axis=0), 0.0, values)
+    return np.where(abs(values) <= len(values) * EPSILON * abs(values).max(axis=0), 0.0, values)
 
 
 def _solve(values: Array, directions: Array, g: Array) -> Array:

@@ -4,11 +4,10 @@ from functools import cached_property
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, PerPoint
+from descentlab.mathematics.arrays import EPSILON, Array, PerPoint
 from descentlab.mathematics.losses.over_rows import ModelLoss, loss_tex
 from descentlab.mathematics.losses.standardization import centred
 
-_EPSILON = float(np.finfo(float).eps)
 _TIED = 1e-8  # of the largest change of a margin: a row that changes less lies on the separating plane
 
 
@@ -22,7 +21,7 @@ class _Design:
         self.mean, self.deviations, variance = map(np.array, zip(*map(centred, u), strict=True))
         size = np.where(variance > 0, np.sqrt(variance), 1.0)
         self.left, values, right = np.linalg.svd(self.deviations.T / (size * np.sqrt(u.shape[1])), full_matrices=False)
-        kept = values > 16 * _EPSILON * np.sqrt(len(u)) * np.max(1 + (variance > 0) * abs(self.mean) / size)
+        kept = values > 16 * EPSILON * np.sqrt(len(u)) * np.max(1 + (variance > 0) * abs(self.mean) / size)
         self.left, values, right = self.left[:, kept], values[kept], right[kept]
         rank, self.is_full = len(values), len(values) == len(u)
         self.root = np.block([[values[:, None] * right * size, np.zeros((rank, 1))], [self.mean, 1.0]])
@@ -119,7 +118,7 @@ class MultipleLogistic(_LinearModel):
                 return None, 0.0
             hessian = (along * self._curvatures(outputs)) @ along.T + penalty
             slope = along @ self._slopes(outputs, self.v) + self.l2 * x @ basis
-            move = -np.linalg.lstsq(hessian, slope, rcond=_EPSILON)[0]
+            move = -np.linalg.lstsq(hessian, slope, rcond=EPSILON)[0]
             step, gains = basis @ move, self.v * (move @ along)
             reach = abs(gains).max()
             if reach <= 1e-9 + 1e-14 * abs(x[:-1] @ self.u).max():

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.minimisers import squared_distance
-from descentlab.numerals import numeral, told_apart
+from descentlab.numerals import in_a_sentence, numeral, told_apart
 
 _ROUNDING = 1e-12  # so that η written as 1/L counts as 1/L, and 2/L does not count as below 2/L
 _LARGEST_TUNED_KAPPA = 3.99e12  # beyond it the tuned β is nearer to 1 than a setting may be
@@ -131,4 +131,4 @@ def remedy_for(needs: tuple[Hypothesis, ...], symbols: Symbols) -> Remedy | None
             return None
         words.append(remedy.words)
         settings |= remedy.settings
-    return Remedy(" and ".join(filter(None, [", ".join(words[:-1]), words[-1]])), settings)
+    return Remedy(in_a_sentence(words), settings)

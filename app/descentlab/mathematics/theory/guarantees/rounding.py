@@ -2,25 +2,24 @@
 
 import numpy as np
 
-from descentlab.mathematics.arrays import Array, apply, norm
+from descentlab.mathematics.arrays import EPSILON, Array, apply, norm
 from descentlab.mathematics.losses.curvature import eigenvalues, hessian_times, principal_curvatures
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.bounds import Quantity
 
-_EPSILON = float(np.finfo(float).eps)
 _NUDGES = np.array([[0, 3, -7, 13, -23, 37, -53, 71], [0, -11, 5, 29, -17, -43, 61, 47]])
 _MARGIN = 4  # a few probes miss the worst error
 
 
 def _nudged(x: Array) -> Array:
-    return np.asarray(x[:, None] * (1 + _EPSILON * np.resize(_NUDGES, (len(x), 8))))
+    return np.asarray(x[:, None] * (1 + EPSILON * np.resize(_NUDGES, (len(x), 8))))
 
 
 def value_error(function: Function, x: Array) -> float:
     """How far f moves when only the last digits of `x` do. Cancellation inside a formula shows up here."""
     values = function.value(_nudged(x))
-    return _MARGIN * float(np.ptp(values) + _EPSILON * abs(values).max())
+    return _MARGIN * float(np.ptp(values) + EPSILON * abs(values).max())
 
 
 def rounding_level(run: Run, quantity: Quantity) -> float:
@@ -35,7 +34,7 @@ def rounding_level(run: Run, quantity: Quantity) -> float:
             curvatures = quadratic.eigenvalues if quadratic else principal_curvatures(function, x, np.ones(len(x)))[0]
             explained = np.transpose([hessian_times(function, x, probe - x) for probe in probes.T])
         slopes = function.grad(probes) - explained
-        error, grain = value_error(function, x), _MARGIN * _EPSILON * norm(x)
+        error, grain = value_error(function, x), _MARGIN * EPSILON * norm(x)
         sizes = np.sort(abs(curvatures))
         steepest = sizes[-1]
         if not 0 < steepest < np.inf:
