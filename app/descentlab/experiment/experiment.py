@@ -13,8 +13,6 @@ from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings import per_run
 from descentlab.experiment.settings.declarations import (
     IN_VS,
-    MOST_NUMBERS,
-    MOST_NUMBERS_ON_PAGE,
     MOST_RUNS,
     MOST_STEPS,
     OF_SURFACE,
@@ -25,6 +23,7 @@ from descentlab.experiment.settings.declarations import (
     read_settings,
 )
 from descentlab.experiment.settings.slices import positions_of
+from descentlab.experiment.settings.step_counts import steps_allowed, suggested_steps, why_no_more_steps
 from descentlab.experiment.storage.links import read_run
 from descentlab.experiment.surface_change import change_surface
 from descentlab.mathematics.arrays import Point
@@ -147,7 +146,8 @@ class Experiment(Shared):
                 self.check(name, values[name])
                 setattr(self, name, values[name])
         if self.steps > self.steps_allowed:
-            problems.append(BadInput("steps", self._too_many_numbers(len(self.runs))))
+            reason = why_no_more_steps(self.most_steps, self.objective.dimension, len(self.runs))
+            problems.append(BadInput("steps", reason))
             self.steps = self.steps_allowed
         is_placed = "slice_from" in values and values["slice_from"] == self.slice_from
         if fitted_to and not is_placed and fitted_to != self.snapshot().deciding:
@@ -160,11 +160,11 @@ class Experiment(Shared):
         return positions_of(self.slice, self.objective.variables) if self.slice else None
 
     def slice_starts(self) -> list[Point]:
-        """Of the runs that the slice is fitted to. It would otherwise turn away under every click."""
+        """The starts of the runs that the slice is fitted to. A click keeps them, or the slice would turn away."""
         return [start or self.objective.start for start in self.slice_from] or self.starts()
 
     def move_start_on_slice(self, start: Point) -> dict[str, Any]:
-        """The settings that do so."""
+        """The settings that move the start and leave the slice as it lies."""
         usual = self.objective.start if self._has_usual_start else None
         return {"start": start, "slice_from": [() if each == usual else each for each in self.slice_starts()]}
 
@@ -176,32 +176,20 @@ class Experiment(Shared):
 
     @property
     def _has_usual_start(self) -> bool:
-        """One that follows from the surface's settings, as that of a formula or a function does not."""
+        """The surface's settings decide where it starts. Those of a formula or a function do not."""
         return self.surface not in (TYPED, OWN)
 
     @property
     def steps_allowed(self) -> int:
-        return self._steps_allowed(len(self.runs))
-
-    def _steps_allowed(self, runs: int) -> int:
-        """Every iterate is kept, so many variables leave room for fewer steps."""
-        return min(self.most_steps, self._most_numbers // (self.objective.dimension * runs))
-
-    @property
-    def _most_numbers(self) -> int:
-        return MOST_NUMBERS if self.most_steps == MOST_STEPS else MOST_NUMBERS_ON_PAGE
-
-    def _too_many_numbers(self, runs: int) -> str:
-        held = f"{counted(runs, 'run')} of {self.objective.dimension:,} variables"
-        elsewhere = " The command line and Python take more." * (self._most_numbers < MOST_NUMBERS)
-        return f"There is memory for at most {self._steps_allowed(runs):,} steps with {held}.{elsewhere}"
+        return steps_allowed(self.most_steps, self.objective.dimension, len(self.runs))
 
     def add_run(self, like: int | None = None) -> None:
         """Another run to compare: with the first method that no run uses yet, or `like` one of them but for its η."""
         if len(self.runs) >= MOST_RUNS:
             raise BadInput("vs", f"At most {MOST_RUNS} runs can be compared. Remove one first.")
-        if self.steps > self._steps_allowed(len(self.runs) + 1):
-            raise BadInput("vs", f"{self._too_many_numbers(len(self.runs) + 1)} Take fewer steps first.")
+        with_one_more = self.most_steps, self.objective.dimension, len(self.runs) + 1
+        if self.steps > steps_allowed(*with_one_more):
+            raise BadInput("vs", f"{why_no_more_steps(*with_one_more)} Take fewer steps first.")
         in_use = {run.method for run in self.runs}
         with self.following_suggested_steps():
             if like is None:
@@ -309,9 +297,7 @@ class Experiment(Shared):
             self.steps = self._suggested_steps()
 
     def _suggested_steps(self) -> int:
-        tables = self.objective.suggestions
-        usual = tables.get("all", {}).get("steps", SHARED["steps"].default)
-        return int(max(tables.get(run.method.name, {}).get("steps", usual) for run in self.runs))
+        return max(suggested_steps(self.objective, run.method.name) for run in self.runs)
 
     def check(self, name: str, value: Any) -> None:
         """Refuse a shared setting that is fine in itself, but not on this surface or this page."""
