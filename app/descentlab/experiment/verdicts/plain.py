@@ -3,14 +3,9 @@
 import numpy as np
 
 from descentlab.experiment.verdicts.causes import against_edge, no_minimum, too_long_to_settle
-from descentlab.experiment.verdicts.verdict import (
-    did_as_asked,
-    ending,
-    is_lost_in_rounding,
-    lower_elsewhere,
-    place,
-    trend,
-)
+from descentlab.experiment.verdicts.endings import ending, place, trend
+from descentlab.experiment.verdicts.local_minima import lower_elsewhere
+from descentlab.experiment.verdicts.questions import did_as_asked, is_lost_in_rounding
 from descentlab.mathematics.judging.linear_runs import is_linear
 from descentlab.mathematics.running.run import Breakdown, Outcome, Run
 from descentlab.numerals import counted, numeral, told_apart

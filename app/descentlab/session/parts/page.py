@@ -13,7 +13,8 @@ from descentlab.experiment.settings.declarations import MOST_RUNS, PER_RUN, SHAR
 from descentlab.experiment.settings.packed_points import TOO_LONG
 from descentlab.experiment.verdicts.advice import Advice, advise, needs_advice
 from descentlab.experiment.verdicts.plain import plain_verdict
-from descentlab.experiment.verdicts.verdict import could_go_on, did_as_asked, verdict
+from descentlab.experiment.verdicts.questions import could_go_on, did_as_asked
+from descentlab.experiment.verdicts.verdict import verdict
 from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Chart
