@@ -184,7 +184,7 @@ def _quickest_first(todo: Integers, steps: Integers, stride: int) -> Integers:
     padded, (height, width) = np.pad(coarse, 1, mode="edge"), coarse.shape
     slowest = np.max([padded[i : i + height, j : j + width] for i in range(3) for j in range(3)], axis=0)
     rows, columns = np.divmod(todo, SIDE)
-    return np.take(todo, np.argsort(slowest[rows // stride, columns // stride], kind="stable"))
+    return np.asarray(todo[slowest[rows // stride, columns // stride].argsort(kind="stable")])
 
 
 def _basins(objective: Objective, spots: list[Spot]) -> Task[tuple[Integers, tuple[tuple[Point, ...], ...]]]:
