@@ -26,6 +26,18 @@ def test_a_small_screen_shows_the_data_and_the_verdict_with_the_landscape(visit,
     assert tab.page.locator(".scrubber").bounding_box()["width"] > 200
 
 
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (844, 390)])
+def test_a_phone_keeps_eta_in_reach_beside_the_loss_chart(visit, width, height):
+    tab = visit("?lesson=learning-rate&part=5&revealed=true", viewport={"width": width, "height": height})
+    tab.page.locator("[data-slot=first]").scroll_into_view_if_needed()
+    expect_on_screen(tab, "[data-slide=eta]", "[data-slot=first]")
+
+
+def test_an_old_projector_shows_the_loss_chart_on_the_first_screen(visit):
+    tab = visit("?theory=false", viewport={"width": 1024, "height": 768})
+    expect_on_screen(tab, ".landscape", "[data-slide=eta]", ".verdict", "[data-region=method]", "[data-slot=first]")
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="only there does fontconfig decide")
 def test_these_tests_run_with_the_dejavu_fonts_alone(visit):
     width = "font => Object.assign(new OffscreenCanvas(1, 1).getContext('2d'), {font}).measureText('Rosenbrock').width"
