@@ -18,6 +18,7 @@ from descentlab.mathematics.formula.limits import MOST_VARIABLES, refusal
 from descentlab.mathematics.formula.plain_text import text_of
 from descentlab.mathematics.formula.program import Program
 from descentlab.mathematics.formula.rows import Term
+from descentlab.mathematics.formula.tokens import letter_in_front
 from descentlab.mathematics.formula.translation import TOO_LARGE, Translation
 from descentlab.mathematics.formula.tree import Node, substituted
 from descentlab.mathematics.formula.typesetting import tex_of
@@ -96,6 +97,12 @@ class Formula:
     @property
     def variables_tex(self) -> tuple[str, ...]:
         return tuple(map(tex_of_name, self.variables))
+
+    @cached_property
+    def name_tex(self) -> str:
+        """The letter that it was given, as in J(w, b) = …, or else f."""
+        letter = letter_in_front(self.text, (*self.variables, *self.constants, *self.definitions))
+        return tex_of_name(letter) if letter and letter not in self.variables else "f"
 
     @cached_property
     def is_convex(self) -> bool:

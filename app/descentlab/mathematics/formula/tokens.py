@@ -48,6 +48,12 @@ _BRACKET = re.compile(r"\s*\\left\(|\(")
 _EQUATION = "This is an equation. Type only the expression, without “=”."
 
 
+def letter_in_front(typed: str, names: tuple[str, ...]) -> str | None:
+    """The J of J(w, b) = …, if the formula is named so."""
+    left_side = _LEFT_SIDE.match(unwrapped(*keyboard_spelling(typed), names)[0])
+    return letter_of(left_side[1]) if left_side and left_side[2] else None
+
+
 class Scanner:
     """`names` may occur besides π, e and the functions. Plain text has no other system's notation.
 

@@ -58,8 +58,12 @@ class Objective:
     @property
     def head(self) -> str:
         """The left-hand side, as LaTeX. Variables are named unless they are the usual ones."""
-        names = self.function.variables_tex if isinstance(self.function, Formula) else ()
-        return f"f({', '.join(names)})" if names and self.variables != ("x", "y") else "f"
+        if not isinstance(self.function, Formula):
+            return "f"
+        call = f"{self.function.name_tex}({', '.join(self.function.variables_tex)})"
+        if self.function.name_tex != "f":
+            return f"f = {call}"  # rules, verdicts and theorems all say f
+        return call if self.variables != ("x", "y") else "f"
 
     @cached_property
     def quadratic(self) -> Quadratic | None:
