@@ -45,6 +45,14 @@ def test_the_result_follows_the_settings_before_any_display():
     assert first.settings["beta"] != 0.75
 
 
+def test_the_result_is_saved_as_the_lab_now_shows_it():
+    lab = descentlab.show(surface="ellipse")
+    lab.param.update(theme="dark", window=(-5, 5, -4, 4))
+    on_the_page(lab, "change", values={"view": "step"})
+    assert (lab.result.viewing.theme, lab.result.viewing.view) == ("dark", "step")
+    assert "window=-5,5,-4,4" in lab.result.link
+
+
 @pytest.mark.parametrize(
     "bad",
     [

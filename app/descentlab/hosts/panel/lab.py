@@ -175,14 +175,15 @@ class Lab(pn.viewable.Viewer):
         method, result, recipes = values["method"], super().__getattribute__("result"), session.experiment.recipes()
         runs = finish(session.runs_of(recipes) if waits or session.is_covered else session.runs_so_far())
         self._is_behind = not all(run.is_finished for run in runs)
-        if not self._is_behind and self._shown_runs != (shown := (index, runs, self._origin)):
-            self._shown_runs, run = shown, runs[index]
-            name = short_names(recipes, run.objective.rows)[index]
-            numbers = {each.name: getattr(run, each.name) for each in fields(run)}
-            experiment, viewing = session.experiment.copy(), deepcopy(session.viewing)
-            result = Result(
-                **numbers, experiment=experiment, index=index, name=name, viewing=viewing, origin=self._origin
-            )
+        if not self._is_behind:
+            run, shown = runs[index], (index, runs, self._origin)
+            looks: dict[str, Any] = {"experiment": session.experiment.copy(), "viewing": deepcopy(session.viewing)}
+            looks["name"] = short_names(recipes, run.objective.rows)[index]
+            if shown == self._shown_runs:  # the same run, so watchers hear nothing, but it saves as it is now shown
+                vars(result).update(looks)
+            else:
+                numbers = {each.name: getattr(run, each.name) for each in fields(run)}
+                self._shown_runs, result = shown, Result(**numbers, **looks, index=index, origin=self._origin)
         self._values = values | {"method": method if method.is_own else method.name, "run": index + 1, "result": result}
         for name in ("eta", "beta", "sigma"):
             slider, number = Field(self._session, name).slider, self.param[name]
