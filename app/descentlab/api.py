@@ -1,11 +1,11 @@
 """Descent Lab from Python. What it returns can be saved, and shows itself in a notebook."""
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from descentlab.experiment import results
 from descentlab.experiment.experiment import Experiment
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from descentlab.hosts.panel.lab import Lab
 
 _NOTEBOOK_WIDTH = 860
+_Run: TypeAlias = Source | OwnRule | Mapping[str, Any]
 
 
 class Origin(NamedTuple):
@@ -126,10 +127,19 @@ class View(DrawnView, _Picturable):
 def run(source: Source | None = None, /, *, tune: bool = False, **settings: Any) -> Result:
     """One run, such as `run(surface="ellipse", method="momentum", eta=0.05)`.
 
-    A setting left out takes the value that the surface suggests. `source` is an address copied from the page or an
-    exported JSON file, and settings override it. `tune` searches for the best η and β first.
+    The loss is one of these:
+        surface="rosenbrock"                      a built-in one
+        formula="x^4 + y^2"                       text, which is differentiated exactly
+        function=f, gradient=g, start=[1, 2, 3]   your own; each takes one point as an array
+        data=frame, columns=["age", "price"]      a fit to a table: the features, then the target
+        surface="neural-net", holdout=0.2         a network, on built-in rows or on your `data`
 
-    For a loss of your own, give `function` and `gradient`, which each take one point as an array, and a `start`.
+    The usual settings are `method` (a name such as "adam", or your own rule), `eta` (the learning rate), `beta`
+    (momentum), `sigma` (noise), `batch`, `start`, `steps` and `seed`. One left out takes the value that the surface
+    suggests. In a terminal, `descent-lab` lists the surfaces and methods, and `descent-lab run --help` every setting.
+
+    `source` is an address copied from the page or an exported JSON file, and settings override it. `tune` searches for
+    the best η and β first.
     """
     experiment, viewing = set_up(source, settings)
     if len(experiment.runs) > 1:
@@ -137,12 +147,17 @@ def run(source: Source | None = None, /, *, tune: bool = False, **settings: Any)
     return _descend(experiment, viewing, Origin.of(source, settings, tune), tune)[0]
 
 
-def compare(*runs: Source | OwnRule | Mapping[str, Any], tune: bool = False, **settings: Any) -> Comparison:
+def compare(*runs: _Run | Sequence[_Run], tune: bool = False, **settings: Any) -> Comparison:
     """Several runs on one surface, such as `compare("gd", {"method": "momentum", "beta": 0.75}, surface="ellipse")`.
 
     Each run is a method, a rule of your own, or that run's settings, which may include a `label` and a `start`. A link
-    or an exported JSON file may stand in place of them all.
+    or an exported JSON file may stand in place of them all. The runs may also come as one list.
     """
+    if len(runs) == 1 and isinstance(runs[0], list | tuple):
+        runs = tuple(runs[0])
+    if any(isinstance(each, _Picturable) for each in runs):
+        mend = 'Give what each is to use, such as "adam" or {"method": "gd", "eta": 0.1}.'
+        raise BadInput("runs", f"A comparison makes its own runs, so it takes no results. {mend}")
     source = cast(Source, runs[0]) if len(runs) == 1 and is_source(runs[0]) else None
     own_start = None
     if runs and not source:
@@ -165,7 +180,8 @@ def compare(*runs: Source | OwnRule | Mapping[str, Any], tune: bool = False, **s
 def view(name: str, source: Source | Result | Comparison | None = None, /, **settings: Any) -> View:
     """One of the page's views, such as `view("maps", surface="ellipse", method="momentum")`.
 
-    Besides an experiment's settings it takes the viewing ones, such as `at`.
+    `name` is "loss", "step", "maps", "noise", "scaling", "holds" or "table". `source` may be a result or a comparison.
+    Besides the settings of `run` it takes the viewing ones, such as `at`.
     """
     runs = _descend(*set_up(_opened(source), settings | {"view": name}), Origin.of(source, settings))
     return View(**_fields(runs._subject({}).drawn), runs=runs, origin=runs.origin)

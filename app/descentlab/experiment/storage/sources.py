@@ -31,8 +31,9 @@ def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> t
     """The source's experiment with `settings` laid over it. Raises the first problem."""
     use_named_folder()
     experiment, source = (source.copy(), None) if isinstance(source, Experiment) else (Experiment(), source)
-    opened, problems = _open(source or "")
     given = {name: value for name, value in settings.items() if value is not None}
+    _check_where_functions_are(source, given)
+    opened, problems = _open(source or "")
     if given.keys() & {"function", "gradient"}:
         experiment = _with_own_function(opened, given, experiment)
     is_awaited = opened.get("data") == data.LEFT_BEHIND
@@ -56,6 +57,17 @@ def set_up(source: Source | Experiment | None, settings: Mapping[str, Any]) -> t
         for warning in experiment.loaded.sample.what_was_read.warnings:
             _log.warning("%s", warning)  # on standard error, so that it shows whatever the output is
     return experiment, viewing
+
+
+def _check_where_functions_are(source: object, given: Mapping[str, Any]) -> None:
+    """Other libraries take the loss first, or under another name. Read as text, it would get a baffling answer."""
+    for name, value in {"source": source, **given}.items():
+        if callable(value) and name.lower() not in ("function", "gradient", "method", "vs", "data"):
+            raise BadInput(
+                name,
+                "A Python function cannot go here. Give a loss as function=… with gradient=… "
+                "and start=…, and an update rule as method=….",
+            )
 
 
 def _with_own_function(opened: dict[str, Any], given: dict[str, Any], last: Experiment) -> Experiment:
