@@ -225,7 +225,9 @@ export class Lab {
     labels.reserve([0, 30 * zoom, 0, height]); // the tick labels, and the key
     labels.reserve([0, width, height - 22 * zoom, height]);
     labels.reserve([width - 170 * zoom, width, height - 78 * zoom, height]);
-    const hint = this.root.dataset.present === "true" || this.root.querySelector(".start-fixed") ? "start" : "start: click anywhere, or drag";
+    // A lesson says itself what to do, and the long hint would cover its small picture.
+    const isLed = this.root.dataset.present === "true" || this.root.querySelector(".lesson");
+    const hint = isLed ? "start" : `start: ${matchMedia("(pointer: coarse)").matches ? "tap" : "click"} anywhere, or drag`;
     if (!this.gestures.used) labels.add(hint, "ink", [[x, y]], 22);
   }
 
