@@ -33,6 +33,11 @@ def test_a_phone_keeps_eta_in_reach_beside_the_loss_chart(visit, width, height):
     expect_on_screen(tab, "[data-slide=eta]", "[data-slot=first]")
 
 
+def test_a_phone_shows_a_lesson_on_data_with_its_data(visit):
+    tab = visit("?lesson=linear-regression", viewport={"width": 390, "height": 844})
+    expect_on_screen(tab, ".lesson", ".landscape", "[data-slot=fit]", "[data-slide=eta]")
+
+
 def test_an_old_projector_shows_the_loss_chart_on_the_first_screen(visit):
     tab = visit("?theory=false", viewport={"width": 1024, "height": 768})
     expect_on_screen(tab, ".landscape", "[data-slide=eta]", ".verdict", "[data-region=method]", "[data-slot=first]")
