@@ -225,6 +225,7 @@ export class Lab {
     labels.reserve([0, 30 * zoom, 0, height]); // the tick labels, and the key
     labels.reserve([0, width, height - 22 * zoom, height]);
     labels.reserve([width - 170 * zoom, width, height - 78 * zoom, height]);
+    this.root.classList.toggle("key-in-the-way", labels.meets([width - 164 * zoom, width, height - 80 * zoom, height - 40 * zoom]));
     // A lesson says itself what to do, and the long hint would cover its small picture.
     const isLed = this.root.dataset.present === "true" || this.root.querySelector(".lesson");
     const hint = isLed ? "start" : `start: ${matchMedia("(pointer: coarse)").matches ? "tap" : "click"} anywhere, or drag`;

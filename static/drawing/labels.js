@@ -1,3 +1,5 @@
+import { between, distance } from "descentlab/drawing/frame.js";
+
 /** @typedef {import("descentlab/drawing/painter.js").Painter} Painter */
 
 const SIDES = [[1, 0], [-1, 0], [1, -1], [-1, -1], [1, 1], [-1, 1], [0, -1], [0, 1]];
@@ -6,7 +8,7 @@ const CLEARANCE = 8; // a line is known by points up to 10 pixels apart, and mus
 
 /** Finds each label a place beside its mark, inside the frame, clear of other labels and if possible of lines. */
 export class Labels {
-  /** @type {{text: string, role: string, box: Box}[]} */
+  /** @type {{text: string, role: string, box: Box, leader?: Point[]}[]} */
   #placed = [];
   /** @type {Box[]} */
   #taken = [];
@@ -49,6 +51,14 @@ export class Labels {
   }
 
   /**
+   * Whether a line or a mark lies there.
+   * @param {Box} box
+   */
+  meets(box) {
+    return this.#drawn.some(({ at: [x, y] }) => overlap(box, [x, x, y, y]));
+  }
+
+  /**
    * @param {string} text
    * @param {string} role
    * @param {Point[]} anchors the most fitting first
@@ -74,20 +84,38 @@ export class Labels {
           const margin = other !== role && other.startsWith("run") && role.startsWith("run") ? 12 : spots.length > anchors.length ? CLEARANCE : 1;
           return u > left - margin && u < box[1] + margin && v > top - margin && v < box[3] + margin;
         }).length;
-        if (!best || crossed + rank / 4 < best.cost) best = { box, cost: crossed + rank / 4 };
+        if (!best || crossed + rank / 4 < best.cost) best = { box, cost: crossed + rank / 4, away };
         if (!crossed) break search;
       }
     }
     if (!best) return;
-    this.#placed.push({ text, role, box: best.box });
+    // From afar, a name would be taken for that of whatever is nearest.
+    const leader = best.away > gap + FURTHER[1] ? leaderTo(anchors[0], best.box, 0.7 * gap * style.zoom + 3) : undefined;
+    this.#placed.push({ text, role, box: best.box, leader });
     this.reserve(best.box);
   }
 
   /** @param {Painter} painter */
   draw(painter) {
     painter.font(13, 600);
-    for (const { text, role, box } of this.#placed) painter.text(text, [box[0], (box[2] + box[3]) / 2], role);
+    for (const { text, role, box, leader } of this.#placed) {
+      if (leader) painter.use(role, { width: 1, alpha: 0.6 }).line(leader);
+      painter.text(text, [box[0], (box[2] + box[3]) / 2], role);
+    }
   }
+}
+
+/**
+ * A line from a label's edge that stops short of its mark.
+ * @param {Point} mark
+ * @param {Box} box
+ * @param {number} short in pixels
+ * @returns {Point[]}
+ */
+function leaderTo(mark, [left, right, top, bottom], short) {
+  /** @type {Point} */
+  const edge = [Math.max(left - 2, Math.min(mark[0], right + 2)), Math.max(top, Math.min(mark[1], bottom))];
+  return [edge, between(mark, edge, short / distance(mark, edge))];
 }
 
 /**

@@ -38,6 +38,29 @@ def test_a_phone_shows_a_lesson_on_data_with_its_data(visit):
     expect_on_screen(tab, ".lesson", ".landscape", "[data-slot=fit]", "[data-slide=eta]")
 
 
+def test_the_key_gives_way_to_a_minimum_under_it(visit):
+    tab = visit("?formula=(w-1)^2%2B(b%2B2)^2", viewport={"width": 390, "height": 844})
+    expect(tab.page.locator(".loss-key")).to_have_css("opacity", "0")
+    expect(tab.press("Bowl").page.locator(".loss-key")).to_have_css("opacity", "1")
+
+
+def test_a_label_that_stands_off_has_a_line_to_its_mark(visit):
+    lines_drawn = """async isCrowded => {
+        const { Labels } = await import("descentlab/drawing/labels.js");
+        const lines = [], context = { measureText: () => ({ width: 40 }) };
+        const painter = { frame: { holds: () => true }, style: { zoom: 1 }, context, text() {} };
+        Object.assign(painter, { font: () => painter, use: () => painter, line: (points) => lines.push(points) });
+        const labels = new Labels(painter);
+        if (isCrowded) labels.reserve([70, 130, 70, 130]);
+        labels.add("start", "ink", [[100, 100]], 10);
+        labels.draw(painter);
+        return lines;
+    }"""
+    page = visit().page
+    assert page.evaluate(lines_drawn, False) == []
+    assert page.evaluate(lines_drawn, True) == [[[138, 100], [pytest.approx(110), 100]]]
+
+
 def test_an_old_projector_shows_the_loss_chart_on_the_first_screen(visit):
     tab = visit("?theory=false", viewport={"width": 1024, "height": 768})
     expect_on_screen(tab, ".landscape", "[data-slide=eta]", ".verdict", "[data-region=method]", "[data-slot=first]")
