@@ -47,6 +47,10 @@ def test_a_float32_is_read_without_a_warning():
         assert descentlab.run(eta=np.float32(0.5), steps=1).settings["eta"] == 0.5
 
 
+def test_a_column_is_told_from_the_parameter_of_the_same_name():
+    assert descentlab.run(data={"a": [1, 2, 3], "b": [2, 4, 7]}, steps=1).fit.model == "“b” = w·a + b"
+
+
 def test_the_help_of_view_names_every_view():
     assert all(f'"{name}"' in descentlab.view.__doc__ for name in VIEWING["view"].options())
 

@@ -14,7 +14,7 @@ from descentlab.mathematics.arrays import Array, Point
 from descentlab.mathematics.losses.curve_fit import CurveFit
 from descentlab.mathematics.losses.fits import probability
 from descentlab.numerals import counted, in_a_sentence, numeral
-from descentlab.problems import BadInput
+from descentlab.problems import BadInput, quoted
 
 if TYPE_CHECKING:  # so that results may import this module
     from descentlab.experiment.results import Result
@@ -131,7 +131,9 @@ def model(loaded: LoadedSurface) -> str:
     """What the parameters stand for, in the columns' own names."""
     assert loaded.sample
     assert loaded.fit
-    (*features, target), labels, settings = loaded.sample.names, loaded.sample.labels, loaded.fit.settings
+    labels, settings = loaded.sample.labels, loaded.fit.settings
+    # Or else a column called b would give b = w·a + b.
+    *features, target = (quoted(name) if name in loaded.objective.variables else name for name in loaded.sample.names)
     head = f"log-odds of {target} = {labels[1]}:" if labels else f"{target} ="
     if loaded.fit.is_linear:
         return f"{head} {' + '.join(map('{}·{}'.format, loaded.objective.variables, features))} + b"
