@@ -15,13 +15,13 @@ from descentlab.numerals import counted
 from descentlab.pictures.charts.chart import Chart, Flipbook, Line, Mark
 from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.charts.thinning import thinned
+from descentlab.pictures.coarse_rows import PLACES_ON_AN_AXIS, coarse
 from descentlab.pictures.model import model_chart
 from descentlab.pictures.rows import Paper, line_of, lit_batches, selected_last, share_of
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import Task
 
 MOST_RESIDUALS = 50  # more would merge into a wash
-PLACES_ON_AN_AXIS = 500  # about one for each pixel
 _BEND = np.array([0.55, 1.1, 1.65, 2.25, 3, 4, 5.5, np.inf])
 _LOG_ODDS = np.array([*-_BEND[::-1], 0, *_BEND])  # joined by straight pieces, these stay within 0.006 of the curve
 
@@ -39,7 +39,7 @@ def fit_picture(scene: Scene, exact_at: int | None = None) -> Task[Chart | None]
 
 
 def _model_chart(scene: Scene, exact_at: int | None) -> Task[Chart]:
-    """Others may go on with it after this visitor has changed the experiment."""
+    """From a copy, since other visitors may go on with the task after this one has changed the experiment."""
     return model_chart(
         replace(scene, experiment=scene.experiment.copy(), viewing=Viewing(run=scene.selected + 1)), exact_at
     )
@@ -60,7 +60,7 @@ def _chart(scene: Scene) -> Task[Chart]:
     if scene.run.recipe.draws_rows(paper.sample.rows):
         marks.append((yield from lit_batches(scene, paper, _kept_steps(scene.run.recipe.steps))))
     for index in selected_last(scene):
-        steps = _pages(run := scene.runs[index])
+        steps = _steps_drawn(run := scene.runs[index])
         marks.append(line_of(scene, index, *_curves(paper, *loaded.in_data_units(run.path[steps].T)), steps))
         yield 0.0
     feature, target = loaded.sample.names
@@ -97,19 +97,15 @@ def _kept_steps(budget: int) -> Integers:
     return thinned(np.arange(budget + 1.0))
 
 
-def _pages(run: Run) -> Integers:
+def _steps_drawn(run: Run) -> Integers:
     kept = _kept_steps(run.recipe.steps)
     return np.append(kept[kept < run.steps], run.steps)
 
 
 def _residuals(scene: Scene, paper: Paper) -> Flipbook:
-    """A stroke from each row to the selected run's line.
-
-    Exports carry these, so like the dots there they give away neither the rows' last digits nor their order.
-    """
-    places = np.round(np.array(paper.rows(np.arange(paper.sample.rows))) * PLACES_ON_AN_AXIS) / PLACES_ON_AN_AXIS
-    across, up = places[:, np.lexsort(places[::-1])]
-    steps = _pages(scene.run)
+    """A stroke from each row to the selected run's line. Exports carry these, so the rows are made coarse."""
+    across, up = coarse(paper.places(paper.sample))
+    steps = _steps_drawn(scene.run)
     w, b = scene.experiment.loaded.in_data_units(scene.run.path[steps].T)[:, :, None]
     with np.errstate(all="ignore"):
         on_line = np.clip(share_of(paper.y, w * (paper.x.low + across * (paper.x.high - paper.x.low)) + b), 0, 1)

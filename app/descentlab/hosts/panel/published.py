@@ -3,7 +3,6 @@
 import sys
 from base64 import b64encode
 from contextlib import ExitStack
-from dataclasses import replace
 from typing import Any, cast
 from zlib import crc32
 
@@ -12,8 +11,9 @@ from markupsafe import Markup
 
 from descentlab.experiment.data import Upload
 from descentlab.experiment.results import results_of
+from descentlab.pictures.coarse_rows import with_coarse_rows
 from descentlab.pictures.exports.formats import KINDS
-from descentlab.pictures.exports.subject import Subject, as_seen
+from descentlab.pictures.exports.subject import Subject
 from descentlab.session.actions.data import table_in_controls
 from descentlab.session.messages import Parts
 from descentlab.session.session import Session
@@ -55,7 +55,7 @@ def without_rows(parts: Parts, session: Session) -> Parts:
     given, safe = cast(dict[str, Any], parts), dict[str, Any](_IN_PLACE_OF_ROWS)
     for slot in ("chart:fit", "chart:model"):
         if fit := given.get(slot):
-            safe[slot] = replace(fit, marks=[as_seen(mark) for mark in fit.marks])
+            safe[slot] = with_coarse_rows(fit)
     return cast(Parts, given | safe)
 
 

@@ -3,6 +3,7 @@
 from descentlab.pictures.exports.caveats import caveats
 from descentlab.pictures.exports.files import destination, files_among, kind_of, save
 from descentlab.pictures.exports.formats import KINDS
-from descentlab.pictures.exports.subject import LOOKS, Subject, read_looks
+from descentlab.pictures.exports.looks import LOOKS, read_looks
+from descentlab.pictures.exports.subject import Subject
 
 __all__ = ["KINDS", "LOOKS", "Subject", "caveats", "destination", "files_among", "kind_of", "read_looks", "save"]

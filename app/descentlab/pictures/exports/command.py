@@ -10,7 +10,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.experiment.storage.links import write_link
 from descentlab.locations import SURFACES
-from descentlab.pictures.exports.subject import LOOKS, read_looks
+from descentlab.pictures.exports.looks import LOOKS, read_looks
 
 
 def export_command(experiment: Experiment, looks: Mapping[str, Any], name: str) -> tuple[str, str]:

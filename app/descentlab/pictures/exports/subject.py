@@ -6,8 +6,6 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from descentlab.experiment.catalogue import shaping_settings
 from descentlab.experiment.data import LEFT_BEHIND, with_rows_in_link
 from descentlab.experiment.experiment import Experiment
@@ -15,8 +13,8 @@ from descentlab.experiment.fitted import MOST_LISTED, model
 from descentlab.experiment.fitting.curve import read_model
 from descentlab.experiment.results import Comparison
 from descentlab.experiment.run_names import full_name
-from descentlab.experiment.settings.declarations import SHARED, Holder, declared
-from descentlab.experiment.settings.parameter_types import Choice, Real, Switch
+from descentlab.experiment.settings.declarations import SHARED, declared
+from descentlab.experiment.settings.parameter_types import Real
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import write_link
 from descentlab.experiment.verdicts.plain import plain_verdict
@@ -24,40 +22,24 @@ from descentlab.experiment.verdicts.verdict import Verdict, verdict
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.formula import Formula
 from descentlab.numerals import counted, numeral
-from descentlab.pictures.charts.chart import Chart, Dots, Flipbook, Mark, Track
-from descentlab.pictures.fit import PLACES_ON_AN_AXIS, fit_picture, model_leads
+from descentlab.pictures.charts.chart import Chart, Dots, Track
+from descentlab.pictures.coarse_rows import with_coarse_rows
+from descentlab.pictures.exports.looks import LOOKS, Layout, read_looks
+from descentlab.pictures.fit import fit_picture, model_leads
 from descentlab.pictures.framing import frame_start
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import DrawnView, Scene
-from descentlab.pictures.surface_3d import SPIN, TILT, TILTS, Surface3D, relief
+from descentlab.pictures.surface_3d import Surface3D, relief
 from descentlab.pictures.views import draft
 from descentlab.pictures.views.offers import Unavailable
 from descentlab.pictures.views.table import Iterates
-from descentlab.problems import BadInput, quoted, suggestion
+from descentlab.problems import BadInput
 from descentlab.tasks.pausable import finish
 from descentlab.tasks.session_cache import SessionCache
 
 MOST_STEPS_WORKED = 100  # of the One step view, in a replay
 _ASPECT_BESIDE_A_MODEL = 2.3  # of the landscape, which then shares a column with a chart
 _NOT_FOR_A_TITLE = re.compile(r"[\\$@:;#>]|^\s*(?:arg)?\s*min|return", re.IGNORECASE)  # LaTeX, code or an instruction
-
-
-class Layout(Holder):
-    panels = Choice("all", "Panels", "Which pictures a figure holds.", lambda: ("all", "landscape", "charts"))
-    caption = Switch(True, "Caption", "Give a figure its title and the verdict.")
-    rows = Switch(False, "Rows", "Put the rows of your own table into the link that a picture or replay carries.")
-    spin = Real(SPIN, "Spin", "In 3D, the turn about the upright axis, in degrees.", (-360, 360))
-    tilt = Real(TILT, "Tilt", "In 3D, the height of the eye above the horizon, in degrees.", TILTS)
-
-
-_OF_THE_PAGE_ALONE = ("wide", "present", "hide", "lesson", "part", "revealed")
-LOOKS = {name: setting for name, setting in VIEWING.items() if name not in _OF_THE_PAGE_ALONE} | declared(Layout)
-
-
-def read_looks(looks: Mapping[str, Any]) -> dict[str, Any]:
-    for name in looks.keys() - LOOKS.keys():
-        raise BadInput(quoted(name), f"It is not one of the ways an export can look. {suggestion(name, LOOKS)}")
-    return {name: LOOKS[name].read(value) for name, value in looks.items() if value is not None}
 
 
 class Key(NamedTuple):
@@ -131,14 +113,14 @@ class Subject:
         return replace(self, viewing=Subject.of(self.comparison, self.viewing, {"at": step}).viewing, drafted=None)
 
     @property
-    def _of_other_surfaces(self) -> bool:
+    def _shows_other_surfaces(self) -> bool:
         """The Scaling chart has ellipses of its own, whatever the experiment's surface is."""
         return bool(self.viewing.view == "scaling" and self.layout.panels != "landscape")
 
     @cached_property
     def bare_landscape(self) -> Chart | None:
         """Without the view's marks. A view that has no picture of its own keeps the landscape."""
-        if self._of_other_surfaces or (self.layout.panels == "charts" and (self.charts or self.table)):
+        if self._shows_other_surfaces or (self.layout.panels == "charts" and (self.charts or self.table)):
             return None
         plain, (x, y) = finish(landscape(self.scene)), self.scene.plane.places_of(self.scene.run.path[0])
         start = Dots(x, y, "ink", "start", radius=10, shape="handle")  # on the page it is a control
@@ -155,7 +137,7 @@ class Subject:
 
     @property
     def _shows_model(self) -> bool:
-        return self.layout.panels == "all" and not self._of_other_surfaces and model_leads(self.experiment.loaded)
+        return self.layout.panels == "all" and not self._shows_other_surfaces and model_leads(self.experiment.loaded)
 
     @cached_property
     def model(self) -> Chart | None:
@@ -164,9 +146,9 @@ class Subject:
 
     @cached_property
     def _fit(self) -> Chart | None:
-        fit = None if self._of_other_surfaces else finish(fit_picture(self.scene, self.viewing.at))
+        fit = None if self._shows_other_surfaces else finish(fit_picture(self.scene, self.viewing.at))
         if fit and self.has_own_table and not self.layout.rows:
-            fit = replace(fit, marks=[as_seen(mark) for mark in fit.marks])
+            fit = with_coarse_rows(fit)
         return fit
 
     @cached_property
@@ -209,7 +191,7 @@ class Subject:
     @property
     def title(self) -> str:
         experiment = self.experiment
-        if self._of_other_surfaces:
+        if self._shows_other_surfaces:
             return "Steps against κ"
         if "formula" in (shaping := shaping_settings(experiment.surface)):
             text, function = experiment.formula, experiment.objective.function
@@ -265,7 +247,7 @@ class Subject:
     @property
     def notes(self) -> str:
         """What a chart shows, if that is more than the loss, and where the data came from."""
-        sample = None if self._of_other_surfaces else self.experiment.loaded.sample
+        sample = None if self._shows_other_surfaces else self.experiment.loaded.sample
         charts = self.drawn.charts if self.charts else ()
         notes = [chart.description for chart in charts if self.viewing.view != "loss"]
         return " ".join([*notes, *([sample.credit, sample.report] if sample else [])]).strip()
@@ -286,9 +268,10 @@ class Subject:
     def keys(self) -> list[Key]:
         keys = []
         for run in self.comparison:
-            method, _, settings = full_name(run.recipe, run.objective.rows).partition(", ")
-            name = f"{method} ({settings})" if settings else method
-            name = full_name(run.recipe, run.objective.rows) if run.recipe.label else name
+            name = full_name(run.recipe, run.objective.rows)
+            method, _, settings = name.partition(", ")
+            if settings and not run.recipe.label:
+                name = f"{method} ({settings})"
             words = verdict(run, name) if self.viewing.theory else Verdict(plain_verdict(run, name), "", (), "")
             keys.append(Key(name, words))
         return keys
@@ -296,12 +279,3 @@ class Subject:
 
 def _spelled(names: tuple[str, ...], point: Array) -> str:
     return ", ".join(f"{name} = {numeral(value, 4)}" for name, value in zip(names, point, strict=True))
-
-
-def as_seen(mark: Mark) -> Mark:
-    """Rows as dots give away no more than the eye gets: neither their last digits nor their order."""
-    if not (isinstance(mark, Dots | Flipbook) and mark.radius):
-        return mark
-    x, y = np.round(np.array(np.broadcast_arrays(mark.x, mark.y)) * PLACES_ON_AN_AXIS) / PLACES_ON_AN_AXIS
-    order = np.lexsort((y, x))
-    return replace(mark, x=np.take_along_axis(x, order, -1), y=np.take_along_axis(y, order, -1))
