@@ -1,9 +1,9 @@
 """One visitor's state, and the pictures and words that follow from it."""
 
-from collections.abc import Awaitable, Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Mapping
 from dataclasses import replace
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from descentlab.experiment.course.folder import use_named_folder
 from descentlab.experiment.course.lessons import Lesson, Step, lessons, with_lesson
@@ -11,7 +11,6 @@ from descentlab.experiment.experiment import OF_THE_PICTURE, Experiment
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SETTINGS, Holder
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_link
-from descentlab.experiment.surface_change import REPLACING
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.losses.own_function import OWN
 from descentlab.mathematics.losses.plane import Plane, Slice
@@ -25,8 +24,10 @@ from descentlab.pictures.slicing import slice_for
 from descentlab.problems import BadInput, collecting
 from descentlab.session.drafts import Drafts
 from descentlab.session.history import Change, History, Moment
+from descentlab.session.lesson_steps import has_runs_of_step, window_of_step
 from descentlab.session.messages import Cue
 from descentlab.session.streaming import Stream
+from descentlab.session.worker import Worker, in_place
 from descentlab.tasks.pausable import T, Task
 from descentlab.tasks.session_cache import Item, SessionCache
 
@@ -37,17 +38,7 @@ if TYPE_CHECKING:  # these are imported with the first task, or by a server
 
 _LARGE_PATH = 1_000_000  # bytes
 PLAIN_VIEWS = ("loss", "table")  # the other tabs come with theory
-_PLACE = ("lesson", "part", "student")
-
-
-class Worker(Protocol):
-    """A host's way to make a call that cannot pause, such as reading a large table or drawing a figure."""
-
-    def __call__(self, function: Callable[..., T], *arguments: Any) -> Awaitable[T]: ...
-
-
-async def in_place(function: Callable[..., T], *arguments: Any) -> T:
-    return function(*arguments)
+_PLACE_IN_LESSON = ("lesson", "part", "student")
 
 
 class Session:
@@ -155,19 +146,13 @@ class Session:
         """The visitor's runs are no longer those that the lesson speaks of."""
         if assignment := self.assignment:
             return assignment.answer_in(self.experiment) != assignment.opening
-        return bool(self.lesson and _deciding(self.experiment) != _deciding_at(self.lesson, self.viewing.part))
+        return bool(self.lesson and not has_runs_of_step(self.experiment, self.lesson, self.viewing.part))
 
     @property
     def home(self) -> Window:
-        """What "Restore view" returns to. A lesson's window counts for as long as its surface stays."""
-        if (
-            self.lesson
-            and "window" in self.lesson.settings_at(self.viewing.part)
-            and not self.experiment.objective.home
-        ):
-            step = _experiment_at(self.lesson, self.viewing.part)
-            if all(getattr(step, name) == getattr(self.experiment, name) for name in (*REPLACING, "slice")):
-                return Window(*step.window)
+        """What "Restore view" returns to."""
+        if self.lesson and (window := window_of_step(self.experiment, self.lesson, self.viewing.part)):
+            return window
         return home_window(self.experiment, self.aspect)
 
     @property
@@ -193,8 +178,7 @@ class Session:
         given, refused = self.viewing.take(given)
         self.match_tab_and_theory()
         self.viewing.revealed &= is_revealed and bool(self.lesson)
-        self.problems = [*problems, *unknown, *refused, *self.experiment.update(given)]
-        self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
+        self._set_problems([*problems, *unknown, *refused, *self.experiment.update(given)], given)
         if self.assignment and not self.has_left_the_step:
             self.resume_task()
         if self.viewing.student != student and self.assignment:  # Undo would bring back another student's variant
@@ -215,14 +199,11 @@ class Session:
             return
         self.is_sliding = False
         # A lesson and its part are entered only by `open`, which checks them.
-        rest, problems = self.viewing.take({name: given[name] for name in given if name not in _PLACE})
+        rest, problems = self.viewing.take({name: given[name] for name in given if name not in _PLACE_IN_LESSON})
         self.match_tab_and_theory(keep_tab="view" in given)
-        self.problems = problems + (self.experiment.update(rest, self.selected, is_typed) if rest else [])
-        self.refused = {problem.setting: given.get(problem.setting) for problem in self.problems}
-        for name in rest.keys() & SETTINGS.keys():
-            self.drafts.discard(self.holder_of(name), name)
-        if is_typed:
-            self._keep_drafts(rest)
+        problems += self.experiment.update(rest, self.selected, is_typed) if rest else []
+        self._set_problems(problems, given)
+        self._renew_drafts(rest, is_typed)
 
     def _change_task(self, assignment: "Assignment", given: Mapping[str, Any], is_typed: bool) -> None:
         free, looks, problems = assignment.sort(given)
@@ -238,11 +219,8 @@ class Session:
                     self.homework.adopt(assignment.lesson, student)
                 place = {"lesson": self.viewing.lesson, "part": self.viewing.part, "student": student}
                 self.open("", **self.viewing.stated() | place)
-        self.problems, self.refused = problems, {problem.setting: given.get(problem.setting) for problem in problems}
-        for name in free:
-            self.drafts.discard(self.holder_of(name), name)
-        if is_typed:
-            self._keep_drafts(free)
+        self._set_problems(problems, given)
+        self._renew_drafts(free, is_typed)
 
     def resume_task(self) -> None:
         """Go back to the student's latest attempt, if there is one."""
@@ -293,6 +271,15 @@ class Session:
     def _moment(self) -> Moment:
         return Moment(self.experiment.snapshot(), {name: getattr(self.viewing, name) for name in VIEWING})
 
+    def _set_problems(self, problems: list[BadInput], given: Mapping[str, Any]) -> None:
+        self.problems, self.refused = problems, {problem.setting: given.get(problem.setting) for problem in problems}
+
+    def _renew_drafts(self, given: Mapping[str, Any], is_typed: bool) -> None:
+        for name in given.keys() & SETTINGS.keys():
+            self.drafts.discard(self.holder_of(name), name)
+        if is_typed:
+            self._keep_drafts(given)
+
     def _keep_drafts(self, typed: Mapping[str, Any]) -> None:
         for problem in self.problems:
             if (name := problem.setting) in SETTINGS and isinstance(typed.get(name), str | list):
@@ -339,18 +326,3 @@ class Session:
         wanted = [(self.experiment.objective, *each) for each in zip(recipes, starts, strict=True)]
         self._latest_stream = self._latest_stream.turned_to(wanted)
         return self._latest_stream
-
-
-def _deciding(experiment: Experiment) -> dict[str, Any]:
-    return experiment.stated() | dict.fromkeys((*OF_THE_PICTURE, "home"))
-
-
-@cache
-def _experiment_at(lesson: Lesson, part: int) -> Experiment:
-    """Shared by all visitors, so only to be read."""
-    return Experiment.of(Viewing().take(lesson.settings_at(part))[0])
-
-
-@cache
-def _deciding_at(lesson: Lesson, part: int) -> dict[str, Any]:
-    return _deciding(_experiment_at(lesson, part))

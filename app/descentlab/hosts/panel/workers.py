@@ -13,7 +13,7 @@ from typing import Any
 from descentlab.hosts.panel.worker_setup import set_up_worker
 from descentlab.locations import IMPORT_ROOT
 from descentlab.session.jobs.by_value import size_of
-from descentlab.session.session import Worker
+from descentlab.session.worker import Worker
 from descentlab.tasks.pausable import T
 
 IDLE_SECONDS = 30

@@ -14,19 +14,17 @@ from dataclasses import dataclass, field
 from functools import partial
 from threading import Lock
 from time import monotonic, perf_counter
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 from descentlab.session.jobs import in_worker
 from descentlab.session.jobs.by_value import as_bytes, fingerprint
 from descentlab.session.jobs.in_worker import Report
 from descentlab.session.jobs.kept import Kept
+from descentlab.session.worker import Worker
 from descentlab.tasks.pausable import T, Task, Waiting
 
-if TYPE_CHECKING:
-    from descentlab.session.session import Worker
-
 Work: TypeAlias = Callable[[], Generator[Any, None, Any]]
-Borrow: TypeAlias = Callable[[bool], AbstractAsyncContextManager["Worker"]]
+Borrow: TypeAlias = Callable[[bool], AbstractAsyncContextManager[Worker]]
 """Waits for a worker of its own. Given true, it is one of those that are kept for light work."""
 
 HEAD_START_SECONDS = 0.03  # of work on the event loop. Less than this is not worth a worker
