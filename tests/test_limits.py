@@ -20,6 +20,7 @@ from descentlab.experiment.course import folder, lessons, surfaces, toml_files
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.fitting import network
 from descentlab.experiment.settings import declarations as settings
+from descentlab.experiment.settings.table_types import LONGEST_LIST_OF_LINES
 from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.experiment.storage import links, saved
 from descentlab.experiment.storage.sources import set_up
@@ -168,7 +169,7 @@ LIMITS = {
     "table numbers": Limit(50, lambda n: Experiment.of({"data": f"a,b~0,0~1e{n},1"}), 300, "±1"),
     "table spread": Limit(50, lambda n: Experiment.of({"data": f"a,b~0,0~1e-{n},1"}), 300, "tiny"),
     "table in a link": Limit(data.links.LONGEST_LINK_VALUE, lambda n: data.from_link("a,b~1,2".ljust(n))),
-    "lines to skip": Limit(settings.LONGEST_LIST_OF_LINES, lambda n: settings.reading_of({"skip": "1".ljust(n)})),
+    "lines to skip": Limit(LONGEST_LIST_OF_LINES, lambda n: settings.reading_of({"skip": "1".ljust(n)})),
     "coordinates": Limit(60, lambda n: Experiment.of({"start": f"1e{n},0"}), 300, "10⁶⁰"),
     "saved settings": Limit(saved.LONGEST_SETTINGS, open_saved, 10**7),
     "exported steps": Limit(250_000, export_steps),

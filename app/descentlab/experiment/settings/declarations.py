@@ -1,30 +1,36 @@
 """Every setting of an experiment, declared once. Links, the command line, Python, the page and the docs read these."""
 
-import codecs
-import re
-import unicodedata
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
 import param
 
-from descentlab.experiment.data import Reading, Table, Upload, from_link
-from descentlab.experiment.data.reading import DECIMAL_MARKS, ENCODINGS, NO_HEADER, line_ranges
+from descentlab.experiment.data import Reading
+from descentlab.experiment.data.reading import DECIMAL_MARKS, ENCODINGS
 from descentlab.experiment.settings.parameter_types import (
     Choice,
     Coordinates,
     Expression,
+    Label,
     Real,
     Rectangle,
     Setting,
+    Share,
     StepSize,
     Switch,
     Whole,
-    read_number,
+    Widths,
 )
 from descentlab.experiment.settings.slices import Starts, VariablePair
+from descentlab.experiment.settings.table_types import (
+    Columns,
+    Data,
+    DecimalMark,
+    Encoding,
+    HeaderLine,
+    Lines,
+)
 from descentlab.mathematics.losses.from_formula import TYPED
 from descentlab.mathematics.losses.network import ACTIVATIONS
 from descentlab.mathematics.losses.own_function import OWN
@@ -40,106 +46,6 @@ MOST_STEPS = 1_000_000
 MOST_STEPS_ON_PAGE = 100_000
 MOST_NUMBERS, MOST_NUMBERS_ON_PAGE = 250_000_000, 12_000_000  # in all the paths: steps × variables × runs
 MOST_RUNS = 8
-LONGEST_LIST_OF_LINES = 500
-LONGEST_LABEL = 40
-
-
-class Data(Setting):
-    """Text names a built-in set or carries a table. It never names a file, since it may come from a visitor."""
-
-    accepts = "a built-in set or, outside links, a file"
-
-    def read(self, given: Any) -> str | Table | Upload:
-        if isinstance(given, Table | Upload):
-            return given
-        from_link(text := str(given).strip())
-        return text
-
-
-class Columns(Setting):
-    accepts = "names or positions, written feature,…,target"
-
-    def read(self, given: Any) -> str | tuple[str | int, ...]:
-        return tuple(given) if isinstance(given, Sequence) and not isinstance(given, str) else str(given).strip()
-
-    def write(self, value: Any) -> str:
-        if isinstance(value, str):
-            return value
-        return ",".join('"{}"'.format(n.replace('"', '""')) if {*n} & {*',"'} else n for n in map(str, value))
-
-
-class Widths(Setting):
-    accepts = "one or two layer widths, such as 16 or 8,8"
-
-    def read(self, given: Any) -> str:
-        text = ",".join(map(str, given)) if isinstance(given, list | tuple) else str(given).strip().strip("()[],")
-        widths = re.split(r"\s*[,;x×+\s]\s*", text)
-        if len(widths) > 2 or not all(re.fullmatch(r"[1-9][0-9]{0,5}", width) for width in widths):
-            raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
-        return ",".join(widths)
-
-
-class Share(Real):
-    def read(self, given: Any) -> Any:
-        is_percent = isinstance(given, str) and given.strip().endswith("%")
-        return (
-            self.check(read_number(given.strip()[:-1], self.name) / 100, given) if is_percent else super().read(given)
-        )
-
-
-class HeaderLine(Setting):
-    accepts = f"a line's number, counting from 1, or {NO_HEADER}"
-
-    def read(self, given: Any) -> str:
-        text = str(given).strip().lower()
-        if text in (NO_HEADER, "no", "false", "off"):
-            return NO_HEADER
-        if not re.fullmatch(r"[1-9][0-9]{0,6}|yes|true|", text):  # to pandas 0 is the first line, and to R it is none
-            raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
-        return "1" if text in ("yes", "true") else text
-
-
-class Lines(Setting):
-    accepts = "line numbers from 1, such as 2,7-9"
-
-    def read(self, given: Any) -> str:
-        text = ",".join(map(str, given)) if isinstance(given, list | tuple | range | set) else str(given)
-        if len(text) > LONGEST_LIST_OF_LINES:
-            raise self.refuse(f"It is longer than {LONGEST_LIST_OF_LINES} characters. Delete those lines in the file.")
-        spans = re.sub(r"\s*[-–]\s*", "-", text).replace(",", " ").replace(";", " ").split()
-        if not all(re.fullmatch(r"[1-9][0-9]{0,6}(-[0-9]{1,7})?", span) and all(line_ranges(span)) for span in spans):
-            raise self.refuse(f"{quoted(given)} is not a list of {self.accepts}.")
-        return ",".join(spans)
-
-
-class Label(Setting):
-    longest = LONGEST_LABEL
-
-    @property
-    def accepts(self) -> str:
-        return f"text of up to {self.longest} characters"
-
-    def read(self, given: Any) -> str:
-        if not isinstance(given, str | int | float):
-            raise self.refuse(f"{quoted(given)} is not text.")
-        text = " ".join(str(given).split())
-        if len(text) > self.longest:
-            raise self.refuse(f"It has {len(text):,} characters, and {self.longest} fit. Shorten it.")
-        if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
-            raise self.refuse("It holds a character that cannot be shown. Type it again.")
-        return text
-
-
-class DecimalMark(Choice):
-    def read(self, given: Any) -> Any:
-        return str(given) and super().read({mark: name for name, mark in DECIMAL_MARKS.items()}.get(str(given), given))
-
-
-class Encoding(Choice):
-    def read(self, given: Any) -> Any:
-        with suppress(LookupError, ValueError):  # it may go by another name, such as windows-1252
-            given = {codecs.lookup(name).name: name for name in ENCODINGS}[codecs.lookup(str(given)).name]
-        return str(given) and super().read(given)
 
 
 class MethodChoice(Choice):

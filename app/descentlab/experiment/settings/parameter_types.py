@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Collection, Mapping, Sized
 from functools import lru_cache
 from numbers import Real as AnyNumber
@@ -19,6 +20,7 @@ from descentlab.problems import BadInput, quoted, suggestion
 Ends = tuple[float, float]
 CONSTANTS = ("L", "mu", "kappa")
 MOST_VARIABLES = 100_000
+LONGEST_LABEL = 40
 _OFF = ("off", "none", "false", "")
 
 
@@ -278,3 +280,40 @@ def _plain_number(text: str) -> float | None:
 def write_number(value: float) -> str:
     """The shortest text that reads back as exactly this number."""
     return re.sub(r"\.0$|(?<=e)\+0?|(?<=e-)0", "", repr(float(value)))
+
+
+class Widths(Setting):
+    accepts = "one or two layer widths, such as 16 or 8,8"
+
+    def read(self, given: Any) -> str:
+        text = ",".join(map(str, given)) if isinstance(given, list | tuple) else str(given).strip().strip("()[],")
+        widths = re.split(r"\s*[,;x×+\s]\s*", text)
+        if len(widths) > 2 or not all(re.fullmatch(r"[1-9][0-9]{0,5}", width) for width in widths):
+            raise self.refuse(f"{quoted(given)} is not {self.accepts}.")
+        return ",".join(widths)
+
+
+class Share(Real):
+    def read(self, given: Any) -> Any:
+        is_percent = isinstance(given, str) and given.strip().endswith("%")
+        return (
+            self.check(read_number(given.strip()[:-1], self.name) / 100, given) if is_percent else super().read(given)
+        )
+
+
+class Label(Setting):
+    longest = LONGEST_LABEL
+
+    @property
+    def accepts(self) -> str:
+        return f"text of up to {self.longest} characters"
+
+    def read(self, given: Any) -> str:
+        if not isinstance(given, str | int | float):
+            raise self.refuse(f"{quoted(given)} is not text.")
+        text = " ".join(str(given).split())
+        if len(text) > self.longest:
+            raise self.refuse(f"It has {len(text):,} characters, and {self.longest} fit. Shorten it.")
+        if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+            raise self.refuse("It holds a character that cannot be shown. Type it again.")
+        return text

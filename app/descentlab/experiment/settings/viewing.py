@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from descentlab.experiment.settings.declarations import MOST_RUNS, MOST_STEPS, Holder, Label, declared
-from descentlab.experiment.settings.parameter_types import Choice, Setting, Switch, Whole
+from descentlab.experiment.settings.declarations import MOST_RUNS, MOST_STEPS, Holder, declared
+from descentlab.experiment.settings.parameter_types import Choice, Label, Setting, Switch, Whole
 from descentlab.problems import BadInput, collecting, quoted, suggestion
 
 _CONTROLS = ("surface", "method", "eta", "beta", "sigma", "start", "more", "runs")
