@@ -264,10 +264,8 @@ EXTREMES = [
 @pytest.mark.parametrize("link", EXTREMES)
 def test_extreme_settings_give_every_view(link):
     from descentlab.pictures.charts.packing import pack
-    from descentlab.session.parts.page import (
-        control_parts,
-        picture_parts,  # here, so that the capped processes do without
-    )
+    from descentlab.session.parts.controls import control_parts  # here, so that the capped processes do without
+    from descentlab.session.parts.pictures import picture_parts
     from descentlab.session.session import Session
 
     for view in VIEWING["view"].options():

@@ -23,7 +23,8 @@ from descentlab.locations import LESSONS, SURFACES
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.problems import BadInput
 from descentlab.session.actions.lessons import open_lesson
-from descentlab.session.parts.page import control_parts, picture_parts
+from descentlab.session.parts.controls import control_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
 
 SURFACE = """title = "Soft bowl"

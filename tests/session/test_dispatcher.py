@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from descentlab.session.dispatcher import Dispatcher
-from descentlab.session.parts import page as parts
+from descentlab.session.parts import pictures as parts
 from descentlab.session.parts.sliders import slider_for
 from descentlab.session.session import Session
 

@@ -4,8 +4,9 @@ from html import unescape
 import pytest
 
 import descentlab
+from descentlab.session.parts.controls import control_parts
 from descentlab.session.parts.glossary import GLOSSARY, own_letters
-from descentlab.session.parts.page import control_parts, picture_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
 
 ANY_TERM = re.compile("|".join(f"({term.pattern})" for term in GLOSSARY))

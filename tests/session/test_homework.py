@@ -17,7 +17,8 @@ from descentlab.experiment.homework.submissions import Submission
 from descentlab.experiment.storage.links import read_link
 from descentlab.problems import BadInput, collecting
 from descentlab.session.actions.registry import perform
-from descentlab.session.parts.page import control_parts, picture_parts
+from descentlab.session.parts.controls import control_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import finish
 

@@ -16,7 +16,8 @@ from descentlab.experiment.storage.records import as_text
 from descentlab.pictures.charts.chart import Track
 from descentlab.problems import BadInput
 from descentlab.session.actions.experiment import add_run, change, own_start, place_start, remove_run, undo
-from descentlab.session.parts.page import control_parts, picture_parts
+from descentlab.session.parts.controls import control_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.tasks.pausable import finish
 
 MARKUP = '=1, eta=2 "</script><b>$x$&?'

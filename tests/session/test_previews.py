@@ -10,7 +10,7 @@ from sessions import opened
 from descentlab.session import streaming
 from descentlab.session.actions.registry import perform
 from descentlab.session.dispatcher import Dispatcher
-from descentlab.session.parts.page import WAIT_FOR_REST, picture_parts
+from descentlab.session.parts.pictures import WAIT_FOR_REST, picture_parts
 from descentlab.tasks.pausable import finish
 
 RACE = "?surface=rosenbrock&steps=1500&vs=momentum&vs=adam"

@@ -12,8 +12,8 @@ from descentlab.pictures.charts.display import display
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.update_rule import rule_lines
 from descentlab.session.actions.experiment import add_run, change, undo
+from descentlab.session.parts.controls import control_parts
 from descentlab.session.parts.markup import typeset
-from descentlab.session.parts.page import control_parts
 from descentlab.tasks.pausable import finish
 
 

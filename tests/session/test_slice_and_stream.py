@@ -17,7 +17,8 @@ from descentlab.pictures.charts.packing import pack
 from descentlab.problems import BadInput
 from descentlab.session import streaming
 from descentlab.session.actions.registry import perform
-from descentlab.session.parts.page import control_parts, picture_parts
+from descentlab.session.parts.controls import control_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.parts.sliders import slider_for
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import finish

@@ -8,7 +8,8 @@ import pytest
 import descentlab
 from descentlab.experiment.storage.saved import read_saved
 from descentlab.session.actions.experiment import undo
-from descentlab.session.parts.page import control_parts, picture_parts
+from descentlab.session.parts.controls import control_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
 
 

@@ -8,7 +8,7 @@ from sessions import opened
 
 import descentlab
 from descentlab.session.actions.registry import perform
-from descentlab.session.parts.page import picture_parts
+from descentlab.session.parts.pictures import picture_parts
 
 
 def shown(link):

@@ -11,7 +11,8 @@ from typing import Any, cast
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import MALFORMED, perform
 from descentlab.session.messages import Action, Parts, Request, conforms
-from descentlab.session.parts.page import WAIT_FOR_REST, control_parts, picture_parts
+from descentlab.session.parts.controls import control_parts
+from descentlab.session.parts.pictures import WAIT_FOR_REST, picture_parts
 from descentlab.session.scheduler import Pace, time_slice
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import Waiting

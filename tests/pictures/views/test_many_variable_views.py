@@ -9,7 +9,8 @@ from sessions import opened
 import descentlab
 from descentlab.mathematics.theory.studies import replay
 from descentlab.problems import BadInput
-from descentlab.session.parts.page import control_parts, picture_parts
+from descentlab.session.parts.controls import control_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.tasks.pausable import finish
 
 CHEBYSHEV = {"surface": "neural-net", "data": "chebyshev", "hidden": 16, "steps": 10_000, "stop": "budget"}

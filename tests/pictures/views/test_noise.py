@@ -7,7 +7,7 @@ import pytest
 import descentlab
 from descentlab.mathematics.theory.guarantees.noise_floor import unsettled
 from descentlab.pictures.charts.packing import pack
-from descentlab.session.parts.page import picture_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
 
 

@@ -8,7 +8,7 @@ import descentlab
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Arrow
 from descentlab.pictures.charts.packing import pack
-from descentlab.session.parts.page import picture_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from descentlab.experiment.catalogue import catalogue
 from descentlab.session.actions.keys import cycle, nudge_eta
-from descentlab.session.parts.page import control_parts
+from descentlab.session.parts.controls import control_parts
 from descentlab.session.session import Session
 
 

@@ -5,7 +5,7 @@ import pytest
 from descentlab.experiment.course.lessons import Lesson, lessons
 from descentlab.session.actions.lessons import close_lesson, lesson_back, lesson_forward, open_lesson, reveal
 from descentlab.session.parts.lessons import lesson_parts
-from descentlab.session.parts.page import picture_parts
+from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import finish
 

@@ -1,22 +1,14 @@
-"""A session as the named parts that the browser shows: stretches of HTML, charts, and what the player needs."""
+"""The parts that follow from the runs: the charts, the verdict and what the player needs."""
 
 import asyncio
 from collections.abc import Generator, Iterator
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from descentlab.experiment.catalogue import catalogue, shaping_settings
-from descentlab.experiment.run_names import full_name
-from descentlab.experiment.settings.declarations import MOST_RUNS, PER_RUN, SHARED
-from descentlab.experiment.settings.packed_points import TOO_LONG
 from descentlab.experiment.verdicts.advice import Advice, advise, needs_advice
 from descentlab.experiment.verdicts.plain import plain_verdict
 from descentlab.experiment.verdicts.questions import could_go_on, did_as_asked
 from descentlab.experiment.verdicts.verdict import verdict
-from descentlab.mathematics.losses.own_function import OWN
-from descentlab.mathematics.methods.rules import METHODS
 from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.fit import fit_picture, model_leads
 from descentlab.pictures.framing import is_out_of_view
@@ -25,87 +17,17 @@ from descentlab.pictures.scene import DrawnView, Scene
 from descentlab.pictures.views import draft
 from descentlab.session.actions.experiment import longer_budget
 from descentlab.session.messages import Parts, prefixed
-from descentlab.session.parts.data import coefficient_parts, data_parts
+from descentlab.session.parts.controls import place_of_start
+from descentlab.session.parts.data import coefficient_parts
 from descentlab.session.parts.fields import Field
-from descentlab.session.parts.glossary import own_letters
-from descentlab.session.parts.lessons import feedback_parts, lesson_parts
+from descentlab.session.parts.lessons import feedback_parts
 from descentlab.session.parts.markup import render
 from descentlab.session.parts.surface_3d import surface_3d_parts
-from descentlab.session.session import PLAIN_VIEWS, Session
+from descentlab.session.session import Session
 from descentlab.tasks.pausable import Task, Waiting
 
 WAIT_FOR_REST: Parts = {}  # what there is leaves at once, and the work goes on only if no request follows soon
 _SEND_NOW = Waiting.at(0.0, partial(asyncio.sleep, 0))  # what there is leaves at once, and the work goes on
-_STEADY_REGIONS = (
-    *("surface", "method", "sliders", "more", "runs"),
-    *("theory", "tabs", "corner", "exports", "presenting", "keys"),
-)
-
-
-def control_parts(session: Session) -> Parts:
-    """What can be shown before anything is computed."""
-    experiment, viewing = session.experiment, session.viewing
-
-    def regions(*names: str) -> Parts:
-        context = {
-            "session": session,
-            "experiment": experiment,
-            "viewing": viewing,
-            "objective": experiment.objective,
-            "home": session.home,
-            "method": experiment.runs[session.selected].method,
-            "recipes": experiment.recipes(),
-            "field": partial(Field, session),
-            "catalogue": catalogue(),
-            "shaping": shaping_settings(experiment.surface),
-            "full_name": full_name,
-            "METHODS": METHODS,
-            "MOST_RUNS": MOST_RUNS,
-            "PLAIN_VIEWS": PLAIN_VIEWS,
-        }
-        return prefixed("html", **{name: render(f"regions/{name}", **context) for name in names})
-
-    # Moving the start is the commonest request, and most regions do not show it.
-    all_but_the_start = (
-        [getattr(experiment, name) for name in SHARED if name not in ("start", "data")],
-        [getattr(run, name) for run in experiment.runs for name in PER_RUN],
-        [recipe.origin for recipe in experiment.recipes()],
-        experiment.objective,
-        viewing.stated(),
-        session.problems,
-        session.drafts.all(),
-    )
-    looks = {name: getattr(viewing, name) for name in ("theme", "present", "wide", "relief", "hide", "view", "theory")}
-    if is_curve := experiment.objective.dimension == 1:
-        looks["relief"] = False
-    looks |= {"curve": is_curve, "sliced": experiment.objective.dimension > 2}
-    short_labels = [run.label for run in experiment.runs if run.label and len(run.label) <= 2]  # a run called L
-    looks["letters"] = " ".join([*own_letters(experiment.objective), *short_labels])
-    return {
-        **session.cache.value("regions", all_but_the_start, partial(regions, *_STEADY_REGIONS)),
-        **regions("start", "problems"),
-        **data_parts(session),
-        **lesson_parts(session),
-        **_link_parts(session),
-        "stepInLink": session.step_in_link,
-        "history": {"undo": bool(session.history.done), "redo": bool(session.history.undone)},
-        "looks": looks | {"accent": f"run{experiment.look_of(session.selected)}"},
-        "start": _place_of_start(session),
-    }
-
-
-def _link_parts(session: Session) -> Parts:
-    link = session.link
-    if session.experiment.surface == OWN:
-        return {"link": link, "linkCaveat": "Your function is not in it, so it opens only in Python, beside that."}
-    if f"start={TOO_LONG}" in link:
-        return {"link": link, "linkCaveat": "The start has too many numbers for it, so send a JSON export."}
-    return {"link": link}
-
-
-def _place_of_start(session: Session) -> list[float]:
-    place = session.plane.places_of(np.array(session.experiment.starts()[session.selected]))
-    return [float(each) for each in np.nan_to_num(place)]
 
 
 def picture_parts(session: Session) -> Iterator[float | Parts]:
@@ -185,7 +107,7 @@ def _scene_parts(
 def _path_parts(session: Session, scene: Scene, background: Chart) -> Task[Parts]:
     return {
         "run": scene.run_for_readout,
-        "start": _place_of_start(session),
+        "start": place_of_start(session),
         "outOfView": is_out_of_view(scene),
         "steps": max(run.steps for run in scene.runs),
         "growing": not scene.is_finished,
