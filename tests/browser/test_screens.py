@@ -75,13 +75,16 @@ def test_spoilt_text_is_found(visit, query, style, fault):
 
 
 @pytest.mark.parametrize("screen", [UPRIGHT, SIDEWAYS], ids=str)
-def test_a_phone_shows_the_landscape_with_eta_and_keeps_messages_in_view(visit, screen):
+def test_a_phone_shows_the_main_picture_with_eta_and_keeps_messages_in_view(visit, screen):
     tab = visit(viewport=size(screen))
-    for link in ("?theory=false", "?surface=line-fit", *(f"?lesson={name}" for name in lessons())):
+    each_lesson = (f"?lesson={name}&student=7" for name in lessons())  # a task offers η only once it has a name
+    for link in ("?theory=false", "?surface=line-fit", *each_lesson):
         come_to_rest(tab, do="open_link", link=link)
-        for part in (tab.landscape, tab.page.locator(ETA)):
+        model = tab.page.locator("[data-slot=model]")
+        leading = model if model.is_visible() else tab.landscape
+        for part in (leading, tab.page.locator(ETA)):
             expect(part, link).to_be_in_viewport(ratio=0.99)
-        assert tab.landscape.bounding_box()["height"] > 200, link
+        assert leading.bounding_box()["height"] > 200, link
     come_to_rest(tab, do="open_link", link="?surface=bowl")
     tab.box("Start x").evaluate("box => box.scrollIntoView()")
     expect(tab.type("Start x", "far").problem).to_be_in_viewport(ratio=0.99)
