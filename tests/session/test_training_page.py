@@ -17,14 +17,14 @@ def shown(link):
     }
 
 
-def test_the_rows_that_are_classed_rightly_are_counted():
+def test_the_rows_that_are_correct_are_counted():
     run = descentlab.run(link := "?v=2&surface=neural-net&hidden=2&steps=30&holdout=0.2")
     (weights, biases, last), rows = np.split(run.path[-1], [4, 6]), run.experiment.loaded.fit.rows
     right = [
         np.sum(each.v == np.sign(np.tanh(each.features.T @ weights.reshape(2, 2).T + biases) @ last[:2] + last[2]))
         for each in (rows.training, rows.held_out)
     ]
-    assert "{} of 96 rows classed rightly, and {} of the 24 held out".format(*right) in shown(link)["html:verdict"]
+    assert "{} of 96 rows classified correctly, and {} of the 24 held out".format(*right) in shown(link)["html:verdict"]
     assert "classed" not in shown(f"{link}&data=noisy-wave")["html:verdict"]
 
 

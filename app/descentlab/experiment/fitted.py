@@ -70,7 +70,7 @@ class Fitted:
     def _accuracy(self, sample: Sample | None) -> float | None:
         if not (sample and sample.labels):
             return None
-        return _classed_rightly(self._fit, self._end, sample) / sample.rows
+        return _correct(self._fit, self._end, sample) / sample.rows
 
     def predict(self, rows: ArrayLike) -> Array:
         """The target or, for classes, the chance of the one that is predicted. A row holds a number per feature."""
@@ -84,7 +84,7 @@ class Fitted:
     def __str__(self) -> str:
         names, values = zip(*self.parameters.items(), strict=True)
         found = f", with {_spelled(names, values)}" * (len(names) <= MOST_LISTED or self.is_linear)
-        right = "" if self.accuracy is None else f"; {self.accuracy:.1%} of the training rows are classed rightly"
+        right = "" if self.accuracy is None else f"; {self.accuracy:.1%} of the training rows are classified correctly"
         right += "" if self.held_out_accuracy is None else f", and {self.held_out_accuracy:.1%} of those held out"
         if not self.is_linear:
             return self.model + found + right
@@ -112,13 +112,13 @@ def score(loaded: LoadedSurface, end: Array) -> str:
     """How well the model classes the rows when a run ends, which its loss does not tell. Empty for other losses."""
     if not (loaded.fit and (training := loaded.fit.rows.training).labels):
         return ""
-    said = f"It ends with {_classed_rightly(loaded.fit, end, training):,} of {training.rows:,} rows classed rightly"
+    said = f"It ends with {_correct(loaded.fit, end, training):,} of {training.rows:,} rows classified correctly"
     if held_out := loaded.fit.rows.held_out:
-        return f"{said}, and {_classed_rightly(loaded.fit, end, held_out):,} of the {held_out.rows:,} held out."
+        return f"{said}, and {_correct(loaded.fit, end, held_out):,} of the {held_out.rows:,} held out."
     return f"{said}."
 
 
-def _classed_rightly(fit: Fit, x: Array, sample: Sample) -> int:
+def _correct(fit: Fit, x: Array, sample: Sample) -> int:
     with np.errstate(all="ignore"):
         return int(np.sum(sample.v * fit.predict(x, sample.features) > 0))
 

@@ -73,7 +73,7 @@ def task(monkeypatch, *text):
         ("evaluations = 9", 0.5, False, "10 evaluations (1 too many)"),
         ("loss = 0.1, steps = 3", 0.5, True, "below 0.1 in 3 steps"),
         ("loss = 0.1, steps = 2", 0.5, False, "(1 too many)"),
-        ('loss = "L/10"', 0.001, False, "lowest loss is 1.33"),
+        ('loss = "L/10"', 0.001, False, "down to 1.33"),
         ('find = "2/L"', 2.04, True, "within 2%"),
         ('find = "2/L"', 2.05, False, "too high, by between 2% and 5%"),
         ('find = "2/L"', 0.1, False, "too low, by more than a factor of 10"),

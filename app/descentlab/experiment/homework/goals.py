@@ -161,7 +161,7 @@ def _judge_run(assignment: Assignment, run: Run) -> Judgement:
         if not (below := run.loss < target + SLACK * abs(target)).any():
             shown, wanted = told_apart(lowest, target)
             how = "" if run.outcome is Outcome.UNFINISHED else f", and the run {ending}"
-            return Judgement(False, f"The lowest loss is {shown}, not below {wanted}{how}.", missed)
+            return Judgement(False, f"The run gets the loss down to {shown}, not below {wanted}{how}.", missed)
         deeds.append(f"gets the loss below {numeral(target, 6)}")
         last = last if exercise.outcome else int(below.argmax())
     if exercise.outcome:
