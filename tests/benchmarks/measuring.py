@@ -120,6 +120,9 @@ class Stopwatch:
         time.sleep(0.35)
         self.page.mouse.click(x + radius, y)
         time.sleep(0.8)
+        for handle in self.page.locator(".start-handle").all():  # on a curve it is not where the click was
+            box = handle.bounding_box()
+            y = box["y"] + box["height"] / 2
         return self.rate("start", lambda: self.circle((x, y), radius, seconds))
 
 

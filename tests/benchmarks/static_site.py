@@ -51,8 +51,12 @@ def write_bare_worker(site, folder):
                 to.writestr(name, content)
 
 
-def browser_processes():
-    return [each for each in psutil.Process().children(recursive=True) if "chrom" in each.name()]
+def tab_processes():
+    found = []
+    for process in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):  # it may just have ended
+            found += [process] * ("--type=renderer" in " ".join(process.cmdline()))
+    return found
 
 
 @contextmanager
@@ -62,8 +66,8 @@ def slowed(times):
 
     def pause_often():
         while not done.is_set():
-            processes = [each for each in browser_processes() if "--type=renderer" in " ".join(each.cmdline())]
-            for _ in range(25):
+            processes = tab_processes()
+            for _ in range(15):
                 for act, seconds in (("suspend", 0.002 * (times - 1)), ("resume", 0.002)):
                     for process in processes:
                         with suppress(psutil.Error):
@@ -88,17 +92,17 @@ def worker_start(browser, url):
 
 def measure(browser, url):
     firsts = []
-    for _ in range(3):
+    for _ in range(5):
         with Stopwatch(browser, url) as tab:
             firsts.append(tab.first_plot)
     with Stopwatch(browser, url + SCENE) as tab:
-        tab.page.locator(SETTLED).wait_for()
-        time.sleep(3)  # the site fetches the rest of itself
+        tab.page.locator(SETTLED).wait_for(timeout=120_000)
+        time.sleep(2)  # the site fetches the rest of itself
         found = {"first": median(firsts), "click": median(tab.click() for _ in range(15)), "drag": tab.drag()}
-        found["memory"] = max(each.memory_full_info().uss for each in browser_processes()) / 1e6
+        found["memory"] = max(each.memory_full_info().uss for each in tab_processes()) / 1e6
     with Stopwatch(browser, url + "?surface=himmelblau&method=momentum&steps=1000&theory=true") as tab:
-        tab.page.locator(SETTLED).wait_for()
-        time.sleep(3)
+        tab.page.locator(SETTLED).wait_for(timeout=120_000)
+        time.sleep(2)
         found["map"] = tab.page.locator(".lab").evaluate(TIME_A_MAP)
         found["busy"] = median(tab.click() for _ in range(7))  # each click starts the map again
     return found

@@ -141,10 +141,11 @@ def test_a_notebook_whose_python_is_silent_promises_nothing(visit, notebook_addr
     )
     tab.button("Momentum").click()
     tab.page.clock.fast_forward("00:16")
-    expect(tab.page.locator(".notice")).to_contain_text("run this cell again")
-    expect(tab.page.locator(".notice")).not_to_contain_text("come back")
+    expect(tab.page.locator(".why-off")).to_contain_text("this cell is run again")
+    expect(tab.page.locator(".notice")).to_be_hidden()
     tab.evaluate("(lab.channel.model = model).send_msg(unsent)")
-    expect(tab.page.locator(".notice")).to_have_text("Connected.")
+    expect(tab.page.locator(".why-off")).to_have_count(0)
+    expect(tab.verdict).to_contain_text("Momentum")
 
 
 @pytest.mark.served_only

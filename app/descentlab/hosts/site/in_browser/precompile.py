@@ -12,7 +12,7 @@ from descentlab.pictures.charts.packing import pack
 from descentlab.session.actions.experiment import place_start
 from descentlab.session.parts.markup import TEMPLATES
 
-_USUAL_LINKS = ("", "?theory=true", "?formula=x^4+y^2&sigma=1", "?surface=line-fit", "?surface=parabola")
+_USUAL_LINKS = ("", "?theory=true", "?formula=x^4+y^2", "?surface=line-fit", "?surface=parabola")
 
 
 def precompile(library: str) -> None:
