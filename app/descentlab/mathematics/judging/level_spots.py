@@ -40,6 +40,8 @@ def reach_in(scale: Box) -> Array:
 @cache
 def _ring(dimension: int) -> Array:
     """Directions all around, one to a column."""
+    if dimension == 1:
+        return np.repeat([[1.0, -1.0]], len(_ANGLES) // 2, axis=1)
     if dimension == 2:
         return np.array([np.cos(_ANGLES), np.sin(_ANGLES)])
     half = np.random.RandomState(0).standard_normal((dimension, len(_ANGLES) // 2))
