@@ -70,7 +70,6 @@ interface Parts {
   followsPlayhead: boolean;
   relief: Relief | null;
   reliefMesh: Mesh;
-  reliefScript: string;
   coefficients: Uint8Array<ArrayBuffer> | null;
   linkCaveat: string;
   linkWithRows: string | null;

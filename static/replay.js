@@ -6,6 +6,7 @@ import { numeral } from "descentlab/drawing/numerals.js";
 import { Player } from "descentlab/controls/player.js";
 import { Plot, styleOf } from "descentlab/drawing/plot.js";
 import { lastReached } from "descentlab/drawing/shape.js";
+import { Surface3D } from "descentlab/drawing/surface-3d.js";
 import { wirePlayback } from "descentlab/controls/playback.js";
 import { unpackText } from "descentlab/hosts/unpack.js";
 
@@ -15,7 +16,6 @@ export async function replay(page) {
   const parts = unpackText(page.getElementById("packed")?.textContent ?? "");
   const { charts, backgrounds, run } = parts;
   if (parts.stops) putAtTheirSteps(parts);
-  const { Surface3D } = parts.relief ? await import("descentlab/on-demand/surface-3d.js") : {};
   const style = styleOf(root);
 
   let shownStep = -1;
@@ -36,7 +36,8 @@ export async function replay(page) {
     Object.assign(plot, { backdrop, background: backgrounds[i] }).show(charts[i]);
     return plot;
   });
-  const relief = Surface3D && new Surface3D(/** @type {HTMLElement} */ (root.querySelector(".relief")), { parts, player, style });
+  /** @type {Surface3D | undefined} */
+  const relief = parts.relief && new Surface3D(/** @type {HTMLElement} */ (root.querySelector(".relief")), { parts, player, style });
   if (relief) relief.angles = parts.angles;
   wireKeys(root, page);
   player.load(parts.steps, parts.at);

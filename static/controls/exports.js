@@ -5,7 +5,7 @@ export function wireExports(lab) {
   const region = /** @type {HTMLElement} */ (lab.root.querySelector("[data-region=exports]"));
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (region.querySelector(`[name=${name}]`));
   const layout = () => {
-    const { relief } = /** @type {{relief?: import("descentlab/on-demand/surface-3d.js").Surface3D}} */ (lab.root.querySelector(".relief"));
+    const { relief } = /** @type {{relief?: import("descentlab/drawing/surface-3d.js").Surface3D}} */ (lab.root.querySelector(".relief"));
     const [spin, tilt] = relief?.angles ?? [];
     return { panels: field("panels").value, caption: field("caption").checked, rows: field("rows").checked, spin, tilt };
   };

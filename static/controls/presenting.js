@@ -1,7 +1,8 @@
-// Presenting: the commands that keys and buttons name in `data-command`, and fetching the 3D view.
+// Presenting: the commands that keys and buttons name in `data-command`, and the 3D view.
 
 import { wireAnnouncer } from "descentlab/controls/announcer.js";
 import { dropFocus } from "descentlab/controls/controls.js";
+import { Surface3D } from "descentlab/drawing/surface-3d.js";
 
 /** @param {import("descentlab/lab.js").Lab} lab */
 export function wirePresenting(lab) {
@@ -16,9 +17,8 @@ export function wirePresenting(lab) {
     // Tab goes on from the sliders, which a lecture needs most. No control has the focus yet, so every shortcut still works.
     if (shown) Object.assign(find("[data-region=sliders]"), { tabIndex: -1, style: "outline: none" }).focus();
   }
-  /** @type {import("descentlab/on-demand/surface-3d.js").Surface3D | undefined} */
+  /** @type {Surface3D | undefined} */
   let relief;
-  let hasScript = false;
 
   /** @type {Record<string, () => unknown>} */
   const commands = {
@@ -49,13 +49,11 @@ export function wirePresenting(lab) {
     commands[target.closest("[data-command]")?.getAttribute("data-command") ?? ""]?.();
   });
 
-  root.addEventListener("parts", async (event) => {
-    const { looks, reliefMesh, reliefScript } = /** @type {CustomEvent<Parts>} */ (event).detail;
+  root.addEventListener("parts", (event) => {
+    const { looks, reliefMesh } = /** @type {CustomEvent<Parts>} */ (event).detail;
     if (looks && !looks.present) showControls(false);
     if (reliefMesh) find(".relief-caption").textContent = `${reliefMesh.caption} Drag to turn.`;
-    if (!reliefScript || hasScript) return; // a notebook is sent every part again when it first answers
-    hasScript = true;
-    const { Surface3D } = await import(URL.createObjectURL(new Blob([reliefScript], { type: "text/javascript" })));
+    if (!reliefMesh || relief) return;
     relief = new Surface3D(find(".relief"), lab);
     Object.assign(find(".relief"), { relief }); // where tests and the console can reach it
   });

@@ -1,11 +1,10 @@
-from descentlab.pictures.browser_files import import_map
 from descentlab.pictures.charts.packing import pack
 from descentlab.session.dispatcher import Dispatcher
 from descentlab.session.scheduler import Pace
 from descentlab.session.session import Session
 
 
-def test_the_script_and_mesh_travel_only_when_opened_and_only_once(monkeypatch):
+def test_the_mesh_travels_only_when_opened_and_only_once(monkeypatch):
     monkeypatch.setattr("descentlab.session.dispatcher.Pace", lambda: Pace(at_once_seconds=60))
     sent = []
     dispatcher = Dispatcher(Session(), sent.append)
@@ -15,9 +14,8 @@ def test_the_script_and_mesh_travel_only_when_opened_and_only_once(monkeypatch):
         pack(sent[-1])
         return {name for name, part in sent[-1].items() if name.startswith("relief") and part}
 
-    assert not any("surface-3d" in name for name in import_map()["imports"])
     assert news(surface="bowl") == set()
-    assert news(relief=True) == {"relief", "reliefMesh", "reliefScript"}
+    assert news(relief=True) == {"relief", "reliefMesh"}
     assert news(eta=0.3) == {"relief"}
     assert news(surface="saddle") == {"relief", "reliefMesh"}
     assert news(relief=False) == set()

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from descentlab.locations import STATIC
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.losses.function import values_on
 from descentlab.mathematics.losses.objective import Objective
@@ -133,12 +132,6 @@ def relief(scene: Scene) -> Task[Surface3D]:
     description = f"{what} in three dimensions, with the runs{' on it' * (not scene.is_sliced)}. {mesh.caption}"
     chart = replace(flat, marks=marks, description=description, background=None, aspect=None)
     return Surface3D(mesh, chart, heights, mesh.scale.height(scene.run.loss))
-
-
-@cache
-def surface_3d_script() -> str:
-    """It turns and paints the picture, on the page and in a replay."""
-    return (STATIC / "on-demand" / "surface-3d.js").read_text(encoding="utf-8")
 
 
 def _mesh(objective: Objective, plane: Plane, window: Window, side: int) -> Task[Mesh]:

@@ -76,7 +76,6 @@ class Parts(TypedDict, total=False):
     followsPlayhead: bool
     relief: Surface3D | None
     reliefMesh: Mesh
-    reliefScript: str
     coefficients: bytes | None  # doubles, a row for each step
     linkCaveat: str
     linkWithRows: str | None

@@ -1,6 +1,5 @@
 """One HTML file that plays the runs with the page's own scripts, and asks the network for nothing."""
 
-from base64 import b64encode
 from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any, cast
@@ -20,7 +19,6 @@ from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.exports.subject import MOST_STEPS_WORKED, Subject
 from descentlab.pictures.slicing import SlicedRun
 from descentlab.pictures.step_sizes import sizes_of
-from descentlab.pictures.surface_3d import surface_3d_script
 from descentlab.tasks.pausable import finish
 
 MOST_STEPS_HELD = 20_000  # the readout's numbers take 43 bytes a step
@@ -44,13 +42,10 @@ def replay(subject: Subject, is_still: bool = False) -> bytes:
     parts |= {"steps": subject.last_step, "at": subject.playhead if is_still else subject.viewing.at}
     if subject.table:
         parts["stepSizes"] = finish(sizes_of(subject.scene, subject.scene.selected))[held]
-    imports = import_map()["imports"]
     if subject.relief:
         angles = subject.layout.spin, subject.layout.tilt
         relief = replace(subject.relief, run_heights=subject.relief.run_heights[held])
         parts |= {"relief": relief, "reliefMesh": subject.relief.mesh, "angles": angles}
-        script = f"data:text/javascript;base64,{b64encode(surface_3d_script().encode()).decode()}"
-        imports = imports | {"descentlab/on-demand/surface-3d.js": script}
 
     loader = FileSystemLoader(Path(__file__).parents[1])
     templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
@@ -60,7 +55,7 @@ def replay(subject: Subject, is_still: bool = False) -> bytes:
         is_still=is_still,
         stops=0 if stops is None else len(stops),
         packed=pack_as_text(parts),
-        import_map={"imports": imports},
+        import_map=import_map(),
         stylesheet=stylesheet(),
         DASHES=DASHES,
     ).encode()

@@ -1,7 +1,7 @@
-"""What the browser needs for the 3D view. None of it, not even the script, is sent until the view is opened."""
+"""What the browser needs for the 3D view. None of it is sent until the view is opened."""
 
 from descentlab.pictures.scene import Scene
-from descentlab.pictures.surface_3d import relief, surface_3d_script
+from descentlab.pictures.surface_3d import relief
 from descentlab.session.messages import Parts
 from descentlab.tasks.pausable import Task
 
@@ -11,4 +11,4 @@ def surface_3d_parts(scene: Scene) -> Task[Parts]:
     if not scene.is_3d:
         return {"relief": None}
     surface = yield from relief(scene)
-    return {"reliefScript": surface_3d_script(), "reliefMesh": surface.mesh, "relief": surface}
+    return {"reliefMesh": surface.mesh, "relief": surface}
