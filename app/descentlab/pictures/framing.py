@@ -18,7 +18,6 @@ from descentlab.pictures.landscape import visible
 from descentlab.pictures.scene import Scene
 
 _SETTLED = (Outcome.MINIMUM, Outcome.SADDLE, Outcome.MAXIMUM, Outcome.NOISE_FLOOR)
-_RUNAWAY = (Outcome.DIVERGED, Outcome.UNBOUNDED)
 _MARGIN = 0.15  # of the extent, on each side
 
 
@@ -34,7 +33,7 @@ def round_runs(plane: Plane, starts: Point | Sequence[Point], runs: Sequence[Run
     """Runaways are left out, since beside them nothing else could be seen."""
     if isinstance(plane, Slice):  # its own window is fitted to them
         return plane.window
-    return _round(plane, np.vstack([starts, *(run.path for run in runs if run.outcome not in _RUNAWAY)]))
+    return _round(plane, np.vstack([starts, *(run.path for run in runs if not run.outcome.is_runaway)]))
 
 
 def round_start(plane: Plane, starts: Sequence[Point], aspect: float) -> Window:

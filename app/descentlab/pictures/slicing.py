@@ -12,13 +12,12 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.plane import Slice
 from descentlab.mathematics.losses.principal import Outline, principal_directions
 from descentlab.mathematics.losses.window import Window
-from descentlab.mathematics.running.run import Outcome, Run
+from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.running.single import descend
 from descentlab.tasks.pausable import Task, share
 from descentlab.tasks.session_cache import SessionCache
 
 _FARTHEST = 100  # times the size of the loss's own box: beside a run that goes further, nothing else could be seen
-_RUNAWAY = (Outcome.DIVERGED, Outcome.UNBOUNDED)
 _MARGIN = 0.3  # of the paths' extent, on each side
 _NEAR = 0.05  # of the way from the start to the end
 _MOST_STRETCH = 4  # of one side over the other, for equal scales
@@ -80,7 +79,7 @@ class _Trace:
     def of(cls, run: Run, among: int) -> "_Trace":
         path, reach = run.path, norm(run.objective.scale.sides)
         with np.errstate(all="ignore"):
-            has_left = run.outcome in _RUNAWAY or not norm(path[-1] - path[0]) < _FARTHEST * reach
+            has_left = run.outcome.is_runaway or not norm(path[-1] - path[0]) < _FARTHEST * reach
             if has_left:  # only the way out is of interest
                 near = norm((path[:1000] - path[0]).T) <= reach
                 path = path[: max(2, near.argmin()) if not near.all() else 1000]

@@ -32,6 +32,10 @@ class Outcome(StrEnum):
     UNDEFINED = "undefined"
     UNFINISHED = "unfinished"
 
+    @property
+    def is_runaway(self) -> bool:
+        return self in (Outcome.DIVERGED, Outcome.UNBOUNDED)
+
 
 class Breakdown(StrEnum):
     """Why a run could not take its next step."""
