@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import AsyncExitStack
 from functools import partial
 from time import perf_counter
 from typing import Any, cast
@@ -12,8 +13,8 @@ from descentlab.problems import BadInput
 from descentlab.session.actions.registry import MALFORMED, perform
 from descentlab.session.messages import Action, Parts, Request, conforms
 from descentlab.session.parts.controls import control_parts
-from descentlab.session.parts.pictures import WAIT_FOR_REST, picture_parts
-from descentlab.session.scheduler import Pace, time_slice
+from descentlab.session.parts.pictures import WAIT_FOR_REST, WAIT_FOR_SPARE_TIME, picture_parts
+from descentlab.session.scheduler import Pace, spare_time, time_slice
 from descentlab.session.session import Session
 from descentlab.tasks.pausable import Waiting
 
@@ -38,6 +39,7 @@ class Dispatcher:
         self._due = 0.0  # when the next message must leave
         self._progress: float | None = None
         self._pause: Callable[[], Awaitable[object]] | None = None  # to await before the work goes on
+        self._can_wait = False  # the work has just asked for spare time
         self._task: asyncio.Task[None] | None = None
         self._waits: set[asyncio.Task[Any] | None] = set()  # actions that wait for a worker
         self._background: Iterator[float] | None = None  # an action's own long work, such as tuning
@@ -141,10 +143,11 @@ class Dispatcher:
 
     def _advance(self, work: Iterator[float | Parts], seconds: float) -> bool:
         deadline = perf_counter() + seconds
-        self._progress, self._pause = self._progress or 0.0, None
+        self._progress, self._pause, self._can_wait = self._progress or 0.0, None, False
         for item in work:
-            if item is WAIT_FOR_REST:
+            if item is WAIT_FOR_REST or item is WAIT_FOR_SPARE_TIME:
                 self._due, self._pause = 0.0, partial(asyncio.sleep, _REST_SECONDS)
+                self._can_wait = item is WAIT_FOR_SPARE_TIME
                 return False
             if isinstance(item, dict):
                 self._unsent |= item
@@ -162,13 +165,16 @@ class Dispatcher:
 
     async def _finish(self, work: Iterator[float | Parts]) -> None:
         finished = False
-        while not finished:
-            if self._pause:
-                await self._pause()
-            async with time_slice(self.pace):
-                finished = self._advance(work, self.pace.slice_seconds)
-                if finished or perf_counter() > self._due:
-                    self._report()
+        async with AsyncExitStack() as turns:
+            while not finished:
+                if self._pause:
+                    await self._pause()
+                if self._can_wait:
+                    await turns.enter_async_context(spare_time())
+                async with time_slice(self.pace):
+                    finished = self._advance(work, self.pace.slice_seconds)
+                    if finished or perf_counter() > self._due:
+                        self._report()
 
     def _report(self) -> None:
         once, self._once = self._once, {}

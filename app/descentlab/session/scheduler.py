@@ -7,10 +7,15 @@ many times over. So long work pauses often, and only one visitor's runs between 
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import NamedTuple
+from time import perf_counter
+from typing import NamedTuple, TypeAlias
 from weakref import WeakKeyDictionary
 
-_queues: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+SPARE_SHARE = 0.15  # of the event loop's time
+
+_Queues: TypeAlias = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]
+_for_slices: _Queues = WeakKeyDictionary()
+_for_spare_time: _Queues = WeakKeyDictionary()
 
 
 class Pace(NamedTuple):
@@ -24,7 +29,16 @@ class Pace(NamedTuple):
 @asynccontextmanager
 async def time_slice(pace: Pace) -> AsyncIterator[None]:
     """Wait behind other long work, and behind every quick request."""
-    async with _queues.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+    async with _for_slices.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
         for _ in range(pace.loop_passes):
             await asyncio.sleep(0)
         yield
+
+
+@asynccontextmanager
+async def spare_time() -> AsyncIterator[None]:
+    """For work that a page is complete without. Visitors get it one by one, and the loop is left free in between."""
+    async with _for_spare_time.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+        began = perf_counter()
+        yield
+        await asyncio.sleep((perf_counter() - began) * (1 / SPARE_SHARE - 1))

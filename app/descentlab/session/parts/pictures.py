@@ -27,6 +27,7 @@ from descentlab.session.session import Session
 from descentlab.tasks.pausable import Task, Waiting
 
 WAIT_FOR_REST: Parts = {}  # what there is leaves at once, and the work goes on only if no request follows soon
+WAIT_FOR_SPARE_TIME: Parts = {}  # the same, and then it waits behind other visitors' work of this kind
 _SEND_NOW = Waiting.at(0.0, partial(asyncio.sleep, 0))  # what there is leaves at once, and the work goes on
 
 
@@ -42,7 +43,7 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
         background = yield from landscape(scene)
         yield _chart_parts(session, "landscape", drawn.laid_on(background)) | (yield from surface_3d_parts(scene))
     if advice is None and scene.viewing.theory and not session.assignment and needs_advice(scene.run):
-        yield WAIT_FOR_REST  # advice takes reruns, which would slow a drag
+        yield WAIT_FOR_SPARE_TIME  # advice takes reruns, which cost several times what a click does
         advice = yield from session.cache.shared("advice", scene.run, partial(advise, scene.run))
         yield _verdict_parts(session, scene, advice)
 
