@@ -36,6 +36,11 @@ def test_the_plain_sentence(query, words):
     assert words in plain_verdict(descentlab.run(f"?{query}"))
 
 
+def test_it_can_keep_the_cause_back():
+    run = descentlab.run(formula="x^2", start=10, eta=1.1)
+    assert plain_verdict(run, "A: fast", with_cause=False) == "A: fast diverges."
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_it_is_one_sentence_without_theory_and_calls_only_a_minimum_one(method):
     for surface in PRESETS:

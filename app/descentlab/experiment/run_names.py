@@ -36,6 +36,12 @@ def full_name(recipe: Recipe, rows: int | None) -> str:
     return f"{recipe.label} ({settings})" if recipe.label else settings
 
 
+def name_before_a_verb(recipe: Recipe, rows: int | None) -> str:
+    """`Momentum (η = 0.05, β = 0.75)`, so that a sentence can go on from it."""
+    details = ", ".join(_details(recipe, rows).values())
+    return f"{recipe.method.label} ({details})" if details and not recipe.label else full_name(recipe, rows)
+
+
 def short_names(recipes: Sequence[Recipe], rows: int | None, briefest: bool = False) -> list[str]:
     """A run's label. Without one, the method's name and, where a method races itself, only the settings that differ.
 

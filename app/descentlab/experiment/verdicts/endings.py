@@ -1,5 +1,7 @@
 """The headline and the causes for each outcome."""
 
+from enum import StrEnum
+
 import numpy as np
 
 from descentlab.experiment.verdicts.advice import measured
@@ -13,9 +15,7 @@ from descentlab.experiment.verdicts.causes import (
     too_long_at_first,
     too_long_to_settle,
 )
-from descentlab.experiment.verdicts.local_minima import (
-    lower_elsewhere,
-)
+from descentlab.experiment.verdicts.local_minima import hovers_in_higher_hollow, lower_elsewhere
 from descentlab.experiment.verdicts.questions import (
     did_as_asked,
     is_lost_in_rounding,
@@ -23,11 +23,28 @@ from descentlab.experiment.verdicts.questions import (
     stands_still,
 )
 from descentlab.experiment.verdicts.regularised import held_by_decay, stopped_early
-from descentlab.mathematics.judging.level_spots import is_quick_to_search, kind_of, level_spot_near, reach_in
 from descentlab.mathematics.judging.linear_runs import is_linear
 from descentlab.mathematics.judging.trends import period_of
 from descentlab.mathematics.running.run import SHORTEST_TREND, TAIL, Breakdown, Outcome, Run
 from descentlab.numerals import coordinates, counted, numeral, told_apart
+
+MOST_VARIABLES_NAMED = 4
+
+
+class Trend(StrEnum):
+    """What the loss was seen to do over a run's last quarter, in words that end a headline."""
+
+    NONE = ""
+    STILL = ", standing still"
+    NOISY = ", and still noisy"
+    FALLING = ", with the loss still falling"
+    FALLING_BACK = ", with the loss falling back"
+    RISING = ", with the loss rising"
+    SWINGING = ", with the loss swinging up and down"
+
+    @property
+    def names_the_loss(self) -> bool:
+        return self not in (Trend.NONE, Trend.STILL, Trend.NOISY)
 
 
 def ending(run: Run) -> tuple[str, ...]:
@@ -39,7 +56,7 @@ def ending(run: Run) -> tuple[str, ...]:
 def place(run: Run) -> str:
     """Where it ends, by its variables' names if they are few."""
     names, point = run.objective.variables, run.path[-1]
-    if len(names) > 4:
+    if len(names) > MOST_VARIABLES_NAMED:
         return f"a loss of {numeral(run.loss[-1], 4)}"
     return (
         f"{names[0]} = {numeral(point[0], 4)}" if len(names) == 1 else f"({', '.join(names)}) = {coordinates(point, 4)}"
@@ -95,20 +112,10 @@ def _noise_floor(run: Run) -> tuple[str, ...]:
     noise = ", with ".join(sources) + "," * (len(sources) - 1)
     shown = numeral(late, 2) if run.gap is not None else told_apart(late, series[quarter:].min())[0]
     kicks = f"{noise[0].upper()}{noise[1:]} keeps kicking it about: over its last quarter {quantity} averages {shown}."
-    reach = reach_in(objective.scale)
-    if objective.facts.convex or run.gap is None or (np.ptp(run.path[quarter:], axis=0) > 10 * reach).any():
-        return "hovers at a noise floor", kicks
-    centre = run.path[quarter:].mean(axis=0)
-    spot = level_spot_near(objective.function, centre, reach) if is_quick_to_search(objective) else None
-    if spot is None or kind_of(objective.function, spot, reach) is not Outcome.MINIMUM:
-        return "hovers at a noise floor", kicks
-    if objective.gap(spot, objective.function.value(spot)) <= late / 2:
-        return "hovers at a noise floor", kicks
-    return (
-        "hovers at a noise floor in a hollow that is not the lowest",
-        kicks,
-        "Most of that is the hollow's own height.",
-    )
+    if hovers_in_higher_hollow(run):
+        height = "Most of that is the hollow's own height."
+        return "hovers at a noise floor in a hollow that is not the lowest", kicks, height
+    return "hovers at a noise floor", kicks
 
 
 def _cycling(run: Run) -> tuple[str, ...]:
@@ -180,7 +187,7 @@ def _unfinished(run: Run) -> tuple[str, ...]:
     checks = no_minimum, no_curvature, _on_the_edge, too_long_at_first, too_long_to_settle, ill_conditioned, manner
     cause = next(filter(None, (check(run) for check in checks)), "")
     decay = "Weight decay also pulls it towards 0; the loss shown leaves that out." * bool(run.recipe.weight_decay)
-    return f"{headline}{trend(run)}", f"{quantity.replace('the', 'The')} {change}.", cause, decay
+    return f"{headline}{trend(run)}", f"{'The loss' if run.gap is None else quantity} {change}.", cause, decay
 
 
 def _on_the_edge(run: Run) -> str:
@@ -188,21 +195,20 @@ def _on_the_edge(run: Run) -> str:
     return f"{exact}. Nothing damps the noise, so on average the loss keeps growing." if exact else ""
 
 
-def trend(run: Run) -> str:
-    """What the loss was seen to do over the run's last quarter."""
+def trend(run: Run) -> Trend:
     if run.stopped_by != "budget" or run.steps < SHORTEST_TREND:
-        return ""
+        return Trend.NONE
     late = run.loss[3 * run.steps // 4 :]
     before, now = late[: len(late) // 3], late[-(len(late) // 3) :]
     if stands_still(run):
-        return ", standing still"
+        return Trend.STILL
     if now.max() < before.min():
-        return ", with the loss still falling" if run.loss[-1] < run.loss[0] else ", with the loss falling back"
+        return Trend.FALLING if run.loss[-1] < run.loss[0] else Trend.FALLING_BACK
     if now.min() > before.max():
-        return ", with the loss rising"
+        return Trend.RISING
     if run.ends_noisy:
-        return ", and still noisy"
-    return ", with the loss swinging up and down" * bool(np.diff(late).min() < 0 < np.diff(late).max())
+        return Trend.NOISY
+    return Trend.SWINGING if np.diff(late).min() < 0 < np.diff(late).max() else Trend.NONE
 
 
 _ENDINGS = {

@@ -4,10 +4,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from descentlab.mathematics.judging.level_spots import is_quick_to_search, level_spot_near, reach_in
+from descentlab.mathematics.judging.level_spots import is_quick_to_search, kind_of, level_spot_near, reach_in
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.running.run import Run
+from descentlab.mathematics.running.run import Outcome, Run
 from descentlab.mathematics.theory.guarantees.rounding import value_error
 from descentlab.numerals import told_apart
 
@@ -29,6 +29,18 @@ def lower_elsewhere(run: Run) -> str:
     shown, below = told_apart(here if abs(here) > doubt + 1e-30 else 0, lowest)
     where = "but lower elsewhere" if objective.facts.f_star is None else f"above the lowest there is, {below}"
     return f"The loss there is {shown}, {where}. The slope alone cannot tell the two apart."
+
+
+def hovers_in_higher_hollow(run: Run) -> bool:
+    """Over its last quarter a noisy run keeps near a minimum whose own height is most of the gap."""
+    objective, quarter = run.objective, 3 * run.steps // 4
+    late, reach = run.path[quarter:], reach_in(objective.scale)
+    if objective.facts.convex or run.gap is None or (np.ptp(late, axis=0) > 10 * reach).any():
+        return False
+    spot = level_spot_near(objective.function, late.mean(axis=0), reach) if is_quick_to_search(objective) else None
+    if spot is None or kind_of(objective.function, spot, reach) is not Outcome.MINIMUM:
+        return False
+    return bool(objective.gap(spot, objective.function.value(spot)) > run.gap[quarter:].mean() / 2)
 
 
 _lowest: WeakKeyDictionary[Objective, float] = WeakKeyDictionary()  # so that a visitor's table goes when they do

@@ -3,8 +3,8 @@
 import numpy as np
 
 from descentlab.experiment.verdicts.causes import against_edge, no_minimum, too_long_to_settle
-from descentlab.experiment.verdicts.endings import ending, place, trend
-from descentlab.experiment.verdicts.local_minima import lower_elsewhere
+from descentlab.experiment.verdicts.endings import MOST_VARIABLES_NAMED, Trend, ending, place, trend
+from descentlab.experiment.verdicts.local_minima import hovers_in_higher_hollow, lower_elsewhere
 from descentlab.experiment.verdicts.questions import did_as_asked, is_lost_in_rounding
 from descentlab.mathematics.judging.linear_runs import is_linear
 from descentlab.mathematics.running.run import Breakdown, Outcome, Run
@@ -17,32 +17,22 @@ _SHAPES = {
 }
 
 
-def plain_verdict(run: Run, name: str | None = None) -> str:
+def plain_verdict(run: Run, name: str | None = None, with_cause: bool = True) -> str:
     with np.errstate(all="ignore"):
-        what, why = _what(run), _why(run)
-    if "a loss of" in what and why.startswith("the loss has gone"):
-        why = f"it began at {told_apart(run.loss[0], run.loss[-1])[0]}"
-    if "the loss" in what:
-        why = why.replace("the loss has", "it has")
-    return f"{name or run.recipe.method.label} {what}{f': {why}' if why else ''}."
+        what, why = _unfinished(run) if run.outcome is Outcome.UNFINISHED else (_what(run), _why(run))
+    return f"{name or run.recipe.method.label} {what}{f': {why}' if why and with_cause else ''}."
 
 
 def _what(run: Run) -> str:
-    headline, steps = ending(run)[0], counted(run.steps, "step")
-    if run.stopped_by == "loss" and run.steps and run.outcome in (Outcome.MINIMUM, Outcome.UNFINISHED):
-        return f"gets the loss below {numeral(run.recipe.tol, 6)} in {steps}, at {place(run)}"
+    if run.outcome is Outcome.MINIMUM and run.stopped_by == "loss" and run.steps:
+        return _gets_below(run)
     if run.outcome is Outcome.NOISE_FLOOR:
-        return headline.replace("hovers at a noise floor", "hovers without settling")
-    if run.outcome is not Outcome.UNFINISHED or run.stopped_by == Breakdown.NO_LINE_MINIMUM:
-        return headline
-    if run.recipe.stop == "loss":
-        missed = f"has not got the loss below {numeral(run.recipe.tol, 6)} after {steps}"
-        return missed if run.stopped_by == "budget" else headline
-    if did_as_asked(run):
-        return f"gets to {place(run)} in {steps}{trend(run) if run.loss[-1] > run.loss[0] else ''}"
-    if run.stopped_by == run.recipe.stop != "budget":
-        return f"is halted by its stopping rule after {steps}, at a point that need not be a minimum"
-    return headline
+        return "hovers without settling" + " in a hollow that is not the lowest" * hovers_in_higher_hollow(run)
+    return ending(run)[0]
+
+
+def _gets_below(run: Run) -> str:
+    return f"gets the loss below {numeral(run.recipe.tol, 6)} in {counted(run.steps, 'step')}, at {place(run)}"
 
 
 def _why(run: Run) -> str:
@@ -72,21 +62,43 @@ def _why(run: Run) -> str:
             return _change(run) if run.steps else ""
         case Outcome.UNDEFINED:
             return "the numbers there are too large for the computer" if run.stopped_by == Breakdown.OVERFLOW else ""
-        case Outcome.UNFINISHED:
-            return _progress(run)
     return _SHAPES[run.outcome]
 
 
-def _progress(run: Run) -> str:
-    if not run.steps or run.stopped_by in ("loss", Breakdown.NO_LINE_MINIMUM):
-        return ""
+def _unfinished(run: Run) -> tuple[str, str]:
+    """What it does and why. Once the first has named the loss, the second calls it “it”."""
+    steps = counted(run.steps, "step")
+    if run.stopped_by == Breakdown.NO_LINE_MINIMUM:
+        return f"is unfinished after {steps}", "its line search finds nowhere to stop"
+    if run.stopped_by == "loss":
+        return _gets_below(run) if run.steps else ending(run)[0], ""
+    if run.stopped_by == "budget" and run.recipe.stop == "loss":
+        what, change = f"has not got the loss below {numeral(run.recipe.tol, 6)} after {steps}", _change(run, "it")
+    elif did_as_asked(run):
+        late = trend(run) if run.loss[-1] > run.loss[0] else Trend.NONE
+        what, change = (
+            f"gets to {place(run)} in {steps}{late}",
+            _change(run, "it" if late.names_the_loss else "the loss"),
+        )
+        first, last = told_apart(run.loss[0], run.loss[-1])
+        if run.objective.dimension > MOST_VARIABLES_NAMED and first != last:  # its place is given as its last loss
+            change = f"it began at {first}"
+    elif run.stopped_by == run.recipe.stop != "budget":
+        what = f"is halted by its stopping rule after {steps}, at a point that need not be a minimum"
+        change = _change(run)
+    else:
+        what, change = ending(run)[0], _change(run, "it" if trend(run).names_the_loss else "the loss")
+    return what, (_obstacle(run) or change) if run.steps else ""
+
+
+def _obstacle(run: Run) -> str:
     if is_lost_in_rounding(run):
         return "it is so far out that rounding errors decide the loss"
     if no_minimum(run) and not run.recipe.weight_decay:
         return "the two classes do not overlap, so a steeper curve always fits better"
-    return _change(run)
+    return ""
 
 
-def _change(run: Run) -> str:
+def _change(run: Run, subject: str = "the loss") -> str:
     first, last = told_apart(run.loss[0], run.loss[-1])
-    return f"the loss is {first}, as at the start" if first == last else f"the loss has gone from {first} to {last}"
+    return f"the loss is {first}, as at the start" if first == last else f"{subject} has gone from {first} to {last}"

@@ -7,9 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from descentlab.experiment.verdicts.advice import Advice, advise
-from descentlab.experiment.verdicts.endings import (
-    ending,
-)
+from descentlab.experiment.verdicts.endings import ending
 from descentlab.experiment.verdicts.regularised import held_out
 from descentlab.experiment.verdicts.stop_words import why_it_stopped
 from descentlab.mathematics.running.run import Outcome, Run

@@ -12,7 +12,7 @@ from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.fitted import MOST_LISTED, model
 from descentlab.experiment.fitting.curve import read_model
 from descentlab.experiment.results import Comparison
-from descentlab.experiment.run_names import full_name
+from descentlab.experiment.run_names import name_before_a_verb
 from descentlab.experiment.settings.declarations import SHARED, declared
 from descentlab.experiment.settings.parameter_types import Real
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
@@ -268,10 +268,7 @@ class Subject:
     def keys(self) -> list[Key]:
         keys = []
         for run in self.comparison:
-            name = full_name(run.recipe, run.objective.rows)
-            method, _, settings = name.partition(", ")
-            if settings and not run.recipe.label:
-                name = f"{method} ({settings})"
+            name = name_before_a_verb(run.recipe, run.objective.rows)
             words = verdict(run, name) if self.viewing.theory else Verdict(plain_verdict(run, name), "", (), "")
             keys.append(Key(name, words))
         return keys

@@ -124,7 +124,7 @@ def _verdict_parts(session: Session, scene: Scene, advice: list[Advice]) -> Part
         return prefixed("html", verdict=render("regions/running", name=name, run=run))
     words = verdict(run, name, advice) if scene.viewing.theory else plain_verdict(run, name)
     if session.assignment and not session.assignment.allows("cause"):
-        words = f"{name}{plain_verdict(run, name).removeprefix(name).partition(': ')[0].removesuffix('.')}."
+        words = plain_verdict(run, name, with_cause=False)
     context = {
         "could_go_on": could_go_on(run) and not Field(session, "steps").is_fixed,
         "longer": longer_budget(session),
