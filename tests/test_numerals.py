@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from descentlab.numerals import numeral, rounded_down, rounded_up
+from descentlab.numerals import in_a_sentence, numeral, rounded_down, rounded_up
 
 PLAIN = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789", ",")
 
@@ -26,3 +26,8 @@ def test_a_bound_is_rounded_outwards_and_no_further(value, down, up):
 def test_a_bound_stays_true_as_shown(value, figures):
     down, up = (as_read(numeral(towards(value, figures), figures)) for towards in (rounded_down, rounded_up))
     assert down <= value <= up
+
+
+def test_a_long_list_is_cut_short_and_still_counts_everything():
+    assert [in_a_sentence("abcd"[:n], most=3) for n in (1, 3, 4)] == ["a", "a, b and c", "a, b and 2 more"]
+    assert in_a_sentence(map(str, range(1_202)), "or", 3, "; ") == "0; 1 or 1,200 more"

@@ -37,10 +37,13 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def in_a_sentence(items: Iterable[str], joint: str = "and") -> str:
-    """`a, b and c`."""
-    *others, last = items
-    return f"{', '.join(others)} {joint} {last}" if others else last
+def in_a_sentence(items: Iterable[str], joint: str = "and", most: int | None = None, comma: str = ", ") -> str:
+    """`a, b and c`, or `a, b and 5 more` if there are more than `most`."""
+    shown = list(items)
+    if most and len(shown) > most:
+        shown[most - 1 :] = [f"{len(shown) - most + 1:,} more"]
+    *others, last = shown
+    return f"{comma.join(others)} {joint} {last}" if others else last
 
 
 def rounded(value: float, figures: int = 3) -> float:

@@ -51,7 +51,7 @@ def test_the_command_line_and_python_show_what_was_read(marks):
         "Passed over line 1, as titles, units or notes.",
         "Passed over the column “id” (row numbers or identifiers).",
         "Left out line 8, as asked.",
-        "Not used: “name”, “room”.",
+        "Not used: “name” and “room”.",
     ]
     assert report in printed("--data", marks, "--skip", 8)
 

@@ -101,7 +101,7 @@ def test_one_student_cannot_overwrite_another_unnoticed(marks):
     found, errors = marks({"a.txt": link("a", 0.2), "m.txt": link("m", 0.2) + link("a", 3) + link("a", edge("a"), 2)})
     assert found["a"] == "3 2 5"
     assert "m.txt: a's answer to sheet-2 part 1 is left out" in errors
-    assert "m.txt: It holds the answers of several students: m; a." in errors
+    assert "m.txt: It holds the answers of several students: m and a." in errors
     found, errors = marks({"m.txt": link("a", 3)})
     assert "a, sheet-2 part 1: The last answer, in m.txt, replaces one in a.txt. The mark goes from 3 to 0." in errors
 

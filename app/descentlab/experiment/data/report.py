@@ -54,9 +54,9 @@ def report(
     passed = {column: content for column, content in passed.items() if content not in _PLAIN}
     if passed:
         held = [f"{quoted(table.names[column])} ({content})" for column, content in passed.items()]
-        warnings.append(f"Passed over the column{'s' * (len(held) > 1)} {_first_few(held)}.")
+        warnings.append(f"Passed over the column{'s' * (len(held) > 1)} {in_a_sentence(held, most=_MOST_NAMED)}.")
     if others := [quoted(table.names[column]) for column in unused if column not in passed]:
-        remarks.append(f"Not used: {_first_few(others)}.")
+        remarks.append(f"Not used: {in_a_sentence(others, most=_MOST_NAMED)}.")
     has_alternative = is_default and any(content_of(table, column) is Content.NUMBERS for column in unused)
     if has_alternative and counts_rows(table.columns[used[0]]):
         warnings.append(f"{quoted(features[0])} may only number the rows. If so, choose other columns.")
@@ -67,12 +67,4 @@ def report(
 
 def listed(names: Sequence[str], joint: str) -> str:
     """Such as “a”, “b” and “c”."""
-    shown = [*map(quoted, names)]
-    if len(shown) > _MOST_NAMED:
-        shown[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
-    return in_a_sentence(shown, joint)
-
-
-def _first_few(items: list[str]) -> str:
-    more = len(items) - _MOST_NAMED
-    return ", ".join(items[:_MOST_NAMED]) + f" and {more} more" * (more > 0)
+    return in_a_sentence(map(quoted, names), joint, _MOST_NAMED)

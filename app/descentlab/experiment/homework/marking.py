@@ -20,6 +20,7 @@ from descentlab.experiment.settings.parameter_types import write_number
 from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.experiment.storage.links import read_link
 from descentlab.experiment.storage.records import as_cell
+from descentlab.numerals import in_a_sentence
 from descentlab.problems import BadInput, quoted
 from descentlab.tasks.pausable import Task, share
 
@@ -183,6 +184,4 @@ def _title(column: Column) -> str:
 
 
 def _some(names: Iterable[str]) -> str:
-    listed = list(names)
-    more = len(listed) - _MOST_NAMED
-    return "; ".join(listed[:_MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return in_a_sentence(names, most=_MOST_NAMED, comma="; ")  # a name may hold a comma
