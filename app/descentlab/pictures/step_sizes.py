@@ -23,7 +23,7 @@ def meaning(recipe: Recipe) -> str:
     method = recipe.method
     if method.is_own:
         return f"The step size is the η handed to {method.label}, whatever it does with it."
-    if method.stride:
+    if method.is_adaptive:
         pull = "an average of recent gradients" if "beta" in method.settings else "the gradient"
         own = f"{method.label} gives each variable its own step size, η/(√s + ε) with s from its past squared gradients"
         return f"{own}, and multiplies {pull} by that. With several variables this is their mean."

@@ -23,7 +23,7 @@ def test_conjugate_gradients_meet_it_until_it_ends():
 
 @settings(max_examples=30)
 @given(
-    st.sampled_from([name for name, method in METHODS.items() if method.stays_in_span or method.stride]),
+    st.sampled_from([name for name, method in METHODS.items() if method.is_zero_respecting]),
     st.integers(2, 20),
     st.floats(0.01, 1),
     st.sampled_from([{}, {"clip": 0.1}, {"weight_decay": 0.1}, {"schedule": "cosine"}]),

@@ -56,6 +56,7 @@ class Method:
     ages: bool = False  # its steps go on changing with their count, so nothing that it does lasts
     late_limit: float | None = None  # for a rule that ages into a linear one, the limit of that one
     stride: float | None = None  # where η is a distance rather than a rate: a good η, as a share of the scale
+    is_adaptive: bool = False  # each variable has its own step size, from its past squared gradients
     decouples_decay: bool = False  # it applies weight decay itself, apart from the gradient
     stays_in_span: bool = False  # every step is a combination of the gradients seen so far
     matrix_power: int = 0  # for a rule that works with a matrix, a step costs the number of variables to this power
@@ -70,6 +71,11 @@ class Method:
         """The rule's keyword-only arguments."""
         parameters = inspect.signature(self.rule).parameters.values()
         return tuple(parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY)
+
+    @property
+    def is_zero_respecting(self) -> bool:
+        """It moves no variable that has had no slope so far."""
+        return self.stays_in_span or self.is_adaptive
 
     def bearable(self, beta: PerPoint) -> PerPoint | None:
         """It can settle in a smooth minimum only if η times the largest curvature there is below this."""

@@ -220,6 +220,7 @@ _AVERAGE_SQUARE = "s_{k+1} = <beta2:6> <old.s> + <1-beta2> {<g>}^2 = <s>"
     explain=lambda p: _rescaled(p, "s_{k+1} = <old.s> + {<g>}^2 = <s>", pulled=p.g),
     ages=True,
     stride=0.1,
+    is_adaptive=True,
 )
 def adagrad(f: Oracle, x: Array, etas: Etas) -> Steps:
     """Divide each coordinate's step by the root of its summed squared gradients."""
@@ -240,6 +241,7 @@ def adagrad(f: Oracle, x: Array, etas: Etas) -> Steps:
     explain=lambda p: _rescaled(p, _AVERAGE_SQUARE, pulled=p.g),
     defaults={"beta2": 0.99},
     stride=0.003,
+    is_adaptive=True,
 )
 def rmsprop(f: Oracle, x: Array, etas: Etas, *, beta2: PerPoint) -> Steps:
     """AdaGrad with a running average, so that old gradients are forgotten."""
@@ -282,6 +284,7 @@ _AVERAGES = r"m \leftarrow \beta m + (1 - \beta) g, \;\; s \leftarrow \beta_2 s 
     explain=_explain_adam,
     defaults={"beta": 0.9, "beta2": 0.999},
     stride=0.02,
+    is_adaptive=True,
 )
 def adam(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint, beta2: PerPoint) -> Steps:
     """RMSProp with momentum, both averages corrected for starting at zero."""
@@ -298,6 +301,7 @@ def adam(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint, beta2: PerPoint) ->
     ),
     defaults={"beta": 0.9, "beta2": 0.999, "weight_decay": 0.01},
     stride=0.02,
+    is_adaptive=True,
     decouples_decay=True,
 )
 def adamw(f: Oracle, x: Array, etas: Etas, *, beta: PerPoint, beta2: PerPoint, weight_decay: float) -> Steps:

@@ -20,7 +20,7 @@ def step_sizes(run: Run) -> Task[Array]:
     this is their mean.
     """
     recipe, sizes = run.recipe, np.full(run.steps + 1, np.nan)
-    if not (recipe.method.searches or recipe.method.stride):
+    if not (recipe.method.searches or recipe.method.is_adaptive):
         sizes[:-1] = np.fromiter(recipe.etas(), float, run.steps)
         return sizes
     for k, (_, parts) in enumerate(islice(launch(run.objective, recipe, run.path[0].copy())[1], run.steps)):

@@ -63,7 +63,7 @@ def draw(scene: Scene) -> DrawingTask:
     looks |= {method: next(spare) for method in added}
     wanted = [(method, 0.0, look) for method, look in looks.items()]
     # A method that scales x and y apart has an easy time on an ellipse that lies along them.
-    wanted += [(method, TURNED, next(spare)) for method in looks if method.stride]
+    wanted += [(method, TURNED, next(spare)) for method in looks if method.is_adaptive]
 
     curves: tuple[Curve, ...] = ()
     for item in scene.cache.drafts("scaling", tuple(wanted), lambda: _curves(wanted)):

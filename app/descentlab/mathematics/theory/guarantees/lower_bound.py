@@ -33,14 +33,14 @@ def lower_bound(run: Run) -> GapFloor | str | None:
     """The bound, or a clause that says why it does not cover this run. None on any other loss.
 
     Schedules, clipping and weight decay only rescale gradients and earlier steps, so they keep a run in the span.
-    A method with a `stride`, such as Adam, leaves the span, but it too moves no variable that has had no slope.
+    An adaptive method, such as Adam, leaves the span, but the proof needs only that it is zero-respecting.
     """
     function, method = run.objective.function, run.recipe.method
     if not isinstance(function, WorstCase):
         return None
     if method.is_own:
         return "a rule of your own is not known to step along its gradients"
-    if not (method.stays_in_span or method.stride):
+    if not method.is_zero_respecting:
         return "it uses the Hessian, so its steps are not combinations of its gradients"
     if run.recipe.sigma:
         return "noise moves every variable at once"

@@ -57,7 +57,7 @@ def sharpness(run: Run, steps: Integers) -> Task[Sharpness]:
 
 def _why_no_edge(run: Run) -> str | None:
     method = run.recipe.method
-    if method.stride:
+    if method.is_adaptive:
         return f"{method.label} rescales each variable, so its limit is on another matrix than the Hessian"
     if method.searches:
         return "a line search shortens a step that is too long"
