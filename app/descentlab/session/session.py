@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from descentlab.experiment.course.folder import use_named_folder
 from descentlab.experiment.course.lessons import Lesson, Step, lessons, with_lesson
-from descentlab.experiment.experiment import OF_THE_PICTURE, Experiment
+from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, PER_RUN, SETTINGS, Holder
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.links import read_link, write_link
@@ -21,12 +21,13 @@ from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.framing import frame_start, home_window
 from descentlab.pictures.scene import Scene
 from descentlab.pictures.slicing import slice_for
-from descentlab.problems import BadInput, collecting
+from descentlab.problems import BadInput
 from descentlab.session.drafts import Drafts
 from descentlab.session.history import Change, History, Moment
 from descentlab.session.lesson_steps import has_runs_of_step, window_of_step
 from descentlab.session.messages import Cue
 from descentlab.session.streaming import Stream
+from descentlab.session.task_changes import change_task, resume_task
 from descentlab.session.worker import Worker, in_place
 from descentlab.tasks.pausable import T, Task
 from descentlab.tasks.session_cache import Item, SessionCache
@@ -180,7 +181,7 @@ class Session:
         self.viewing.revealed &= is_revealed and bool(self.lesson)
         self._set_problems([*problems, *unknown, *refused, *self.experiment.update(given)], given)
         if self.assignment and not self.has_left_the_step:
-            self.resume_task()
+            resume_task(self)
         if self.viewing.student != student and self.assignment:  # Undo would bring back another student's variant
             self.forget_history()
         frame_start(self.experiment, self.aspect)
@@ -195,45 +196,18 @@ class Session:
 
     def change(self, given: Mapping[str, Any], is_typed: bool = False) -> None:
         if assignment := self.assignment:
-            self._change_task(assignment, given, is_typed)
-            return
-        self.is_sliding = False
-        # A lesson and its part are entered only by `open`, which checks them.
-        rest, problems = self.viewing.take({name: given[name] for name in given if name not in _PLACE_IN_LESSON})
-        self.match_tab_and_theory(keep_tab="view" in given)
-        problems += self.experiment.update(rest, self.selected, is_typed) if rest else []
+            settings, problems = change_task(self, assignment, given)
+        else:
+            self.is_sliding = False
+            # A lesson and its part are entered only by `open`, which checks them.
+            settings, problems = self.viewing.take({key: given[key] for key in given if key not in _PLACE_IN_LESSON})
+            self.match_tab_and_theory(keep_tab="view" in given)
+            problems += self.experiment.update(settings, self.selected, is_typed) if settings else []
         self._set_problems(problems, given)
-        self._renew_drafts(rest, is_typed)
-
-    def _change_task(self, assignment: "Assignment", given: Mapping[str, Any], is_typed: bool) -> None:
-        free, looks, problems = assignment.sort(given)
-        student = looks.pop("student", None)
-        picture, refused = self.viewing.take(looks)
-        problems += refused + (self.experiment.update(picture) if picture else [])
-        self.match_tab_and_theory(keep_tab="view" in looks)
-        with collecting(problems):
-            if free:
-                self._set_answer(assignment, assignment.answer_in(self.experiment) | free)
-            if student is not None and (student := VIEWING["student"].read(student)) != self.viewing.student:
-                if not self.viewing.student:
-                    self.homework.adopt(assignment.lesson, student)
-                place = {"lesson": self.viewing.lesson, "part": self.viewing.part, "student": student}
-                self.open("", **self.viewing.stated() | place)
-        self._set_problems(problems, given)
-        self._renew_drafts(free, is_typed)
-
-    def resume_task(self) -> None:
-        """Go back to the student's latest attempt, if there is one."""
-        if (assignment := self.assignment) and (attempts := self.answers.attempts.get(assignment.part)):
-            self._set_answer(assignment, attempts.latest)
-
-    def _set_answer(self, assignment: "Assignment", answer: Mapping[str, Any]) -> None:
-        """The view holds still, unless the answer changes what the surface's own window is."""
-        before = self.experiment.snapshot()
-        assignment.apply(answer, self.experiment)
-        self.experiment.inherit(before)
-        if self.experiment.loaded.plane.window == before.loaded.plane.window:
-            self.experiment.param.update({name: before.shared[name] for name in OF_THE_PICTURE})
+        for name in settings.keys() & SETTINGS.keys():
+            self.drafts.discard(self.holder_of(name), name)
+        if is_typed:
+            self._keep_drafts(settings)
 
     def forget_history(self) -> None:
         self.history = History()
@@ -273,12 +247,6 @@ class Session:
 
     def _set_problems(self, problems: list[BadInput], given: Mapping[str, Any]) -> None:
         self.problems, self.refused = problems, {problem.setting: given.get(problem.setting) for problem in problems}
-
-    def _renew_drafts(self, given: Mapping[str, Any], is_typed: bool) -> None:
-        for name in given.keys() & SETTINGS.keys():
-            self.drafts.discard(self.holder_of(name), name)
-        if is_typed:
-            self._keep_drafts(given)
 
     def _keep_drafts(self, typed: Mapping[str, Any]) -> None:
         for problem in self.problems:

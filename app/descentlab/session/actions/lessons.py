@@ -7,6 +7,7 @@ from descentlab.experiment.course.lessons import lessons_by_level
 from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.session.actions.registry import action
 from descentlab.session.session import Session
+from descentlab.session.task_changes import resume_task
 
 _DISPLAY = ("theme", "present", "hide", "relief", "wide")
 
@@ -68,7 +69,7 @@ def restore_answers(session: Session, owner: str, lesson: str, saved: Mapping[st
         answers.restore(saved, session.viewing.part)
         answers.is_restored = True
         if is_untried:
-            session.resume_task()
+            resume_task(session)
             session.record(is_undoable=False)
 
 
@@ -77,7 +78,7 @@ def bring_answers(session: Session) -> None:
     """From the name that was in the box before, which may have been a slip."""
     if session.assignment and (earlier := session.homework.left_behind(session.answers)):
         session.answers.restore(earlier.saved())
-        session.resume_task()
+        resume_task(session)
 
 
 @action
