@@ -2,6 +2,10 @@ import pytest
 from harness import build_site
 from hypothesis import settings
 
+from descentlab.experiment.course import folder
+from descentlab.experiment.course.lessons import lessons
+from descentlab.experiment.course.surfaces import presets
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 
@@ -44,3 +48,15 @@ def site_folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("www") / "descent lab"
     assert "longer to start" not in build_site(folder).stderr
     return folder
+
+
+@pytest.fixture
+def forget_folders(monkeypatch):
+    """Takes the courses that a test has loaded out of the menus again."""
+    monkeypatch.setenv(folder.VARIABLE, "")
+    before = [(known, dict(known)) for known in (presets(), lessons())]
+    yield
+    folder._load.cache_clear()
+    for known, entries in before:
+        known.clear()
+        known.update(entries)

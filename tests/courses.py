@@ -21,6 +21,35 @@ notice = "It is 2/L."
 settings = { surface = "ellipse", eta = 0.01, steps = 100 }
 task = { free = ["eta"], find = "2/L", within = 0.01, points = 2, vary = { L = [3, 30], kappa = [5, 20] } }
 """
+SURFACE = """title = "Soft bowl"
+formula = "ln(cosh(x)) + x^2/2 + 2y^2"
+window = [-3, 3, -3, 3]
+start = [-2, 1.5]
+minima = [[0, 0]]
+
+[facts]
+L = 4
+mu = 1
+convex = true
+strongly_convex = true
+f_star = 0
+
+[suggest]
+all = { eta = 0.1 }
+"""
+LESSON = """title = "Week 3: η"
+
+[settings]
+surface = "soft-bowl"
+
+[[step]]
+ask = "Where to?"
+notice = "Down."
+settings = { eta = "1/L" }
+
+[[step]]
+notice = "Again."
+"""
 
 
 def write_course(folder, text=SHEET):

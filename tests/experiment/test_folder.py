@@ -5,68 +5,25 @@ import os
 import re
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from courses import LESSON, SURFACE
 
 import descentlab
 from descentlab.experiment.course import folder
 from descentlab.experiment.course.lessons import checked_lesson, lessons
 from descentlab.experiment.course.surfaces import checked_surface, presets
 from descentlab.experiment.course.toml_files import read_table
-from descentlab.experiment.settings.file_keys import Faults
 from descentlab.experiment.storage import FORMAT
 from descentlab.locations import LESSONS, SURFACES
-from descentlab.mathematics.methods.rules import METHODS
 from descentlab.problems import BadInput
 from descentlab.session.actions.lessons import open_lesson
 from descentlab.session.parts.controls import control_parts
 from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
 
-SURFACE = """title = "Soft bowl"
-formula = "ln(cosh(x)) + x^2/2 + 2y^2"
-window = [-3, 3, -3, 3]
-start = [-2, 1.5]
-minima = [[0, 0]]
-
-[facts]
-L = 4
-mu = 1
-convex = true
-strongly_convex = true
-f_star = 0
-
-[suggest]
-all = { eta = 0.1 }
-"""
-LESSON = """title = "Week 3: η"
-
-[settings]
-surface = "soft-bowl"
-
-[[step]]
-ask = "Where to?"
-notice = "Down."
-settings = { eta = "1/L" }
-
-[[step]]
-notice = "Again."
-"""
-
-
-@pytest.fixture(autouse=True)
-def _forget_folders(monkeypatch):
-    monkeypatch.setenv(folder.VARIABLE, "")
-    before = [(known, dict(known)) for known in (presets(), lessons())]
-    yield
-    folder._load.cache_clear()
-    for known, entries in before:
-        known.clear()
-        known.update(entries)
+pytestmark = pytest.mark.usefixtures("forget_folders")
 
 
 @pytest.fixture
@@ -115,6 +72,15 @@ def test_files_as_windows_and_macos_leave_them(course):
         ('"Down."', "“Down.”", "line 8, column 10: This is not valid TOML"),
         ("title", "titel", "titel: There is no such key here. Did you mean title?"),
         ("ask =", "asks =", "step 1, asks: There is no such key here. Did you mean ask?"),
+        ("ask =", "Question =", "step 1, Question: There is no such key here. Did you mean ask?"),
+        ('"Again."', '"A"\neta = 1', "step 2, eta: There is no such key here. Move it into settings = { … }."),
+        ('"Again."', '"A"\npoints = 1', "step 2, points: There is no such key here. Move it into task = { … }."),
+        ('"Again."', '"A"\nsteps = 1', "Move it into settings = { … } or task = { … }."),
+        ('"Again."', '"A"\ntask = { free = "eta", tol = 1 }', "task, tol: There is no such key here. Move it into the"),
+        ("title", "eta = 1\ntitle", "toml, eta: There is no such key here. Move it into [settings]."),
+        ("title", 'ask = "A"\ntitle', "toml, ask: There is no such key here. Put a line [[step]] above it."),
+        ("eta =", "learning_rate =", "settings, learning_rate: There is no such setting. Did you mean eta?"),
+        ("eta =", '"κ" =', "settings, κ: There is no such setting. Did you mean kappa?"),
         ("[[step]]", "[[steps]]", "steps: There is no such key here. Did you mean step?"),
         ('notice = "Again."', "", "step 2, notice: This key is missing."),
         ('"Again."', '" "', "step 2, notice: It is empty."),
@@ -255,8 +221,12 @@ def test_every_faulty_file_is_named_at_once_and_nothing_is_added(course):
     assert not os.environ[folder.VARIABLE]
 
 
-@pytest.mark.parametrize(("name", "said"), [("absent", "There is no folder"), ("", "It has 0 .toml files")])
+@pytest.mark.parametrize(
+    ("name", "said"), [("absent", "There is no folder"), ("empty", "“empty” has 0 .toml"), ("a.toml", "is a file")]
+)
 def test_a_folder_without_files_is_refused(tmp_path, name, said):
+    (tmp_path / "empty").mkdir()
+    (tmp_path / "a.toml").write_text(LESSON, encoding="utf-8")
     with pytest.raises(BadInput, match=said):
         folder.use_folder(tmp_path / name)
 
@@ -315,96 +285,8 @@ def test_the_manuals_examples_load(tmp_path):
     assert descentlab.compare("?lesson=week-3")[0].outcome == "minimum"
 
 
-WORDS = [
-    "eta",
-    "beta",
-    "steps",
-    "vs",
-    "start",
-    "window",
-    "at",
-    "view",
-    "surface",
-    "formula",
-    "data",
-    "kappa",
-    "L",
-    "mu",
-    "f_star",
-    "convex",
-    "all",
-    "sgd",
-    "x",
-    "u",
-    "link",
-]
-LEAVES = st.one_of(
-    st.sampled_from([*WORDS, "1/L", "x y", "1/x", "?eta=1", "ellipse", "", 0, 1, -1, 0.5, 1e300, 10**400]),
-    st.booleans(),
-    st.floats(),
-    st.text(max_size=8),
-    st.dates(),
-)
-VALUES = st.recursive(
-    LEAVES,
-    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(WORDS), inner, max_size=2),
-    max_leaves=5,
-)
-
-
-@st.composite
-def damaged(draw, text, extra_keys):
-    """A sound file with one value, at any depth, replaced, added or removed."""
-    table = holder = tomllib.loads(text)
-    while True:
-        spare = extra_keys if holder is table else WORDS
-        key = draw(st.sampled_from([*holder, *holder, *spare] if isinstance(holder, dict) else range(len(holder))))
-        inner = holder.get(key) if isinstance(holder, dict) else holder[key]
-        if not (isinstance(inner, dict | list) and draw(st.integers(0, 3))):
-            break
-        holder = inner
-    if inner is not None and not draw(st.integers(0, 5)):
-        del holder[key]
-    else:
-        holder[key] = draw(VALUES)
-    return table
-
-
-def checked(check, table):
-    try:
-        return check(table, Path("fuzzed.toml"))
-    except Faults as faults:
-        problems = faults.problems
-    assert all(problem.setting and problem.reason.endswith((".", "?")) for problem in problems)
-    return None
-
-
-@settings(max_examples=300, deadline=None)
-@given(damaged(LESSON.replace("soft-bowl", "ellipse"), ["order", "summary", "name"]))
-def test_a_damaged_lesson_is_refused_in_words_or_opens_cleanly(table):
-    if lesson := checked(checked_lesson, table):
-        lessons()["fuzzed"] = lesson
-        for part in range(len(lesson.step)):
-            open_lesson(session := Session(), "fuzzed", part + 1)
-            assert not session.problems
-            assert control_parts(session)["html:lesson"]
-
-
-@settings(max_examples=200, deadline=None)
-@given(damaged(SURFACE, ["dials", "let", "floor", "order"]))
-def test_a_damaged_surface_is_refused_in_words_or_runs(table):
-    if preset := checked(checked_surface, table):
-        presets()["fuzzed"] = preset
-        assert all(descentlab.run(surface="fuzzed", method=method, steps=3).steps <= 3 for method in METHODS)
-
-
-@settings(max_examples=100, deadline=None)
-@given(st.integers(0, len(LESSON)), st.binary(max_size=6))
-def test_stray_bytes_give_a_table_or_name_a_place(tmp_path_factory, at, stray):
-    path = tmp_path_factory.getbasetemp() / "stray.toml"
-    path.write_bytes(LESSON.encode()[:at] + stray + LESSON.encode()[at:])
-    try:
-        places = [] if read_table(path) else ["nothing"]
-    except Faults as faults:
-        places = [problem.setting for problem in faults.problems]
-    assert all(re.fullmatch(r"line \d+(, column \d+)?|end of document", place) for place in places)
+@pytest.mark.parametrize(("title", "name"), [("momentum", "zig-zag"), ("Week 3: η", "week-3")])
+def test_a_link_with_a_lessons_title_is_told_its_name(course, title, name):
+    folder.use_folder(course)
+    (session := Session()).open(f"?lesson={title}")
+    assert str(session.problems[0]).endswith(f"Did you mean {name}?")

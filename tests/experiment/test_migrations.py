@@ -8,7 +8,7 @@ import pytest
 
 import descentlab
 from descentlab.experiment.course import folder
-from descentlab.experiment.course.lessons import checked_lesson, lessons
+from descentlab.experiment.course.lessons import checked_lesson
 from descentlab.experiment.course.surfaces import presets
 from descentlab.experiment.storage.migrations import from_format_1
 from descentlab.problems import BadInput
@@ -17,14 +17,7 @@ from descentlab.problems import BadInput
 STORED = json.loads((Path(__file__).parents[1] / "data" / "stored_format_1.json").read_text(encoding="utf-8"))
 
 
-@pytest.fixture(autouse=True)
-def _forget_folders(monkeypatch):
-    monkeypatch.setenv(folder.VARIABLE, "")
-    before = [(known, {*known}) for known in (presets(), lessons())]
-    yield
-    for known, names in before:
-        for name in known.keys() - names:
-            del known[name]
+pytestmark = pytest.mark.usefixtures("forget_folders")
 
 
 @pytest.mark.parametrize("stored", STORED)

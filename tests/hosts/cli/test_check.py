@@ -5,17 +5,15 @@ import sys
 import pytest
 from courses import SHEET, write_course
 
-from descentlab.experiment.course import folder
 from descentlab.experiment.course.lessons import lessons
 from descentlab.experiment.homework.variants import variant
 from descentlab.hosts.cli import main
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
+def command(tmp_path, monkeypatch, capsys, forget_folders):
     """Runs it in this process, in a folder with a course and an empty `in`. Gives its status, output and errors."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv(folder.VARIABLE, "")
     write_course(tmp_path / "course")
     (tmp_path / "in").mkdir()
 
@@ -27,9 +25,7 @@ def command(tmp_path, monkeypatch, capsys):
             return stopped.code, *capsys.readouterr()
         return 0, *capsys.readouterr()
 
-    yield run
-    lessons().pop("sheet-2", None)
-    folder._load.cache_clear()
+    return run
 
 
 def link(student, eta, part=1, more=""):

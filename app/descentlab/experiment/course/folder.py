@@ -75,12 +75,15 @@ def _load(folder: Path) -> None:
 
 
 def files_in(folder: Path) -> list[Path]:
+    if folder.is_file():
+        raise BadInput("folder", f"{quoted(folder.name)} is a file. Give the folder that holds your .toml files.")
     if not folder.is_dir():
         raise BadInput("folder", f"There is no folder {quoted(folder.name)}. Give the one that holds your .toml files.")
     paths = [path for name in _SUBFOLDERS for path in sorted((folder / name).glob("[!.]*"))]
     paths = [path for path in paths if path.name.lower().endswith((".toml", ".toml.txt")) and path.is_file()]
     if not 1 <= len(paths) <= MOST_FILES:
-        raise BadInput("folder", f"It has {len(paths):,} .toml files. Give a folder with 1 to {MOST_FILES}.")
+        found = f"{quoted(folder.name)} has {len(paths):,} .toml files."
+        raise BadInput("folder", f"{found} Give the folder of your lessons, with 1 to {MOST_FILES}.")
     return paths
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from descentlab.experiment.course.toml_files import CourseFile, format_of, name_in_links
 from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.homework.exercise import Exercise
-from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, SETTINGS
+from descentlab.experiment.settings.declarations import MOST_STEPS_ON_PAGE, SETTINGS, suggested_setting
 from descentlab.experiment.settings.file_keys import Key, Keys, list_of, of_kind, raise_any, text
 from descentlab.experiment.settings.parameter_types import Switch
 from descentlab.experiment.settings.viewing import VIEWING, Viewing
@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 MOST_LESSON_STEPS = 20
 _NO_LEVEL = "More lessons"
 _PLACE = ("lesson", "part")
+_STEP_SETTINGS = tuple(name for name in (*SETTINGS, "vs", *VIEWING) if name not in (*_PLACE, "student"))
+_USUAL_KEYS = {"question": "ask", "predict": "ask", "answer": "notice", "text": "notice", "url": "link"}
 _AUTHORS_SCREEN = ("theme", "present", "student")  # a copied link holds them by the way
 _FORMAT_IN_LINK = re.compile(r"(?<![^?&;\s])v=([0-9])(?![^&#\s])")
 # What TOML makes of "$\beta$", "$\frac12$", "$\theta$", "$\rho$" and "$\nabla$" between double quotes.
@@ -40,6 +42,13 @@ class Step(Keys):
     settings = Key({}, partial(of_kind, dict))
     task = Key(None, Exercise.of)
 
+    @classmethod
+    def advice_on(cls, key: str) -> str:
+        if usual := _USUAL_KEYS.get(key.lower()):
+            return f"Did you mean {usual}?"
+        tables = {"settings": _STEP_SETTINGS, "task": Exercise.names()}
+        return _move_into([f"{table} = {{ … }}" for table, keys in tables.items() if key in keys])
+
 
 class Lesson(CourseFile):
     course = ""  # tells one teacher's folder from another; the built-in lessons have none
@@ -48,6 +57,13 @@ class Lesson(CourseFile):
     summary = Key("", text(160))
     level = Key("", text(40))
     settings = Key({}, partial(of_kind, dict))
+
+    @classmethod
+    def advice_on(cls, key: str) -> str:
+        if key in Step.names():
+            return "Put a line [[step]] above it."
+        # [[steps]] is far likelier than a misplaced number of steps.
+        return _move_into(["[settings]"] if key in _STEP_SETTINGS and key != "steps" else [])
 
     @property
     def has_mathematics(self) -> bool:
@@ -77,6 +93,10 @@ class Lesson(CourseFile):
         return from_format_1(settings) if (int(stated[1]) if stated else self.format) == 1 else settings
 
 
+def _move_into(tables: list[str]) -> str:
+    return f"Move it into {' or '.join(tables)}." if tables else ""
+
+
 @cache
 def lessons() -> dict[str, Lesson]:
     """A teacher's folder adds to this."""
@@ -99,7 +119,9 @@ def with_lesson(given: Mapping[str, Any]) -> tuple[dict[str, Any], list[BadInput
     if not (name := str(given.get("lesson", "")).strip().lower()):
         return rest, []
     if name not in lessons():
-        return rest, [BadInput("lesson", f"There is none called {quoted(name)}. {suggestion(name, lessons())}")]
+        by_title = {name_in_links(lesson.title): lesson.name for lesson in lessons().values()}
+        meant = suggestion(by_title.get(name_in_links(name), name), lessons())
+        return rest, [BadInput("lesson", f"There is none called {quoted(name)}. {meant}")]
     lesson, problems = lessons()[name], []
     try:
         if (part := VIEWING["part"].read(given.get("part", 1))) > len(lesson.step):
@@ -173,11 +195,10 @@ def _faults(lesson: Lesson, faulty_surfaces: Collection[str]) -> Iterator[BadInp
 
 
 def _setting_faults(given: Mapping[str, Any], faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
-    known = [name for name in (*SETTINGS, "vs", *VIEWING) if name not in (*_PLACE, "student")]
-    for name in (name for name in given if name not in known):
+    for name in (name for name in given if name not in _STEP_SETTINGS):
         misplaced = "Move it above the line that opens the settings." if name in Step.names() else ""
-        yield BadInput(name[:40], f"There is no such setting. {misplaced or suggestion(name, known)}")
-    rest, refused = Viewing().take({name: value for name, value in given.items() if name in known})
+        yield BadInput(name[:40], f"There is no such setting. {misplaced or suggested_setting(name, _STEP_SETTINGS)}")
+    rest, refused = Viewing().take({name: value for name, value in given.items() if name in _STEP_SETTINGS})
     yield from refused
     if name_in_links(given.get("surface", "")) not in faulty_surfaces:
         yield from Experiment(MOST_STEPS_ON_PAGE).update(rest)

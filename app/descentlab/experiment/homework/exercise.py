@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from descentlab.experiment.settings.declarations import SETTINGS
 from descentlab.experiment.settings.file_keys import Key, Keys, list_of, of_kind, table_of, text
 from descentlab.experiment.settings.parameter_types import Choice, Real, Whole
 from descentlab.mathematics.running.run import Outcome
@@ -56,6 +57,10 @@ class Exercise(Keys):
     vary = Key({}, partial(of_kind, dict))
     allow = Key((), _one_or_more(_AID.read))
     solution = Key({}, partial(of_kind, dict))
+
+    @classmethod
+    def advice_on(cls, key: str) -> str:
+        return "Move it into the step's settings = { … }." if key in SETTINGS else ""
 
     @property
     def targets(self) -> dict[str, str]:

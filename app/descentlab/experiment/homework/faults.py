@@ -7,13 +7,12 @@ from descentlab.experiment.experiment import OF_THE_PICTURE
 from descentlab.experiment.homework.assignment import PLACEHOLDER, Assignment
 from descentlab.experiment.homework.exercise import Exercise
 from descentlab.experiment.homework.variants import extremes
-from descentlab.experiment.settings.declarations import PER_RUN, SHARED
+from descentlab.experiment.settings.declarations import PER_RUN, SHARED, suggested_setting
 from descentlab.experiment.settings.parameter_types import Real
 from descentlab.experiment.settings.per_run import IDENTITY, settings_in_use
-from descentlab.problems import BadInput, suggestion
+from descentlab.problems import BadInput
 
 _NEVER_FREE = ("surface", "formula", "data", "columns", "positive", "model", "home", *OF_THE_PICTURE, *IDENTITY)
-_OTHER_NAMES = {"lr": "eta", "learning_rate": "eta", "η": "eta", "momentum": "beta", "β": "beta", "κ": "kappa"}
 _OFF_UNTIL_SET = ("schedule", "period", "warmup", "clip", "batch", "weight_decay", "sampling")
 
 
@@ -42,7 +41,7 @@ def _key_faults(exercise: Exercise) -> Iterator[BadInput]:
         yield BadInput("task, free", 'Name each setting that the student may change once, as in ["eta"].')
         return
     for name in (name for name in exercise.free if name not in settings):
-        meant = suggestion(_OTHER_NAMES.get(name, name), settings)
+        meant = suggested_setting(name, settings)
         yield BadInput("task, free", f"{name} is no setting that a student can be given. {meant}")
     if not (exercise.judges_the_run or exercise.targets):
         yield BadInput("task", "It has no goal. Add outcome, steps, evaluations, loss or find.")

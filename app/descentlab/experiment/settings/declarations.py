@@ -1,6 +1,6 @@
 """Every setting of an experiment, declared once. Links, the command line, Python, the page and the docs read these."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cache
 from typing import Any
 
@@ -186,11 +186,12 @@ READING = declared(FileSettings)
 SETTINGS = SHARED | PER_RUN | READING
 _BY_LOWER_CASE = {name.lower(): name for name in SETTINGS}
 _OTHER_NAMES = {  # as other libraries and textbooks call them
-    "eta": ("lr", "learningrate", "rate", "alpha", "stepsize"),
-    "beta": ("momentum", "beta1"),
+    "eta": ("η", "lr", "learningrate", "rate", "alpha", "stepsize"),
+    "beta": ("β", "momentum", "beta1"),
+    "kappa": ("κ", "conditionnumber"),
     "steps": ("iterations", "iters", "epochs", "maxiter"),
     "start": ("x0", "init"),
-    "sigma": ("noise",),
+    "sigma": ("σ", "noise"),
     "method": ("optimizer",),
     "weight_decay": ("weightdecay", "wd", "decay"),
     "sampling": ("shuffle",),
@@ -210,8 +211,7 @@ def read_settings(given: Mapping[str, Any], known: Mapping[str, Setting], proble
     for key, value in given.items():
         with collecting(problems):
             if not (name := _BY_LOWER_CASE.get(str(key).lower())):
-                hint = suggestion(usual_name(str(key)) or str(key), known)
-                raise BadInput(quoted(key), f"There is no such setting. {hint}")
+                raise BadInput(quoted(key), f"There is no such setting. {suggested_setting(str(key), known)}")
             if name not in known:
                 raise BadInput(name, "All runs share this setting, so give it once, outside vs.")
             if value is not None:
@@ -226,3 +226,9 @@ def reading_of(given: Mapping[str, Any]) -> Reading:
 def usual_name(other: str) -> str | None:
     bare = "".join(filter(str.isalnum, other.lower()))
     return next((name for name, others in _OTHER_NAMES.items() if bare in others), None)
+
+
+def suggested_setting(name: str, known: Collection[str]) -> str:
+    """A sentence with the one of `known` that `name` is a misspelling of, or another name for."""
+    usual = usual_name(name)
+    return suggestion(usual if usual and usual in known else name, known)

@@ -65,14 +65,14 @@ def list_of(read: Reader) -> Reader:
     return lambda given: read_each((f" {place}", read, each) for place, each in enumerate(of_kind(list, given), 1))
 
 
-def table_of(readers: Mapping[str, Reader] | Reader) -> Reader:
-    """Given one reader in place of one for each key, the table may have any keys."""
+def table_of(readers: Mapping[str, Reader] | Reader, advice: Callable[[str], str] = lambda _: "") -> Reader:
+    """Given one reader in place of one for each key, the table may have any keys. `advice` is on an unknown key."""
 
     def read_key(key: str, given: Any) -> Any:
         if callable(readers):
             return readers(given)
         if key not in readers:
-            raise BadInput(key, f"There is no such key here. {suggestion(key, readers)}")
+            raise BadInput(key, f"There is no such key here. {advice(key) or suggestion(key, readers)}")
         return readers[key](given)
 
     def read(given: Any) -> dict[str, Any]:
@@ -105,12 +105,18 @@ class Keys(param.Parameterized):
         return {name.rstrip("_"): name for name in cls.param if name != "name"}
 
     @classmethod
+    def advice_on(cls, key: str) -> str:
+        """What to do with a key that is no misspelling, but belongs elsewhere or has another name here."""
+        return ""
+
+    @classmethod
     def of(cls, table: Any, name: str = "") -> Self:
         """Raises `Faults`."""
         keys, absent = cls(name=name), [key for key in cls.required if key not in of_kind(dict, table)]
         problems = [BadInput(key, "This key is missing. Add it.") for key in absent]
         try:
-            table_of({key: partial(setattr, keys, setting) for key, setting in cls.names().items()})(table)
+            readers = {key: partial(setattr, keys, setting) for key, setting in cls.names().items()}
+            table_of(readers, cls.advice_on)(table)
         except Faults as faults:
             problems += faults.problems
         raise_any(problems)
