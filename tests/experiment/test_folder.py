@@ -12,13 +12,13 @@ from courses import LESSON, SURFACE
 
 import descentlab
 from descentlab.experiment.course import folder
-from descentlab.experiment.course.lessons import checked_lesson, lessons
+from descentlab.experiment.course.lessons import checked_lesson, lessons, lessons_by_level
 from descentlab.experiment.course.surfaces import checked_surface, presets
 from descentlab.experiment.course.toml_files import read_table
 from descentlab.experiment.storage import FORMAT
 from descentlab.locations import LESSONS, SURFACES
 from descentlab.problems import BadInput
-from descentlab.session.actions.lessons import open_lesson
+from descentlab.session.actions.lessons import lesson_after, open_lesson
 from descentlab.session.parts.controls import control_parts
 from descentlab.session.parts.pictures import picture_parts
 from descentlab.session.session import Session
@@ -290,3 +290,12 @@ def test_a_link_with_a_lessons_title_is_told_its_name(course, title, name):
     folder.use_folder(course)
     (session := Session()).open(f"?lesson={title}")
     assert str(session.problems[0]).endswith(f"Did you mean {name}?")
+
+
+def test_a_courses_lessons_lead_the_menu_under_their_own_headings(course):
+    (course / "copy.toml").write_bytes((LESSONS / "zig-zag.toml").read_bytes())
+    (course / "last.toml").write_text(f'level = "Week 9"\norder = 200\n{LESSON}', encoding="utf-8")
+    folder.use_folder(course)
+    menu = [(level, [lesson.name for lesson in listed]) for level, listed in lessons_by_level().items()]
+    assert menu[:2] == [("This course", ["copy", "week-3"]), ("Week 9", ["last"])]
+    assert [lesson_after(name) for name in ("copy", "week-3", "last", "problem-set")] == ["week-3", "last", None, None]

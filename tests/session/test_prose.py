@@ -30,6 +30,7 @@ def lesson_of(notice, first_line="format = 2"):
     [
         (r"$x_{k+1} = x_k - \eta f'(x_k)$", "msub", "xk+1=xk−ηf′(xk)"),
         (r"$$\frac12$$", "mfrac", "12"),
+        (r"So \( x^2 \) or \[y\], `\(z\)`", "msup", r"So x2 or y, \(z\)"),
         (r"$x^* < y^*$", "msup", "x*<y*"),
         (r"$5 for $2x^2$", "msup", "$5 for 2x2"),
         (r"$\left\| \hat y \right\|_2$", "mover", "‖y^‖2"),

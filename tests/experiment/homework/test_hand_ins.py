@@ -68,6 +68,30 @@ def test_a_number_alone_after_a_long_line_is_joined_and_said_to_be():
     assert [(query[-8:], is_guessed) for query, is_guessed in find_links(f"{SHORT}\n5\nBye")] == [("eta=0.25", True)]
 
 
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [
+        *(
+            (name, name)
+            for name in ("Ann Lee", "ann lee", "Lee, Ann", "Ann B. O'Neil-Lee", "Zoë van der Berg", "李 明")
+        ),
+        ("Ann Lee is my answer", "Ann Lee"),
+        ("Ann Lee. Thanks", "Ann Lee"),
+        ("Ann\nLee", "Ann"),
+        ("Ann\tLee", "Ann"),
+        ("Ann. Thanks", "Ann"),
+        ("Ann de nada", "Ann"),
+        ("ann is what I typed", "ann"),
+        ("s17 Thanks", "s17"),
+        ("Ann%20Lee Thanks", "Ann Lee"),
+    ],
+)
+def test_a_name_typed_at_the_end_of_a_link_keeps_its_spaces_and_is_said_to_be_guessed(typed, name):
+    found = [*find_links(f"{SITE}?lesson=sheet-2&eta=0.2&student={typed}\nBye\n{SHORT}")]
+    assert [read_link(query)[0]["student"] for query, _ in found] == [name, "s17"]
+    assert found[0].is_guessed == (" " in name and "%" not in typed)
+
+
 def mail(text):
     (message := EmailMessage()).set_content(text, cte="base64")
     return bytes(message)

@@ -156,3 +156,36 @@ def test_one_step_with_no_title_or_format_is_a_course(command, tmp_path):
     (tmp_path / "in" / "a.txt").write_text(link("s17", 0.2), encoding="utf-8")
     assert command("check", "course", "in") == (0, "student,sheet-2 part 1,total\ns17,3,3\n", "")
     assert (lessons()["sheet-2"].title, lessons()["sheet-2"].assignment(1, "").viewing.theory) == ("Sheet 2", False)
+
+
+@pytest.mark.parametrize(
+    ("first_line", "notice", "said"),
+    [
+        ("", r"'So $\nabla f$.'", "sheet-2: Its TeX is shown as typed. To typeset it, begin the file with format = 2."),
+        ("", r'"So $\beta$."', "begin the file with format = 2."),
+        ("", "'So $x_k$.'", "begin the file with format = 2."),
+        ("format = 2", r"'So $\etta$.'", r"sheet-2, step 1, notice: “$\etta$” is shown as typed."),
+        ("format = 2", r"'So $ \eta $.'", "no space just inside the dollar signs"),
+        ("format = 2", r"'So \eta.'", r"“\eta” is shown as typed."),
+        ("format = 2", r"'So $\eta_k$, \(\beta\), `\eta`, and $5 or $10.'", ""),
+        ("", "'It costs $5 or $10.'", ""),
+    ],
+)
+def test_a_lecture_is_checked_for_tex_that_would_be_shown_as_typed(command, tmp_path, first_line, notice, said):
+    write_course(tmp_path / "course", f"{first_line}\n[[step]]\nnotice = {notice}")
+    status, output, errors = command("check", "course")
+    assert (status, output) == (0, "" if said else "No fault in 1 lesson with 0 tasks.\n")
+    assert said in errors
+    assert errors.count("Warning") == bool(said)
+
+
+def test_a_lesson_that_nobody_answered_has_columns_only_if_asked_for(command, tmp_path):
+    (tmp_path / "course" / "sheet-1.toml").write_text(SHEET, encoding="utf-8")
+    (tmp_path / "in" / "a.txt").write_text(link("a", 0.2) + link("a", edge("a"), 2))
+    assert command("check", "course", "in", "-o", "marks.csv") == (
+        0,
+        "The marks of 1 student, out of 5, are in marks.csv. 1 note above.\n",
+        "sheet-1: Left out of the marks, as nobody handed in an answer.\n",
+    )
+    assert (tmp_path / "marks.csv").read_text() == "student,sheet-2 part 1,sheet-2 part 2,total\na,3,2,5\n"
+    assert command("check", "course", "in", "--lesson", "sheet-1", "--lesson", "sheet-2")[1].endswith("a,0,0,3,2,5\n")

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from descentlab.experiment.homework.assignment import Assignment
 
 MOST_LESSON_STEPS = 20
-_NO_LEVEL = "More lessons"
+_NO_LEVEL, _OWN = "More lessons", "This course"
 _PLACE = ("lesson", "part")
 _STEP_SETTINGS = tuple(name for name in (*SETTINGS, "vs", *VIEWING) if name not in (*_PLACE, "student"))
 _USUAL_KEYS = {"question": "ask", "predict": "ask", "answer": "notice", "text": "notice", "url": "link"}
@@ -41,6 +41,10 @@ class Step(Keys):
     link = Key("", text())
     settings = Key({}, partial(of_kind, dict))
     task = Key(None, Exercise.of)
+
+    @property
+    def texts(self) -> dict[str, str]:
+        return {"ask": self.ask, "notice": self.notice, "try": self.try_}
 
     @classmethod
     def advice_on(cls, key: str) -> str:
@@ -104,11 +108,17 @@ def lessons() -> dict[str, Lesson]:
 
 
 def lessons_by_level() -> dict[str, list[Lesson]]:
-    """The menu. Levels come in the order of their first lessons, and are matched in any letter case."""
+    """The menu. Levels come in the order of their first lessons, and are matched in any letter case.
+
+    A teacher's lessons come first, and under headings of their own, so that a copy is not taken for its original.
+    """
+    built_in = {lesson.level.casefold() for lesson in lessons().values() if not lesson.course}
     headings: dict[str, str] = {}
     menu: dict[str, list[Lesson]] = {}
-    for lesson in lessons().values():
-        level = lesson.level.strip() or _NO_LEVEL
+    for lesson in sorted(lessons().values(), key=lambda lesson: not lesson.course):
+        level = lesson.level.strip() or (_OWN if lesson.course else _NO_LEVEL)
+        if lesson.course and level.casefold() in built_in:
+            level = _OWN
         menu.setdefault(headings.setdefault(level.casefold(), level), []).append(lesson)
     return menu
 
@@ -175,7 +185,7 @@ def checked_lesson(table: Mapping[str, Any], path: Path, faulty_surfaces: Collec
 def _faults(lesson: Lesson, faulty_surfaces: Collection[str]) -> Iterator[BadInput]:
     for part, step in enumerate(lesson.step, 1):
         here = f"step {part}, "
-        for key, words in (("ask", step.ask), ("notice", step.notice), ("try", step.try_)):
+        for key, words in step.texts.items():
             if lesson.has_mathematics and _SWALLOWED_COMMAND.search(words):
                 yield BadInput(here + key, "Double quotes swallow a formula's backslashes. Use 'single quotes'.")
         yield from (BadInput(f"{here}link", problem.reason) for problem in read_link(step.link)[1])

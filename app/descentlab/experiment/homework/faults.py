@@ -21,7 +21,7 @@ def exercise_faults(lesson: Lesson, part: int) -> Iterator[BadInput]:
     step = lesson.step[part - 1]
     if not step.ask.strip():
         yield BadInput("ask", "A task needs it, to say what to do. Add it.")
-    for key, words in (("ask", step.ask), ("notice", step.notice), ("try", step.try_)):
+    for key, words in step.texts.items():
         for name in (name for name in PLACEHOLDER.findall(words) if name not in step.task.vary):
             yield BadInput(key, f"{{{{{name}}}}} stands for a setting under vary, and there is none called that.")
     if faults := list(_key_faults(step.task)):

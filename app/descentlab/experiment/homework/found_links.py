@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -14,13 +15,17 @@ _HAS_SETTING = re.compile(r"[?&][A-Za-z]|^lesson=")
 _LESSON = re.compile(r"(?:^|[?&])lesson=")
 _UNFINISHED = re.compile(r"[?&]\w*$|=$|start=[^&]*,$|%\w?$|=[^&]*\de-?$|=-?$")
 _REST_OF_A_NUMBER = re.compile(r"[\d.,e-]*\d")
+_ENDS_IN_A_NAME = re.compile(r"[?&;]student=([^\W\d_][^&%+\d]*)$")  # typed by hand, since the page escapes a space
+_PART_OF_A_NAME = re.compile(r"[^\W\d_][^\d&=?/:@]*")
+_PARTICLES = {"al", "bin", "da", "de", "del", "della", "den", "der", "di", "dos", "du", "el", "la", "le", "van", "von"}
+_MOST_WORDS_IN_A_NAME = 5
 _SHORTEST_WRAPPED_LINE = 60
 _MOST_LINES_IN_A_VALUE = 40
 
 
 class FoundLink(NamedTuple):
     query: str
-    is_guessed: bool  # a number on the next line was taken for the end of its last one
+    is_guessed: bool  # what followed it was taken for the end of its last number or name
 
 
 class _Word(NamedTuple):
@@ -41,8 +46,8 @@ def find_links(text: str) -> Iterator[FoundLink]:
         at += 1
         while at < len(words) and len(link) <= LONGEST_LINK and (_HAS_SETTING.search(link) or link.endswith("?")):
             if not (count := _continuation(link, words, at)):
-                is_guessed = _ends_on_next_line(link, words, at)
-                link, at = link + words[at].text * is_guessed, at + is_guessed
+                rest = [words[at].text] if _ends_on_next_line(link, words, at) else _rest_of_name(link, words, at)
+                link, at, is_guessed = link + "".join(rest), at + len(rest), bool(rest)
                 break
             for gap, more in words[at : at + count]:
                 is_in_name = re.search("[?&;]student=[^&]+$", link) and "\n" not in gap and more[0] != "&"
@@ -71,6 +76,27 @@ def _ends_on_next_line(link: str, words: list[_Word], at: int) -> bool:
     is_alone = gap.count("\n") == 1 and (at + 1 == len(words) or "\n" in words[at + 1].gap)
     is_long = len(words[at - 1].text) >= _SHORTEST_WRAPPED_LINE
     return bool(is_alone and is_long and re.search(r"=[-\d.,e]+$", link) and _REST_OF_A_NUMBER.fullmatch(text))
+
+
+def _rest_of_name(link: str, words: list[_Word], at: int) -> list[str]:
+    """After `student=Ann`: the line's next words with capitals. After `student=ann`: its last one or two."""
+    if not (begun := _ENDS_IN_A_NAME.search(link)):
+        return []
+    line = [
+        each.text
+        for each in takewhile(lambda each: not each.gap.strip(" \u00a0"), words[at : at + _MOST_WORDS_IN_A_NAME])
+    ]
+    has_capitals, name = begun[1][0].isupper(), [begun[1]]
+    for word in line:
+        has_ended = name[-1][-1] in ".;!)]”" and not re.fullmatch(r"\w\.", name[-1])  # an initial ends nothing
+        fits = word in _PARTICLES or word != word.lower() or not has_capitals
+        if has_ended or not (fits and _PART_OF_A_NAME.fullmatch(word)):
+            break
+        name.append(word)
+    while has_capitals and name[-1] in _PARTICLES:
+        name.pop()
+    is_prose = not has_capitals and (len(line) > 2 or len(name) <= len(line))
+    return [] if is_prose else [f"%20{word}" for word in name[1:]]
 
 
 def with_plain_ampersands(text: str) -> str:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from descentlab.experiment.course.lessons import Lesson
 from descentlab.experiment.experiment import Experiment
@@ -57,6 +58,10 @@ class Marking:
     def columns(self) -> list[Column]:
         return [(name, part) for name, lesson in self.lessons.items() for part in lesson.parts_with_tasks]
 
+    @property
+    def full_marks(self) -> float:
+        return float(sum(self.lessons[name].step[part - 1].task.points for name, part in self.columns))
+
     def read(self, submissions: Iterable[Submission]) -> None:
         """An answer in a student's own hand-in is never replaced from one that names several students."""
         found = [list(self._answers_in(submission)) for submission in submissions]
@@ -73,6 +78,13 @@ class Marking:
                 else:
                     self.answers[each.key].append(each)
         self.names = dict(sorted(self.names.items()))
+
+    def leave_out_unanswered_lessons(self) -> None:
+        """A course's folder also holds last week's sheet, and lectures with a task in them."""
+        answered = {each.column[0] for answers in self.answers.values() for each in answers}
+        if answered and (others := [name for name in self.lessons if name not in answered]):
+            self._note(_some(others), "Left out of the marks, as nobody handed in an answer.")
+            self.lessons = {name: lesson for name, lesson in self.lessons.items() if name in answered}
 
     def enrol(self, roster: Sequence[str]) -> None:
         """Its order and spelling are the marks'. Anyone else who handed in comes after."""
@@ -147,7 +159,7 @@ class Marking:
             except BadInput as problem:
                 self._note(place, f"An answer is left out. {problem}")
             if is_guessed:
-                self._note(place, f"A link seems to go on in the next line, and is read as ending …{query[-20:]}.")
+                self._note(place, f"A link seems to go on past a gap, and is read as ending …{unquote(query)[-30:]}.")
 
     def _answer(self, place: str, query: str) -> HandedIn:
         given, problems = read_link(query)

@@ -8,6 +8,7 @@ import click
 
 from descentlab.experiment.course.folder import use_folder
 from descentlab.experiment.course.lessons import Lesson, lessons
+from descentlab.hosts.cli.course_warnings import warn_about_course
 from descentlab.hosts.cli.options import with_progress
 from descentlab.numerals import counted
 from descentlab.problems import BadInput, quoted, suggestion
@@ -25,7 +26,7 @@ def check(course: str, hand_ins: Path | None, output: Path | None, roster: Path 
     """Mark a class's homework.
 
     COURSE is your folder of lesson files, or a built-in lesson's name. HAND_INS is a folder, a zip or one file, with
-    the students' answers as text, HTML or CSV. Without it, only the tasks themselves are tried.
+    the students' answers as text, HTML or CSV. Without it, your files are checked and their tasks tried.
 
     \b
     descent-lab check my-course submissions.zip --output marks.csv
@@ -34,13 +35,16 @@ def check(course: str, hand_ins: Path | None, output: Path | None, roster: Path 
     from descentlab.experiment.homework.roster import read_roster
     from descentlab.experiment.homework.submissions import files_in, read_submissions
 
-    marked = _lessons_to_mark(course, only)
+    chosen = _chosen_lessons(course, only)
     if not hand_ins:
         if output or roster:
             raise BadInput("hand-ins", "Name the folder or file that holds them, after the course.")
-        if not report_doubtful_tasks(marked):
-            click.echo(f"{counted(sum(len(each.parts_with_tasks) for each in marked), 'task')} tried, with no fault.")
+        if not warn_about_course(chosen):
+            tasks = counted(sum(len(lesson.parts_with_tasks) for lesson in chosen), "task")
+            click.echo(f"No fault in {counted(len(chosen), 'lesson')} with {tasks}.")
         return
+    if not (marked := [lesson for lesson in chosen if lesson.parts_with_tasks]):
+        raise BadInput("course", "None of its steps has a task, so there is nothing to mark.")
     files = [path for path in files_in(hand_ins) if path == hand_ins or not _is_beside_the_point(path, output, roster)]
     if output:
         _check_output(output, [*files, *filter(None, [roster]), *Path(course).expanduser().rglob("*.toml")])
@@ -51,9 +55,11 @@ def check(course: str, hand_ins: Path | None, output: Path | None, roster: Path 
         raise BadInput("hand-ins", f"{quoted(submissions[0].place)}: {submissions[0].fault}")
     marking = Marking({lesson.name: lesson for lesson in marked})
     marking.read(submissions)
+    if not only:
+        marking.leave_out_unanswered_lessons()
     if roster:
         marking.enrol(read_roster(roster, marking.names))
-    report_doubtful_tasks([lesson for lesson in marked if lesson.course])
+    warn_about_course([lesson for lesson in marking.lessons.values() if lesson.course])
     with_progress(marking.mark(), "Marking")
     for problem in marking.problems:
         click.echo(problem, err=True)
@@ -62,35 +68,19 @@ def check(course: str, hand_ins: Path | None, output: Path | None, roster: Path 
     _write(marking.as_csv(), output)
     if output:
         listed = f" {counted(len(marking.problems), 'note')} above." if marking.problems else ""
-        click.echo(f"The marks of {counted(len(marking.names), 'student')} are in {output}.{listed}")
+        whose = counted(len(marking.names), "student")
+        click.echo(f"The marks of {whose}, out of {marking.full_marks:g}, are in {output}.{listed}")
 
 
-def report_doubtful_tasks(among: Sequence[Lesson] | None = None) -> bool:
-    """Warn on standard error of tasks that cannot be met or need no change: by default, those of the loaded folder.
-
-    They are no bad input, since a search that finds no answer proves nothing. Returns whether there were any.
-    """
-    among = [lesson for lesson in lessons().values() if lesson.course] if among is None else among
-    if not any(lesson.parts_with_tasks for lesson in among):
-        return False
-    from descentlab.experiment.homework.review import review
-
-    for doubt in (doubts := review(among)):
-        click.echo(f"Warning: {doubt}", err=True)
-    return bool(doubts)
-
-
-def _lessons_to_mark(course: str, only: Sequence[str]) -> list[Lesson]:
+def _chosen_lessons(course: str, only: Sequence[str]) -> list[Lesson]:
     if Path(course).expanduser().exists() or course not in lessons():
         use_folder(course)
-        offered = [name for name, lesson in lessons().items() if lesson.course and lesson.parts_with_tasks]
+        offered = [name for name, lesson in lessons().items() if lesson.course]
     else:
-        offered = [course] if lessons()[course].parts_with_tasks else []
+        offered = [course]
     with_tasks = [name for name, lesson in lessons().items() if lesson.parts_with_tasks]
     for name in (name for name in only if name not in with_tasks):
         raise BadInput("lesson", f"There is none with tasks called {quoted(name)}. {suggestion(name, with_tasks)}")
-    if not (only or offered):
-        raise BadInput("course", "None of its steps has a task, so there is nothing to mark.")
     return [lessons()[name] for name in dict.fromkeys(only or offered)]
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from descentlab.experiment.course.folder import use_folder
-from descentlab.hosts.cli.check import report_doubtful_tasks
+from descentlab.hosts.cli.course_warnings import warn_about_course
 from descentlab.problems import BadInput
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def serve(
         raise BadInput("course", "Give the folder once, either by itself or after --course.")
     if folder := folder or course:
         use_folder(folder)
-        report_doubtful_tasks()
+        warn_about_course()
     listening = plan(port, share, address, prefix, origin)
     try:
         start(listening, processes, lambda: _announce(listening, show))

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from descentlab.experiment.course.folder import VARIABLE, use_folder
-from descentlab.hosts.cli.check import report_doubtful_tasks
+from descentlab.hosts.cli.course_warnings import warn_about_course
 from descentlab.problems import BadInput, quoted
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -26,7 +26,7 @@ def site(out: Path, course: Path | None, runtime: Path | None) -> None:
     os.environ.pop(VARIABLE, None)  # nothing is published that was not asked for
     if course:
         use_folder(course)
-        report_doubtful_tasks()
+        warn_about_course()
     try:
         size = build(out, course, runtime, lambda words: click.echo(words, err=True))
     except OSError as error:

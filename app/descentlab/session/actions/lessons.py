@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from descentlab.experiment.course.lessons import lessons_by_level
+from descentlab.experiment.course.lessons import lessons, lessons_by_level
 from descentlab.experiment.settings.viewing import VIEWING
 from descentlab.session.actions.registry import action
 from descentlab.session.session import Session
@@ -92,7 +92,9 @@ def clear_answers(session: Session) -> None:
 
 
 def lesson_after(name: str) -> str | None:
-    names = [*(lesson.name for level in lessons_by_level().values() for lesson in level), None]
+    """A teacher's last lesson does not lead on to the first built-in one."""
+    menu = [lesson for level in lessons_by_level().values() for lesson in level]
+    names = [*(lesson.name for lesson in menu if lesson.course == lessons()[name].course), None]
     return names[names.index(name) + 1]
 
 

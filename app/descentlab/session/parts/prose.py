@@ -1,6 +1,7 @@
 """A lesson's text as HTML: emphasis, code and `$…$` mathematics. Anything else stays the text that it is."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from html import unescape
 from itertools import pairwise
@@ -9,10 +10,13 @@ from xml.etree.ElementTree import Element, tostring
 
 from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markupsafe import Markup, escape
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 _DEFINITION = re.compile(r"\\(def|(re)?new(command|environment)|DeclareMathOperator)")  # these can expand without end
+_IN_BRACKETS = re.compile(r"\\\((.+?)\\\)|\\\[(.+?)\\\]")
+_STRAY_TEX = re.compile(r"\\[A-Za-z]{2,}|[\b][a-z]+|\$[^$]*[_^][^$]*\$")  # [\b] is what "\beta" begins with
 _LAYOUT = {  # so no links, styles, classes or colours
     *("xmlns", "display", "displaystyle", "scriptlevel", "mathvariant", "width", "linebreak", "linethickness"),
     *("accent", "fence", "form", "largeop", "movablelimits", "separator", "stretchy", "symmetric"),
@@ -28,15 +32,36 @@ def prose(text: str, has_mathematics: bool = True) -> Markup:
     return Markup(_markdown(has_mathematics).renderInline(" ".join(text.split()).replace(" = ", "\u00a0=\u00a0")))
 
 
+def not_typeset(text: str, has_mathematics: bool = True) -> Iterator[str]:
+    """Whatever looks like TeX but will be shown as it was typed."""
+    for token in _markdown(has_mathematics).parseInline(" ".join(text.split()))[0].children or ():
+        if token.type == "text":
+            yield from _STRAY_TEX.findall(token.content)
+        elif token.type.startswith("math") and not _mathml(token.content):
+            yield token.markup + token.content + token.markup
+
+
 @cache
 def _markdown(has_mathematics: bool) -> MarkdownIt:
     # "zero" turns every rule off, so HTML, links and images are not read.
     markdown = MarkdownIt("zero").enable(["emphasis", "backticks", "escape"])
     if has_mathematics:
         markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)  # spares prices
+        markdown.inline.ruler.before("escape", "math_in_brackets", _read_brackets)
         for rule in ("math_inline", "math_inline_double"):
             markdown.add_render_rule(rule, _formula)
     return markdown
+
+
+def _read_brackets(state: StateInline, silent: bool) -> bool:
+    r"""LaTeX's `\(…\)` and `\[…\]` are read as `$…$`."""
+    if not (found := _IN_BRACKETS.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        token = state.push("math_inline", "math", 0)
+        token.content, token.markup = (found[1] or found[2]).strip(), "$"
+    state.pos = found.end()
+    return True
 
 
 def _formula(_renderer: Any, tokens: Any, index: int, *_: Any) -> str:
