@@ -14,7 +14,7 @@ from descentlab.pictures.charts.chart import Chart, Line, Mark, Raster
 from descentlab.pictures.charts.palette import DASHES, run_color
 from descentlab.pictures.progress import effort_axis, track_of
 from descentlab.pictures.scene import Scene
-from descentlab.pictures.views.map_colors import VIRIDIS
+from descentlab.pictures.viridis import VIRIDIS
 
 MOST_LINES = 5
 _MOST_ROWS, _MOST_COLUMNS = 100, 200

@@ -4,7 +4,6 @@ Only cells that reach a minimum have colour, and brighter is sooner. The rest ar
 distinction rests on hue alone.
 """
 
-from textwrap import wrap
 from typing import NamedTuple
 
 import numpy as np
@@ -16,18 +15,13 @@ from descentlab.mathematics.running.run import Outcome
 from descentlab.mathematics.theory.studies.maps import SIDE, Map
 from descentlab.pictures.charts.chart import Raster
 from descentlab.pictures.charts.palette import THEMES
+from descentlab.pictures.viridis import VIRIDIS
 from descentlab.tasks.pausable import Task
 
 Colors = NDArray[np.uint8]  # (n, 4), RGBA
 
 _SHADES = 64
 _HUES = ["#e69f00", "#56b4e9", "#009e73", "#cc79a7", "#f0e442", "#d55e00"]  # Okabe and Ito's, the lighter ones
-_VIRIDIS_HEX = (  # every fourth colour, the brightest first
-    "fde724f3e51ee9e419dfe318d4e11acae01ebfdf24b5dd2baadb329fd93895d73f8bd54681d34c77d0526dce5864cb5d"
-    "5bc86253c5674bc26c44be703dbb7436b87730b47a2bb17d27ad8023a98221a6851fa2861e9e881e9a891e978a1f938b"
-    "208f8c228b8d23888d24848d26808e277c8e29798e2a758e2c718e2e6d8e2f698d31658d33618d355d8c37598c39558b"
-    "3b518a3d4c893e4888404387423e85433a8345358046307d472b7a472676482172481c6e471669471163460b5e450558"
-)
 _ROW, _COLUMN = np.indices((SIDE, SIDE), dtype=np.int16)
 _PATTERNS = {
     "rising": (_ROW - _COLUMN) % 8 == 0,
@@ -77,7 +71,6 @@ def _ramp(first: str, last: str, reach: float = 1.0) -> Colors:
     return np.linspace(start, start + reach * (end - start), _SHADES).astype(np.uint8)
 
 
-VIRIDIS = _rgba(*("#" + color for color in wrap(_VIRIDIS_HEX, 6)))
 _HUE_RAMPS = [_ramp(_css(_ramp(hue, "#ffffff", 0.55))[-1], _css(_ramp(hue, "#000000", 0.3))[-1]) for hue in _HUES]
 
 
