@@ -13,11 +13,10 @@ from descentlab.mathematics.losses.fits import probability
 from descentlab.mathematics.running.run import Run
 from descentlab.numerals import counted
 from descentlab.pictures.charts.chart import Chart, Flipbook, Line, Mark
-from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.coarse_rows import PLACES_ON_AN_AXIS, coarse
 from descentlab.pictures.model import model_chart
-from descentlab.pictures.rows import Paper, line_of, lit_batches, selected_last, share_of
+from descentlab.pictures.rows import Paper, line_of, lit_batches, share_of
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import Task
 
@@ -59,7 +58,7 @@ def _chart(scene: Scene) -> Task[Chart]:
         marks.append(_residuals(scene, paper))
     if scene.run.recipe.draws_rows(paper.sample.rows):
         marks.append((yield from lit_batches(scene, paper, _kept_steps(scene.run.recipe.steps))))
-    for index in selected_last(scene):
+    for index in scene.drawing_order:
         steps = _steps_drawn(run := scene.runs[index])
         marks.append(line_of(scene, index, *_curves(paper, *loaded.in_data_units(run.path[steps].T)), steps))
         yield 0.0
@@ -112,6 +111,4 @@ def _residuals(scene: Scene, paper: Paper) -> Flipbook:
     moved = np.diff(np.round(on_line * PLACES_ON_AN_AXIS), axis=0, prepend=-1).any(axis=1)  # most late steps do not
     steps = steps[moved]
     y = np.stack(np.broadcast_arrays(up, on_line[moved], np.nan), axis=-1).reshape(len(steps), -1)
-    return Flipbook(
-        np.repeat(across, 3), y, run_color(scene.look_of(scene.selected)), alpha=0.55, steps=steps, width=1.2
-    )
+    return Flipbook(np.repeat(across, 3), y, scene.color, alpha=0.55, steps=steps, width=1.2)

@@ -55,10 +55,10 @@ def landscape(scene: Scene) -> Task[Chart]:
     background = None if is_curve else (yield from _contours(scene, shown, covers))
     still = partial(_mark_loss, objective, scene.plane, shown, covers)
     marks = [*(yield from _still_marks.get(objective, (scene.plane, covers), still))]
-    marks += [tangent(scene.run, window, run_color(scene.look_of(scene.selected)))] if is_curve else []
+    marks += [tangent(scene.run, window, scene.color)] if is_curve else []
     bows = _bows(scene.runs, scene.plane, window)
     names = short_names([run.recipe for run in scene.runs], objective.rows, briefest=True)
-    for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
+    for index in scene.drawing_order:
         name = names[index] if len(names) > 1 or scene.run.recipe.label else ""
         marks += _mark_run(scene, index, (yield from scene.projection(index)).places, name, bows[index])
     sliced = f" {scene.slice_caption}" * scene.is_sliced

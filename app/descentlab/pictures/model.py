@@ -15,7 +15,6 @@ from descentlab.mathematics.running.run import Run
 from descentlab.numerals import counted
 from descentlab.pictures.charts.axes import Axis
 from descentlab.pictures.charts.chart import Chart, Counter, Flipbook, Line, Mark, Shading
-from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.charts.thinning import frame_steps
 from descentlab.pictures.rows import (
     Paper,
@@ -23,7 +22,6 @@ from descentlab.pictures.rows import (
     chance_axis,
     line_of,
     lit_batches,
-    selected_last,
     share_of,
     showing,
     some_rows,
@@ -83,7 +81,7 @@ def _spread(axis: Axis, count: int) -> Array:
 
 def _curves(scene: Scene, fit: Fit, paper: Paper, kept: Integers) -> Task[Chart]:
     marks, u = paper.dots(is_large=True), _spread(paper.x, _POINTS_ON_A_CURVE)
-    for index in selected_last(scene):
+    for index in scene.drawing_order:
         steps, outputs = yield from _predicted(fit, scene.runs[index], kept, u[None])
         marks.append(line_of(scene, index, share_of(paper.x, u), _heights(paper.y, paper.sample, outputs), steps))
     (feature, target), shape = paper.sample.names, "probability curve" if paper.sample.labels else "fitted curve"
@@ -94,7 +92,7 @@ def _boundaries(scene: Scene, fit: Fit, paper: Paper, kept: Integers) -> Task[Ch
     grid = np.reshape(np.meshgrid(_spread(paper.x, _GRID_SIDE), _spread(paper.y, _GRID_SIDE)), (2, -1))
     shading: list[Mark] = []
     lines = []
-    for index in selected_last(scene):
+    for index in scene.drawing_order:
         steps, outputs = yield from _predicted(fit, scene.runs[index], kept, grid)
         log_odds = outputs.reshape(-1, _GRID_SIDE, _GRID_SIDE)
         x, y = yield from _even_odds(log_odds)
@@ -145,7 +143,7 @@ def _against_the_truth(scene: Scene, loaded: LoadedSurface, fit: Fit, kept: Inte
         steps, outputs = yield from _predicted(fit, scene.run, kept, rows.features)
         apart = np.random.RandomState(0).uniform(-0.6, 0.6, rows.rows) if sample.labels else 0.0
         across, up = share_of(x, rows.v + apart), _heights(y, sample, outputs)
-        color, is_held = run_color(scene.look_of(scene.selected)), rows is held_out
+        color, is_held = scene.color, rows is held_out
         marks.append(
             Flipbook(across, up, color, alpha=1 if is_held else 0.7, steps=steps, radius=3.4, is_hollow=is_held)
         )

@@ -8,12 +8,12 @@ from descentlab.mathematics.arrays import Array, Integers
 from descentlab.mathematics.running.run import Outcome, Run
 from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
 from descentlab.pictures.charts.chart import Track
-from descentlab.pictures.charts.palette import DASHES, run_color
+from descentlab.pictures.charts.palette import DASHES
 from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.scene import Scene
 
 _ACROSS = {"steps": "step k", "evaluations": "gradient and function evaluations", "epochs": "epochs"}
-_DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first value: how far one run may stretch the axis that others share
+DEEPEST, HIGHEST = 1e-18, 1e6  # of the first value: how far one run may stretch the axis that others share
 _HEADROOM, _RUNAWAY = 2, 1e4  # the same on a linear axis: beside runs that settle, and where none does
 
 
@@ -48,10 +48,14 @@ def effort_axis(scene: Scene) -> Axis:
     return linear_axis(label, 0, max(most, 4), whole=True)
 
 
+def _without_diverged(scene: Scene, series: Sequence[Array]) -> list[Array]:
+    return [each for each, run in zip(series, scene.runs, strict=True) if run.outcome is not Outcome.DIVERGED]
+
+
 def plain_axis(scene: Scene, label: str, series: Sequence[Array], *, up_to: float = 0.0) -> Axis:
     """A linear axis, given one series for each run. One that diverges leaves it, rather than flatten the others."""
     low, high = finite_range(series) or (0.0, 1.0)
-    calm = [each for each, run in zip(series, scene.runs, strict=True) if run.outcome is not Outcome.DIVERGED]
+    calm = _without_diverged(scene, series)
     least, most = finite_range([*calm, *(each[: 1 if calm else 2] for each in series)]) or (low, high)
     room = ((most - least) or abs(most)) * (_HEADROOM - 1 if calm else _RUNAWAY)
     low, high = max(low, least - room), min(high, most + room)
@@ -66,11 +70,11 @@ def decay_axis(scene: Scene, label: str, series: Sequence[Array], *, up_to: floa
     own = series[scene.selected]
     low, high = finite_range(series, positive=True) or (0.1, 1.0)
     first = own[0] if 0 < own[0] < np.inf else high
-    if np.median(own) > _DEEPEST * first:
-        low = max(low, _DEEPEST * first)
-    calm = [each for each, run in zip(series, scene.runs, strict=True) if run.outcome is not Outcome.DIVERGED]
+    if np.median(own) > DEEPEST * first:
+        low = max(low, DEEPEST * first)
+    calm = _without_diverged(scene, series)
     if calm and (reach := finite_range(calm, positive=True)):
-        high = min(high, max(reach[1], _HIGHEST * first))
+        high = min(high, max(reach[1], HIGHEST * first))
     high = max(high, up_to)
     with_zero = any((each <= 0).any() for each in series)
     return log_axis(label, min(low, high / 100) if with_zero else low, high, with_zero=with_zero)
@@ -80,7 +84,7 @@ def loss_axis(scene: Scene, label: str, losses: Sequence[Array]) -> Axis:
     """For f itself, which may have either sign. Unless a log axis was asked for, it has one only where that helps."""
     if scene.viewing.chart_scale == "linear":
         return plain_axis(scene, label, losses)
-    calm = [each for each, run in zip(losses, scene.runs, strict=True) if run.outcome is not Outcome.DIVERGED]
+    calm = _without_diverged(scene, losses)
     low, high = finite_range(calm or losses) or (0.0, 1.0)
     is_asked_for = scene.viewing.scale != "auto" and not any((each < 0).any() for each in losses)
     if is_asked_for or (low > 0 and high > 1e3 * low):
@@ -92,13 +96,7 @@ def run_track(scene: Scene, index: int, across: Array, values: Array, steps: Int
     """In the run's own colour and dashes, and under its name if it has rivals."""
     name, selected = scene.names[index] if len(scene.runs) > 1 else "", index == scene.selected
     return Track(
-        across,
-        values,
-        run_color(scene.look_of(index)),
-        name,
-        steps=steps,
-        dash=DASHES[scene.look_of(index)],
-        selected=selected,
+        across, values, scene.color_of(index), name, steps=steps, dash=DASHES[scene.look_of(index)], selected=selected
     )
 
 
@@ -109,5 +107,4 @@ def track_of(scene: Scene, index: int, values: Array) -> Track:
 
 
 def tracks(scene: Scene, series: Sequence[Array]) -> list[Track]:
-    """One for each run, the selected one last so that it lies on top."""
-    return sorted((track_of(scene, *each) for each in enumerate(series)), key=lambda track: track.selected)
+    return [track_of(scene, index, series[index]) for index in scene.drawing_order]

@@ -81,7 +81,7 @@ def loss(scene: Scene, label: str = "loss") -> Plotted:
     for index, (run, values) in enumerate(zip(scene.runs, held_out, strict=True)):
         best = np.array([run.best_step])
         words = f"lowest, at step {run.best_step:,}" * (index == scene.selected)
-        color = "ink" if len(losses) == 1 else run_color(scene.look_of(index))
+        color = "ink" if len(losses) == 1 else scene.color_of(index)
         marks.append(Dots(places_of_steps(scene, run, best), values[best], color, words, radius=4.5, shape="ring"))
     description = "The training loss along each run, and the held-out loss with its lowest point."
     return Plotted(Chart(effort_axis(scene), axis, marks, description), losses[scene.selected])

@@ -116,10 +116,6 @@ def in_shares(axis: Axis) -> Axis:
     return replace(axis, low=0.0, high=1.0, ticks=tuple((float(share_of(axis, at)), text) for at, text in axis.ticks))
 
 
-def selected_last(scene: Scene) -> list[int]:
-    return sorted(range(len(scene.runs)), key=lambda index: index == scene.selected)
-
-
 def line_of(scene: Scene, run: int, x: Array, y: Array, steps: Integers) -> Flipbook:
     look = scene.look_of(run)
     return Flipbook(x, y, run_color(look), steps=steps, width=2.5 if run == scene.selected else 1.5, dash=DASHES[look])
@@ -133,7 +129,7 @@ def lit_batches(scene: Scene, paper: Paper, kept: Integers) -> Task[Flipbook]:
     drawn = yield from scene.cache.result("fit batches", inputs, partial(_batches, recipe, paper, kept))
     x, y = drawn[:, : len(steps)].copy()
     x[-1] = y[-1] = np.nan
-    color = run_color(scene.look_of(scene.selected))
+    color = scene.color
     if len(paper.sample.features) == 2:  # a ring leaves the class's colour in sight
         return Flipbook(x, y, color, steps=steps, radius=6.5, is_hollow=True)
     return Flipbook(x, y, color, alpha=0.85, steps=steps, radius=4.5)

@@ -14,6 +14,7 @@ from descentlab.mathematics.losses.principal import Projection, project
 from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart, Flipbook, Mark
+from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.slicing import SlicedRun, caption, slice_for
 from descentlab.tasks.pausable import Task, finish
 from descentlab.tasks.session_cache import SessionCache
@@ -111,6 +112,19 @@ class Scene:
 
     def look_of(self, run: int) -> int:
         return self.experiment.look_of(run)
+
+    def color_of(self, run: int) -> str:
+        return run_color(self.look_of(run))
+
+    @property
+    def color(self) -> str:
+        """The selected run's."""
+        return self.color_of(self.selected)
+
+    @property
+    def drawing_order(self) -> list[int]:
+        """The runs' indices, the selected one last so that it lies on top."""
+        return sorted(range(len(self.runs)), key=lambda index: index == self.selected)
 
     @cached_property
     def names(self) -> list[str]:

@@ -11,7 +11,6 @@ from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.studies.sharpness import Sharpness, sharpness
 from descentlab.pictures.charts.axes import Axis, finite_range, log_axis, signed_axis
 from descentlab.pictures.charts.chart import Area, Chart, Line, Mark
-from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.progress import effort_axis, places_of_steps, run_track
 from descentlab.pictures.scene import Scene
@@ -64,7 +63,7 @@ def sharpness_chart(scene: Scene) -> Task[tuple[Chart, list[Sharpness]]]:
     for index, each in enumerate(found):
         places = places_of_steps(scene, scene.runs[index], each.steps)
         marks = edge_marks(each, places, across, up)
-        color = run_color(scene.look_of(index))
+        color = scene.color_of(index)
         edges += [replace(line, color=color, label=each.edge_name or "") for line in marks[1:]] if found[1:] else marks
         runs.append(run_track(scene, index, places, each.curvature, each.steps))
     runs.sort(key=lambda track: track.selected)

@@ -16,7 +16,6 @@ from descentlab.mathematics.losses.window import Window
 from descentlab.numerals import numeral
 from descentlab.pictures.charts.axes import Tick, linear_axis
 from descentlab.pictures.charts.chart import Chart, Line, Mark, Track
-from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.contours import rough_side, shows_a_minimum
 from descentlab.pictures.landscape import landscape
 from descentlab.pictures.scene import Scene
@@ -157,7 +156,7 @@ def _on_mesh(mark: Mark, window: Window) -> Mark:
 
 def _loss_along(scene: Scene, mark: Mark) -> Task[Array]:
     if isinstance(mark, Track):
-        run = next(run for index, run in enumerate(scene.runs) if run_color(scene.look_of(index)) == mark.color)
+        run = next(run for index, run in enumerate(scene.runs) if scene.color_of(index) == mark.color)
         return np.asarray(run.loss[mark.steps])
     return (
         yield from values_on(scene.plane.restrict(scene.objective.function), np.array([mark.x, mark.y], dtype=float))

@@ -16,7 +16,6 @@ from descentlab.mathematics.theory.guarantees.stability import Stability, misses
 from descentlab.mathematics.theory.studies.maps import SIDE, Map, Span, settings_spans, start_spans, survey
 from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
 from descentlab.pictures.charts.chart import Chart, Dots, Line, Mark, Raster
-from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.curve import curve
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.views.map_colors import Key, paint
@@ -118,7 +117,7 @@ def _here(scene: Scene, x: float, y: float, label: str) -> list[Mark]:
     return [
         Dots([x], [y], "ink", label, radius=7),
         Dots([x], [y], "paper", radius=6),
-        Dots([x], [y], run_color(scene.look_of(scene.selected)), radius=4.5),
+        Dots([x], [y], scene.color, radius=4.5),
     ]
 
 

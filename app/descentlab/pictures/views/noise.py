@@ -18,16 +18,14 @@ from descentlab.mathematics.theory.studies.ensemble import BUDGET, Ensemble, ens
 from descentlab.numerals import at_most, counted, numeral, with_error
 from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis, log_axis, signed_axis
 from descentlab.pictures.charts.chart import Area, Chart, Dots, Flipbook, Line, Mark
-from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.charts.thinning import thinned
-from descentlab.pictures.progress import run_track
+from descentlab.pictures.progress import DEEPEST, HIGHEST, run_track
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.views.noise_setups import add_noise, setups
 from descentlab.tasks.pausable import Task, share
 from descentlab.tasks.session_cache import AsJob
 
 _MOST_DOTS, _MOST_CLOUD_POINTS = 1000, 120_000  # at one step and over all steps, for all runs together; 8 bytes each
-_DEEPEST, _HIGHEST = 1e-18, 1e6  # of the first loss: how far the axis may stretch
 _BELOW_FLOOR = 1e-4
 _FEWEST_STEPS = 8  # with fewer, the last two quarters of a run are too short to compare
 _SLOPES = (("1/k", 1.0, "inverse"), ("1/√k", 0.5, "inverse-sqrt"))  # each with the schedule that it belongs beside
@@ -149,7 +147,7 @@ def _cloud(scene: Scene, study: Study, clouds: int) -> Flipbook:
     rows = frames(len(found.point_steps) - 1, _MOST_CLOUD_POINTS // (dots * clouds))
     x, y = scene.plane.places_of(found.points[rows, :, :dots].swapaxes(0, 1))
     # Apart from the run's own path, unless clouds must differ.
-    color = run_color(scene.look_of(study.index)) if clouds > 1 else "ink"
+    color = scene.color_of(study.index) if clouds > 1 else "ink"
     return Flipbook(x, y, color, alpha=0.8, steps=found.point_steps[rows], radius=2)
 
 
@@ -170,7 +168,7 @@ def _chart(scene: Scene, studies: Sequence[Study]) -> Chart:
     if logarithmic and up.scale == "log":
         marks += _reference_slopes(scene, studies)
     means = {study.index: (study.ensemble.steps, study.ensemble.mean) for study in studies}
-    for index in sorted(range(len(scene.runs)), key=lambda index: index == scene.selected):
+    for index in scene.drawing_order:
         steps, values = means.get(index) or _own_loss(scene.runs[index])
         marks.append(run_track(scene, index, along(steps), values, steps))
     return Chart(across, up, marks, f"The {up.label} over many seeds, with a band that holds the middle ones.")
@@ -196,13 +194,13 @@ def _loss_axis(scene: Scene, studies: Sequence[Study]) -> Axis:
     if math.isfinite(first):
         # A run that breaks through must not squash the floor that it left behind.
         floors = [study.ensemble.late[0] for study in studies if study.ensemble.trend == "level"]
-        deepest = max(_DEEPEST * first, _BELOW_FLOOR * min([first, *floors]) if floors else 0)
-        low, high = max(low, deepest), min(high, _HIGHEST * first)
+        deepest = max(DEEPEST * first, _BELOW_FLOOR * min([first, *floors]) if floors else 0)
+        low, high = max(low, deepest), min(high, HIGHEST * first)
     return linear_axis("mean of f − f*", 0, high) if is_linear else log_axis("mean of f − f*", low, high)
 
 
 def _theory_and_band(scene: Scene, study: Study, k: Array, named: bool) -> list[Mark]:
-    found, color = study.ensemble, run_color(scene.look_of(study.index))
+    found, color = study.ensemble, scene.color_of(study.index)
     whole = np.isfinite(k + found.high)
     outline = np.append(k[whole], k[whole][::-1]), np.append(found.low[whole], found.high[whole][::-1])
     marks: list[Mark] = [Area(*outline, color, alpha=0.13)]
@@ -224,7 +222,7 @@ def _reference_slopes(scene: Scene, studies: Sequence[Study]) -> list[Mark]:
             each for each in studies if each.run.recipe.schedule == schedule and 0 < each.ensemble.mean[-1] < np.inf
         )
         if beside := next(runs, None):
-            last, color = int(beside.ensemble.steps[-1]), run_color(scene.look_of(beside.index))
+            last, color = int(beside.ensemble.steps[-1]), scene.color_of(beside.index)
             k = np.array([last, max(1, last / 10)])
             heights = beside.ensemble.mean[-1] / 1.7 * (last / k) ** power
             marks += [Line(k, heights, color, width=1.5), Dots(k[:1], heights[:1], color, label, radius=0)]

@@ -38,7 +38,6 @@ class Curve(NamedTuple):
 class Findings:
     curves: tuple[Curve, ...]
     added: tuple[Method, ...]  # not among the runs, but shown for comparison
-    complete: bool
     set_up = scaling
 
     @property
@@ -70,8 +69,8 @@ def draw(scene: Scene) -> DrawingTask:
         if not isinstance(item, tuple):
             yield item
         elif len(curves := item) < len(wanted):
-            yield DrawnView([_chart(curves)], Findings(curves, added, complete=False))
-    return DrawnView([_chart(curves)], Findings(curves, added, complete=True))
+            yield DrawnView([_chart(curves)], Findings(curves, added))
+    return DrawnView([_chart(curves)], Findings(curves, added))
 
 
 def _curves(wanted: Sequence[tuple[Method, float, int]]) -> Iterator[float | tuple[Curve, ...]]:

@@ -18,7 +18,6 @@ from descentlab.mathematics.theory.studies.sharpness import Sharpness
 from descentlab.numerals import at_least, at_most, numeral, told_apart
 from descentlab.pictures.charts.axes import Axis, finite_range, linear_axis
 from descentlab.pictures.charts.chart import Arrow, Chart, Dots, Line, Mark, Track
-from descentlab.pictures.charts.palette import run_color
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.pictures.sharpness import curvature_axis, edge_marks, sharpness_of
 from descentlab.pictures.update_rule import with_named_point
@@ -92,7 +91,7 @@ class Findings:
 
 
 def draw(scene: Scene) -> DrawingTask:
-    run, color = scene.run, run_color(scene.look_of(scene.selected))
+    run, color = scene.run, scene.color
     along_run = yield from sharpness_of(scene, scene.selected)
     replay = scene.cache.value("replay", run, lambda: Replay(run))
     curvature_chart = scene.cache.value("curvature", (run, color), lambda: _curvature_chart(run, along_run, color))
