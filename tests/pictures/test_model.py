@@ -16,7 +16,7 @@ from descentlab.pictures.exports.formats import KINDS
 from descentlab.pictures.exports.subject import Subject
 from descentlab.pictures.fit import fit_picture
 from descentlab.pictures.model import MOST_FRAMES
-from descentlab.pictures.rows import Paper
+from descentlab.pictures.rows import Scatter
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import finish
 
@@ -41,16 +41,16 @@ def in_units(axis, shares):
 )
 def test_the_curve_is_the_models_in_the_datas_units(settings):
     run, chart = drawn(steps=30, **settings)
-    paper, [curve] = Paper.of(run.experiment.loaded), of_kind(chart, Flipbook)
+    scatter, [curve] = Scatter.of(run.experiment.loaded), of_kind(chart, Flipbook)
     assert curve.steps.tolist() == [*range(31)]
-    assert in_units(paper.y, curve.y[-1]) == pytest.approx(run.fit.predict(in_units(paper.x, curve.x)))
+    assert in_units(scatter.y, curve.y[-1]) == pytest.approx(run.fit.predict(in_units(scatter.x, curve.x)))
     assert not of_kind(chart, Counter)
 
 
 def test_a_logistic_boundary_is_its_straight_line():
     run, chart = drawn(surface="logistic", data="moons", standardize=True, steps=20)
-    paper, [line] = Paper.of(run.experiment.loaded), of_kind(chart, Flipbook)
-    log_odds = np.dot(run.fit.w, [in_units(paper.x, line.x[-1]), in_units(paper.y, line.y[-1])]) + run.fit.b
+    scatter, [line] = Scatter.of(run.experiment.loaded), of_kind(chart, Flipbook)
+    log_odds = np.dot(run.fit.w, [in_units(scatter.x, line.x[-1]), in_units(scatter.y, line.y[-1])]) + run.fit.b
     assert np.isfinite(log_odds).sum() > 20
     assert np.nanmax(abs(log_odds)) < 1e-9
 

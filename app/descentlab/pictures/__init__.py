@@ -1,1 +1,1 @@
-"""Arrays in, figures and files out."""
+"""Runs as charts of plain data: the landscape, the tabs, and the files that are exported."""

@@ -16,7 +16,7 @@ from descentlab.pictures.charts.chart import Chart, Flipbook, Line, Mark
 from descentlab.pictures.charts.thinning import thinned
 from descentlab.pictures.coarse_rows import PLACES_ON_AN_AXIS, coarse
 from descentlab.pictures.model import model_chart
-from descentlab.pictures.rows import Paper, line_of, lit_batches, share_of
+from descentlab.pictures.rows import Scatter, line_of, lit_batches, share_of
 from descentlab.pictures.scene import Scene
 from descentlab.tasks.pausable import Task
 
@@ -52,42 +52,44 @@ def model_leads(loaded: LoadedSurface) -> bool:
 def _chart(scene: Scene) -> Task[Chart]:
     loaded = scene.experiment.loaded
     assert loaded.sample
-    paper, still = yield from scene.cache.result("fit paper", (loaded.fit, loaded.sample), partial(_paper, loaded))
+    scatter, still = yield from scene.cache.result(
+        "fit scatter", (loaded.fit, loaded.sample), partial(_scatter_and_still_marks, loaded)
+    )
     marks = [*still]
-    if has_residuals := not loaded.sample.labels and paper.sample.rows <= MOST_RESIDUALS:
-        marks.append(_residuals(scene, paper))
-    if scene.run.recipe.draws_rows(paper.sample.rows):
-        marks.append((yield from lit_batches(scene, paper, _kept_steps(scene.run.recipe.steps))))
+    if has_residuals := not loaded.sample.labels and scatter.sample.rows <= MOST_RESIDUALS:
+        marks.append(_residuals(scene, scatter))
+    if scene.run.recipe.draws_rows(scatter.sample.rows):
+        marks.append((yield from lit_batches(scene, scatter, _kept_steps(scene.run.recipe.steps))))
     for index in scene.drawing_order:
         steps = _steps_drawn(run := scene.runs[index])
-        marks.append(line_of(scene, index, *_curves(paper, *loaded.in_data_units(run.path[steps].T)), steps))
+        marks.append(line_of(scene, index, *_curves(scatter, *loaded.in_data_units(run.path[steps].T)), steps))
         yield 0.0
     feature, target = loaded.sample.names
     shape = "probability curve" if loaded.sample.labels else "line"
     description = f"{target} against {feature} for {counted(loaded.sample.rows, 'row')}, with each run's {shape}."
     description += " Upright strokes are the selected run's residuals." * has_residuals
-    return paper.chart(marks, description)
+    return scatter.chart(marks, description)
 
 
-def _paper(loaded: LoadedSurface) -> Task[tuple[Paper, list[Mark]]]:
+def _scatter_and_still_marks(loaded: LoadedSurface) -> Task[tuple[Scatter, list[Mark]]]:
     yield 0.0
-    paper = Paper.of(loaded)
-    marks = paper.dots()
+    scatter = Scatter.of(loaded)
+    marks = scatter.dots()
     if best := best_fit(loaded):
-        across, up = _curves(paper, *np.array(best))
+        across, up = _curves(scatter, *np.array(best))
         label = "best penalized fit" if penalty(loaded) else "best fit"
         marks.append(Line(across[0], up[0], "muted", label, width=1.2, dash=(3, 3)))
-    return paper, marks
+    return scatter, marks
 
 
-def _curves(paper: Paper, w: Array, b: Array) -> tuple[Array, Array]:
+def _curves(scatter: Scatter, w: Array, b: Array) -> tuple[Array, Array]:
     """One row for each (w, b). The points sit at fixed heights, so a steep curve is as true as a gentle one."""
-    levels = _LOG_ODDS if paper.sample.labels else np.array([paper.y.low, paper.y.high])
+    levels = _LOG_ODDS if scatter.sample.labels else np.array([scatter.y.low, scatter.y.high])
     with np.errstate(all="ignore"):
-        left, right = (np.reshape(w * u + b, (-1, 1)) for u in (paper.x.low, paper.x.high))
+        left, right = (np.reshape(w * u + b, (-1, 1)) for u in (scatter.x.low, scatter.x.high))
         met = np.clip(levels, np.minimum(left, right), np.maximum(left, right))
         across = np.where(left == right, np.linspace(0, 1, len(levels)), (met - left) / (right - left))
-        return across, share_of(paper.y, probability(met) if paper.sample.labels else met)
+        return across, share_of(scatter.y, probability(met) if scatter.sample.labels else met)
 
 
 @lru_cache(maxsize=8)
@@ -101,13 +103,15 @@ def _steps_drawn(run: Run) -> Integers:
     return np.append(kept[kept < run.steps], run.steps)
 
 
-def _residuals(scene: Scene, paper: Paper) -> Flipbook:
+def _residuals(scene: Scene, scatter: Scatter) -> Flipbook:
     """A stroke from each row to the selected run's line. Exports carry these, so the rows are made coarse."""
-    across, up = coarse(paper.places(paper.sample))
+    across, up = coarse(scatter.places(scatter.sample))
     steps = _steps_drawn(scene.run)
     w, b = scene.experiment.loaded.in_data_units(scene.run.path[steps].T)[:, :, None]
     with np.errstate(all="ignore"):
-        on_line = np.clip(share_of(paper.y, w * (paper.x.low + across * (paper.x.high - paper.x.low)) + b), 0, 1)
+        on_line = np.clip(
+            share_of(scatter.y, w * (scatter.x.low + across * (scatter.x.high - scatter.x.low)) + b), 0, 1
+        )
     moved = np.diff(np.round(on_line * PLACES_ON_AN_AXIS), axis=0, prepend=-1).any(axis=1)  # most late steps do not
     steps = steps[moved]
     y = np.stack(np.broadcast_arrays(up, on_line[moved], np.nan), axis=-1).reshape(len(steps), -1)

@@ -29,40 +29,40 @@ def is_out_of_view(scene: Scene) -> bool:
     return not (shown | np.isnan(places[1])).all()
 
 
-def round_runs(plane: Plane, starts: Point | Sequence[Point], runs: Sequence[Run]) -> Window:
+def window_around_runs(plane: Plane, starts: Point | Sequence[Point], runs: Sequence[Run]) -> Window:
     """Runaways are left out, since beside them nothing else could be seen."""
     if isinstance(plane, Slice):  # its own window is fitted to them
         return plane.window
-    return _round(plane, np.vstack([starts, *(run.path for run in runs if not run.outcome.is_runaway)]))
+    return _window_around(plane, np.vstack([starts, *(run.path for run in runs if not run.outcome.is_runaway)]))
 
 
-def round_start(plane: Plane, starts: Sequence[Point], aspect: float) -> Window:
+def _window_around_starts(plane: Plane, starts: Sequence[Point], aspect: float) -> Window:
     """The surface's own window, grown if a start is outside it."""
     own = plane.window
     if isinstance(plane, Slice) or visible(plane, own, aspect).contains(plane.places_of(np.transpose(starts))).all():
         return own
-    return _round(plane, np.array([*starts, *plane.box_in(own)]))
+    return _window_around(plane, np.array([*starts, *plane.box_in(own)]))
 
 
 def frame_start(experiment: Experiment, aspect: float, last_starts: Sequence[Point] = ()) -> None:
     """Bring the starts into view, unless somebody chose the window. One made for `last_starts` is nobody's."""
     plane = experiment.loaded.plane
-    if experiment.window in (plane.window, last_starts and round_start(plane, last_starts, aspect)):
-        experiment.update({"window": round_start(plane, experiment.starts(), aspect)})
+    if experiment.window in (plane.window, last_starts and _window_around_starts(plane, last_starts, aspect)):
+        experiment.update({"window": _window_around_starts(plane, experiment.starts(), aspect)})
 
 
 def home_window(experiment: Experiment, aspect: float) -> Window:
     """What "Restore view" returns to: the window that somebody chose, or else one that shows the starts."""
     plane, home = experiment.loaded.plane, experiment.loaded.home
-    return round_start(plane, experiment.starts(), aspect) if home == plane.window else home
+    return _window_around_starts(plane, experiment.starts(), aspect) if home == plane.window else home
 
 
-def _round(plane: Plane, points: Array) -> Window:
+def _window_around(plane: Plane, points: Array) -> Window:
     """No smaller than the surface's own window, and with edges of few digits, which keep the link short."""
     edges: list[float] = []
     finite = points[np.isfinite(points).all(axis=1)]
     if finite.shape[1] == 1:
-        return _round_curve(plane, finite[:, 0])
+        return _window_on_curve(plane, finite[:, 0])
     for values, least in zip(finite.T, (plane.window.width, plane.window.height), strict=True):
         low, high = float(values.min()), float(values.max())
         middle = (low + high) / 2
@@ -72,7 +72,7 @@ def _round(plane: Plane, points: Array) -> Window:
     return Window(*edges)
 
 
-def _round_curve(plane: Plane, x: Array) -> Window:
+def _window_on_curve(plane: Plane, x: Array) -> Window:
     """As wide on the far side of the middle as on the near, since that is where a long step lands."""
     own = plane.window
     if not ((own.left <= x) & (x <= own.right)).all():

@@ -66,7 +66,7 @@ def landscape(scene: Scene) -> Task[Chart]:
     return Chart(
         linear_axis(across, window.left, window.right, snug=True),
         linear_axis(up, window.bottom, window.top, snug=True),
-        _unforetold(marks) if scene.viewing.withholds_the_ending else marks,
+        _without_previews(marks) if scene.viewing.withholds_the_ending else marks,
         f"{'The curve' if is_curve else 'Contours'} of {objective.title}, with runs from {start}.{sliced}",
         background,
         scene.plane.equal_scales,
@@ -168,7 +168,7 @@ def _mark_run(scene: Scene, index: int, places: Array, name: str, bow: float) ->
     return [*start, *_mark_breakdown(run, scene.plane, color), track]
 
 
-def _unforetold(marks: Sequence[Mark]) -> list[Mark]:
+def _without_previews(marks: Sequence[Mark]) -> list[Mark]:
     """For "predict how it ends": a run shows only as far as it has been played."""
     return [replace(mark, previewed=False) if isinstance(mark, Track) else mark for mark in marks]
 

@@ -17,8 +17,8 @@ from descentlab.pictures.charts.axes import Axis
 from descentlab.pictures.charts.chart import Chart, Counter, Flipbook, Line, Mark, Shading
 from descentlab.pictures.charts.thinning import frame_steps
 from descentlab.pictures.rows import (
-    Paper,
-    axis_round,
+    Scatter,
+    axis_around,
     chance_axis,
     line_of,
     lit_batches,
@@ -51,10 +51,10 @@ def model_chart(scene: Scene, exact_at: int | None) -> Task[Chart]:
     if features > 2 or (features == 2 and not loaded.sample.labels):
         chart = yield from _against_the_truth(scene, loaded, loaded.fit, kept)
     else:
-        paper = scene.cache.value("model paper", (loaded.fit, loaded.sample), partial(Paper.of, loaded))
-        chart = yield from (_curves if features == 1 else _boundaries)(scene, loaded.fit, paper, kept)
-        if scene.run.recipe.draws_rows(paper.sample.rows):
-            chart = replace(chart, marks=[*chart.marks, (yield from lit_batches(scene, paper, kept))])
+        scatter = scene.cache.value("model scatter", (loaded.fit, loaded.sample), partial(Scatter.of, loaded))
+        chart = yield from (_curves if features == 1 else _boundaries)(scene, loaded.fit, scatter, kept)
+        if scene.run.recipe.draws_rows(scatter.sample.rows):
+            chart = replace(chart, marks=[*chart.marks, (yield from lit_batches(scene, scatter, kept))])
     skips_steps = len(kept) <= last
     return replace(chart, marks=[*chart.marks, *[Counter(1, 1, "muted", "model at step", steps=kept)] * skips_steps])
 
@@ -79,17 +79,17 @@ def _spread(axis: Axis, count: int) -> Array:
     return np.linspace(axis.low, axis.high, count)
 
 
-def _curves(scene: Scene, fit: Fit, paper: Paper, kept: Integers) -> Task[Chart]:
-    marks, u = paper.dots(is_large=True), _spread(paper.x, _POINTS_ON_A_CURVE)
+def _curves(scene: Scene, fit: Fit, scatter: Scatter, kept: Integers) -> Task[Chart]:
+    marks, u = scatter.dots(is_large=True), _spread(scatter.x, _POINTS_ON_A_CURVE)
     for index in scene.drawing_order:
         steps, outputs = yield from _predicted(fit, scene.runs[index], kept, u[None])
-        marks.append(line_of(scene, index, share_of(paper.x, u), _heights(paper.y, paper.sample, outputs), steps))
-    (feature, target), shape = paper.sample.names, "probability curve" if paper.sample.labels else "fitted curve"
-    return paper.chart(marks, f"{target} against {feature} for {_count(paper)}, with each run's {shape}.")
+        marks.append(line_of(scene, index, share_of(scatter.x, u), _heights(scatter.y, scatter.sample, outputs), steps))
+    (feature, target), shape = scatter.sample.names, "probability curve" if scatter.sample.labels else "fitted curve"
+    return scatter.chart(marks, f"{target} against {feature} for {_count(scatter)}, with each run's {shape}.")
 
 
-def _boundaries(scene: Scene, fit: Fit, paper: Paper, kept: Integers) -> Task[Chart]:
-    grid = np.reshape(np.meshgrid(_spread(paper.x, _GRID_SIDE), _spread(paper.y, _GRID_SIDE)), (2, -1))
+def _boundaries(scene: Scene, fit: Fit, scatter: Scatter, kept: Integers) -> Task[Chart]:
+    grid = np.reshape(np.meshgrid(_spread(scatter.x, _GRID_SIDE), _spread(scatter.y, _GRID_SIDE)), (2, -1))
     shading: list[Mark] = []
     lines = []
     for index in scene.drawing_order:
@@ -100,12 +100,12 @@ def _boundaries(scene: Scene, fit: Fit, paper: Paper, kept: Integers) -> Task[Ch
         if index == scene.selected:
             chances = np.rint(127.5 * (1 + np.tanh(np.nan_to_num(log_odds) / 2))).astype(np.uint8)
             shading = [Shading((0, 1), (0, 1), steps=steps, chances=chances)]
-    first, second, target = paper.sample.names
+    first, second, target = scatter.sample.names
     description = (
-        f"{second} against {first} for {_count(paper)}, coloured by {target}. The ground is shaded by the chance that "
-        "the selected run gives each class, and each run's line is where the two chances are equal."
+        f"{second} against {first} for {_count(scatter)}, coloured by {target}. The ground is shaded by the chance "
+        "that the selected run gives each class, and each run's line is where the two chances are equal."
     )
-    return paper.chart([*shading, *lines, *paper.dots(is_large=True)], description)
+    return scatter.chart([*shading, *lines, *scatter.dots(is_large=True)], description)
 
 
 def _even_odds(log_odds: Array) -> Task[Array]:
@@ -136,7 +136,7 @@ def _against_the_truth(scene: Scene, loaded: LoadedSurface, fit: Fit, kept: Inte
         low, high = sample.v.min(), sample.v.max()
         opening = np.nan_to_num(fit.predict(np.array(scene.objective.start), sample.features[:, :MOST_PREDICTED]))
         heights = np.append(np.clip(opening, 2 * low - high, 2 * high - low), (low, high))
-        x, y = axis_round(title, sample.v), axis_round(f"predicted {sample.target}", heights)
+        x, y = axis_around(title, sample.v), axis_around(f"predicted {sample.target}", heights)
         marks.append(Line((0, 1), share_of(y, (x.low, x.high)), "muted", "predicted = actual", width=1.2, dash=(3, 3)))
     training, held_out = some_rows(fit.rows.training, fit.rows.held_out, MOST_PREDICTED)
     for rows in (each for each in (training, held_out) if each and each.rows):
@@ -147,11 +147,11 @@ def _against_the_truth(scene: Scene, loaded: LoadedSurface, fit: Fit, kept: Inte
         marks.append(
             Flipbook(across, up, color, alpha=1 if is_held else 0.7, steps=steps, radius=3.4, is_hollow=is_held)
         )
-    paper = Paper(fit.rows.training, fit.rows.held_out, x, y)
-    description = f"The selected run's prediction against the actual {sample.target}, for {_count(paper)}."
-    return paper.chart(marks, description + " Dots are spread sideways to keep them apart." * bool(sample.labels))
+    scatter = Scatter(fit.rows.training, fit.rows.held_out, x, y)
+    description = f"The selected run's prediction against the actual {sample.target}, for {_count(scatter)}."
+    return scatter.chart(marks, description + " Dots are spread sideways to keep them apart." * bool(sample.labels))
 
 
-def _count(paper: Paper) -> str:
-    held_out = f" and {paper.held_out.rows:,} held out" if paper.held_out else ""
-    return counted(paper.sample.rows, "row") + held_out
+def _count(scatter: Scatter) -> str:
+    held_out = f" and {scatter.held_out.rows:,} held out" if scatter.held_out else ""
+    return counted(scatter.sample.rows, "row") + held_out

@@ -24,7 +24,7 @@ _STEPS_PER_PAUSE = 128
 
 
 @dataclass(frozen=True, eq=False)
-class Paper:
+class Scatter:
     """The target against one feature, or two features against each other.
 
     Marks are placed in shares of each axis, since flipbooks travel in single precision, which could not tell apart
@@ -37,15 +37,15 @@ class Paper:
     y: Axis
 
     @classmethod
-    def of(cls, loaded: LoadedSurface) -> "Paper":
+    def of(cls, loaded: LoadedSurface) -> "Scatter":
         assert loaded.sample
         assert loaded.fit
         sample, rows = loaded.sample, loaded.fit.rows
-        x = axis_round(sample.names[0] + showing(sample.rows, MOST_DOTS), sample.u)
+        x = axis_around(sample.names[0] + showing(sample.rows, MOST_DOTS), sample.u)
         if len(sample.features) == 2:
-            y = axis_round(sample.names[1], sample.features[1])
+            y = axis_around(sample.names[1], sample.features[1])
         else:
-            y = chance_axis(sample) if sample.labels else axis_round(sample.target, sample.v)
+            y = chance_axis(sample) if sample.labels else axis_around(sample.target, sample.v)
         return cls(rows.training, rows.held_out, x, y)
 
     def places(self, sample: Sample) -> Array:
@@ -99,7 +99,7 @@ def chance_axis(sample: Sample) -> Axis:
     return Axis(f"chance that {sample.target} = {sample.labels[1]}", -0.08, 1.08, ((0, "0"), (0.5, "0.5"), (1, "1")))
 
 
-def axis_round(label: str, values: Array) -> Axis:
+def axis_around(label: str, values: Array) -> Axis:
     low, high = float(values.min()), float(values.max())
     pad = (high - low) / 15 or abs(high) / 2
     axis = linear_axis(label, low - pad, high + pad, snug=True)
@@ -121,29 +121,29 @@ def line_of(scene: Scene, run: int, x: Array, y: Array, steps: Integers) -> Flip
     return Flipbook(x, y, run_color(look), steps=steps, width=2.5 if run == scene.selected else 1.5, dash=DASHES[look])
 
 
-def lit_batches(scene: Scene, paper: Paper, kept: Integers) -> Task[Flipbook]:
+def lit_batches(scene: Scene, scatter: Scatter, kept: Integers) -> Task[Flipbook]:
     """At each of the `kept` steps k, the rows that the step from k to k + 1 uses. So the last step has none."""
     recipe, steps = scene.run.recipe, np.append(kept[kept < scene.run.steps], scene.run.steps)
     draws = recipe.seed, recipe.batch, recipe.sampling, recipe.schedule, recipe.period, recipe.steps
-    inputs = paper, draws, kept.tobytes()
-    drawn = yield from scene.cache.result("fit batches", inputs, partial(_batches, recipe, paper, kept))
+    inputs = scatter, draws, kept.tobytes()
+    drawn = yield from scene.cache.result("fit batches", inputs, partial(_batches, recipe, scatter, kept))
     x, y = drawn[:, : len(steps)].copy()
     x[-1] = y[-1] = np.nan
     color = scene.color
-    if len(paper.sample.features) == 2:  # a ring leaves the class's colour in sight
+    if len(scatter.sample.features) == 2:  # a ring leaves the class's colour in sight
         return Flipbook(x, y, color, steps=steps, radius=6.5, is_hollow=True)
     return Flipbook(x, y, color, alpha=0.85, steps=steps, radius=4.5)
 
 
-def _batches(recipe: Recipe, paper: Paper, kept: Integers) -> Task[Array]:
+def _batches(recipe: Recipe, scatter: Scatter, kept: Integers) -> Task[Array]:
     page_of = {step: page for page, step in enumerate(kept.tolist())}
     lit = np.full((len(page_of), min(recipe.batch_at(recipe.steps - 1), MOST_LIT)), -1)
     since_pause = 0
-    for k, rows in zip(range(kept[-1] + 1), row_draws(recipe, paper.sample.rows), strict=False):
+    for k, rows in zip(range(kept[-1] + 1), row_draws(recipe, scatter.sample.rows), strict=False):
         if k in page_of:
             lit[page_of[k], : len(rows)] = rows[:MOST_LIT]
         since_pause += len(rows) + _ROWS_PER_PAUSE // _STEPS_PER_PAUSE
         if since_pause >= _ROWS_PER_PAUSE:
             since_pause = 0
             yield k / recipe.steps
-    return np.where(lit < 0, np.nan, paper.rows(lit))
+    return np.where(lit < 0, np.nan, scatter.rows(lit))

@@ -72,7 +72,7 @@ class Drawing:
         """The `others` are the frames of one animation, which must all have the same layout."""
         self._colors = THEMES[subject.viewing.theme]
         places, right = _arrange(subject, others)
-        tall = max((loaded.top + loaded.frame.height for loaded in places), default=0.0)
+        tall = max((place.top + place.frame.height for place in places), default=0.0)
         if subject.table:
             right, tall = right + subplot_table.WIDTH + _BETWEEN, max(tall, _ABOVE + subplot_table.HEIGHT)
         width = round(right - _BETWEEN + _MARGIN + 14)

@@ -1,4 +1,4 @@
-"""Shapes as matplotlib artists. How they look was decided in `pictures.display`."""
+"""Shapes as matplotlib artists. How they look was decided in `pictures.charts.display`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

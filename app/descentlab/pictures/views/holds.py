@@ -18,7 +18,7 @@ from descentlab.tasks.pausable import Task
 
 
 @dataclass(frozen=True, eq=False)
-class Holdings:
+class Findings:
     properties: Properties
     power: Array  # the power method's estimate after each round, at the start
     backtracked: Array  # 1/t for each accepted step from the start
@@ -59,7 +59,7 @@ def draw(scene: Scene) -> DrawingTask:
         return (yield from power_method(objective, start)), (yield from backtracking(objective, start))
 
     power, backtracked = yield from scene.cache.result("estimates of L", (objective, start), estimate)
-    findings = Holdings(holds, power, backtracked, _curvatures(objective, start))
+    findings = Findings(holds, power, backtracked, _curvatures(objective, start))
     marks = _witnesses(holds, scene.plane) if objective.dimension <= 2 else []  # they would lie off a slice
     return DrawnView(_charts(findings, objective.facts.L), findings, marks)
 
@@ -71,7 +71,7 @@ def _curvatures(objective: Objective, start: Point) -> Array:
     return ends[: objective.dimension]
 
 
-def _charts(findings: Holdings, L: float | None) -> list[Chart]:
+def _charts(findings: Findings, L: float | None) -> list[Chart]:
     span = finite_range([findings.power, findings.backtracked, [L or np.nan]], positive=True)
     if span is None:
         return []

@@ -158,7 +158,7 @@ def _under_guarantees(scene: Scene, asked: Quantity) -> Task[tuple[list[Plotted]
     yield 0.5
     own, level = series[scene.selected], rounding_level(run, quantity)
     kept = promises(run, drawn, own, level)
-    steps, places = _stations(scene, across)
+    steps, places = _steps_for_bounds(scene, across)
     with np.errstate(over="ignore"):
         curves = [each.bound.rate.at(steps) for each in (kept if scene.viewing.bounds == "all" else kept[:1])]
     # The strongest bound shows from its start; the others must at least enter the picture.
@@ -221,7 +221,7 @@ def _charted(scene: Scene, asked: Quantity) -> Task[tuple[Quantity, str, list[Ar
     return "gap", "", None
 
 
-def _stations(scene: Scene, across: Axis) -> tuple[Integers, Array]:
+def _steps_for_bounds(scene: Scene, across: Axis) -> tuple[Integers, Array]:
     """The steps at which to draw a bound, and their places along the foot.
 
     A bound goes on past the run's end, unless the foot counts evaluations or epochs, which only the run can tell.

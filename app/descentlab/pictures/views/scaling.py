@@ -17,7 +17,7 @@ from descentlab.pictures.charts.palette import DASHES, run_color
 from descentlab.pictures.scene import DrawingTask, DrawnView, Scene
 from descentlab.tasks.pausable import share
 
-_COMPANY = ("gd", "momentum", "nesterov")
+_BASELINES = ("gd", "momentum", "nesterov")  # shown beside a method that has no rival
 
 
 class Curve(NamedTuple):
@@ -57,7 +57,7 @@ def draw(scene: Scene) -> DrawingTask:
     looks: dict[Method, int] = {}
     for index, run in enumerate(scene.runs):
         looks.setdefault(run.recipe.method.noiseless or run.recipe.method, scene.look_of(index))
-    added = tuple(METHODS[name] for name in _COMPANY if len(looks) == 1 and METHODS[name] not in looks)
+    added = tuple(METHODS[name] for name in _BASELINES if len(looks) == 1 and METHODS[name] not in looks)
     spare = cycle([look for look in range(len(DASHES)) if look not in looks.values()] or range(len(DASHES)))
     looks |= {method: next(spare) for method in added}
     wanted = [(method, 0.0, look) for method, look in looks.items()]

@@ -1,4 +1,4 @@
-"""One step under the glass: its arrows, the loss along its line, and the curvature that the run meets."""
+"""One step in detail: its arrows, the loss along its line, and the curvature that the run meets."""
 
 import math
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from descentlab.mathematics.losses.curvature import pseudo_solve
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.theory.guarantees.hypotheses import NO_L
 from descentlab.mathematics.theory.properties.properties import obstacle, properties
-from descentlab.mathematics.theory.studies.line_slice import Slice, slice_along
+from descentlab.mathematics.theory.studies.line_slice import LineSlice, slice_along
 from descentlab.mathematics.theory.studies.one_step import Step, step_at
 from descentlab.mathematics.theory.studies.replay import Replay
 from descentlab.mathematics.theory.studies.sharpness import Sharpness
@@ -32,7 +32,7 @@ _MODEL_COLOR, _MODEL_DASH = "run3", (6, 3)
 class Findings:
     sharpness: Sharpness
     step: Step | None = None  # None if the run ends at its start
-    slice: Slice | None = None
+    slice: LineSlice | None = None
     rule: tuple[str, ...] = ()  # LaTeX
     magnification: float = 1.0  # of the arrows on the landscape
     why_no_lemma: str = ""  # a clause, for a slice that has no L
@@ -190,7 +190,7 @@ def _no_slice(reason: str) -> Chart:
     )
 
 
-def _slice_chart(cut: Slice, color: str, variables: tuple[str, ...]) -> Chart:
+def _slice_chart(cut: LineSlice, color: str, variables: tuple[str, ...]) -> Chart:
     along = "t in x − t∇f" if variables == ("x", "y") else "step size t"
     across = linear_axis(along if cut.against_gradient else "distance along the step", 0, cut.t[-1], snug=True)
     up = _change_axis(cut)
@@ -217,7 +217,7 @@ def _slice_chart(cut: Slice, color: str, variables: tuple[str, ...]) -> Chart:
     return Chart(across, up, marks, "The change in f along the line of this step.")
 
 
-def _change_axis(cut: Slice) -> Axis:
+def _change_axis(cut: LineSlice) -> Axis:
     """The dip and the landing fill the chart. The walls may leave through its top."""
     low, high = finite_range([cut.change]) or (0.0, 0.0)
     rise = -float(np.nan_to_num(cut.actual or 0.0))
@@ -228,7 +228,7 @@ def _change_axis(cut: Slice) -> Axis:
     return linear_axis("change in f", max(1.1 * low, -1e300), min(top, 1e300), snug=True)
 
 
-def _search_marks(cut: Slice, across: Axis, up: Axis) -> list[Mark]:
+def _search_marks(cut: LineSlice, across: Axis, up: Axis) -> list[Mark]:
     """A trial that is too high for the chart, or undefined, is pinned under its top."""
     ends = np.array([0, across.high])
     marks: list[Mark] = [Line(ends, cut.armijo(ends), "good", "Armijo’s line")]

@@ -9,7 +9,7 @@ import numpy as np
 from descentlab.experiment.settings.packed_points import MOST_SPELLED_OUT, packable
 from descentlab.mathematics.arrays import norm
 from descentlab.mathematics.losses.plane import Slice
-from descentlab.pictures.framing import frame_start, round_runs
+from descentlab.pictures.framing import frame_start, window_around_runs
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import Pending, action, saying
 from descentlab.session.parts.sliders import slider_for
@@ -125,7 +125,7 @@ def restore_view(session: Session) -> None:
 @action
 def show_runs(session: Session) -> None:
     experiment = session.experiment
-    session.change({"window": round_runs(experiment.loaded.plane, experiment.starts(), session.runs)})
+    session.change({"window": window_around_runs(experiment.loaded.plane, experiment.starts(), session.runs)})
 
 
 @action

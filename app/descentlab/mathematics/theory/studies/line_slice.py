@@ -24,7 +24,7 @@ class Trial(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Slice:
+class LineSlice:
     """The change in f from the step's start to `start + t·direction`.
 
     On a step straight against the gradient the direction is −∇f, so t is a learning rate. On any other it has
@@ -83,7 +83,7 @@ def _safest(L: float | None, slope: float, direction: Array) -> float | None:
     return -slope / length / length / L if L and slope < 0 else None
 
 
-def slice_along(step: Step) -> Slice | None:
+def slice_along(step: Step) -> LineSlice | None:
     """None where the step has no length, or too little for floating point to resolve."""
     with np.errstate(all="ignore"):
         objective, length = step.run.objective, float(norm(step.vector))
@@ -107,7 +107,7 @@ def slice_along(step: Step) -> Slice | None:
             return None
         L = objective.facts.L or (0.0 if objective.quadratic else None)  # on a plane the lemma is exact
         bend = None if step.model is None else float(direction @ step.model @ direction)
-        return Slice(direction, against_gradient, slope, L, landing, t, change, trials, step.run.recipe.c, bend)
+        return LineSlice(direction, against_gradient, slope, L, landing, t, change, trials, step.run.recipe.c, bend)
 
 
 def _trials(step: Step, direction: Array, slope: float) -> list[Trial]:
