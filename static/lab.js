@@ -232,9 +232,17 @@ export class Lab {
     if (!this.gestures.used) labels.add(hint, "ink", [[x, y]], 22);
   }
 
+  /** In one narrow column, what a button starts would play out of sight. */
+  #showPicture() {
+    const picture = this.plots.model.chart ? this.plots.model.host : this.#find(".scenery");
+    const { top, height } = picture.getBoundingClientRect();
+    if (top < -height / 2) picture.scrollIntoView({ block: "nearest" });
+  }
+
   /** @param {Element} target */
   async #click(target) {
     this.#focusNext = target.closest("[data-focus]")?.getAttribute("data-focus") ?? undefined;
+    if (target.closest("[data-show-picture]")) this.#showPicture();
     if (!target.closest("[data-copy-link]")) return;
     const copied = await this.address.copy();
     const caveat = this.parts.linkCaveat;
