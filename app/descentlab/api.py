@@ -65,7 +65,7 @@ class _Picturable:
     def _repr_png_(self) -> tuple[bytes, dict[str, Any]]:
         subject = self._subject({})
         _warn(subject, "png")
-        words = " ".join([f"{subject.title}.", *(key.verdict.headline for key in subject.keys)])
+        words = subject.captions.description
         return exports.KINDS["png"].write(subject), {"width": _NOTEBOOK_WIDTH, "alt": words}
 
 

@@ -72,6 +72,6 @@ def with_picture(bundle: Any, session: Session) -> Any:
         return bundle
     runs = finish(results_of(session.experiment.copy()))
     subject = Subject.of(runs, session.viewing, {"view": "loss"})  # another tab could take long to draw again
-    words = " ".join([f"{subject.title}.", *(key.verdict.headline for key in subject.keys)])
+    words = subject.captions.description
     picture = _PICTURE.format(root, b64encode(KINDS["png"].write(subject)).decode(), words)
     return data | {"text/html": str(picture) + data["text/html"]}, metadata

@@ -9,7 +9,7 @@ def caveats(subject: Subject, kind: str) -> list[str]:
     if kind in ("png", "pdf", "gif"):  # the others leave the fonts to the program that shows them
         from descentlab.pictures.exports.fonts import fonts_for  # which loads matplotlib
 
-        if lacking := fonts_for(subject.own_words).lacking:
+        if lacking := fonts_for(subject.captions.own_words).lacking:
             mend = "Export SVG or HTML, or install a font that has them where Descent Lab runs."
             said.append(f"No installed font has {quoted(lacking)}, so those characters are drawn as boxes. {mend}")
     if kind == "html" and subject.viewing.view == "step" and subject.last_step > MOST_STEPS_WORKED:

@@ -19,10 +19,11 @@ from matplotlib.patches import Rectangle
 from descentlab.pictures.charts.frame import Frame
 from descentlab.pictures.charts.palette import DASHES, THEMES, run_color
 from descentlab.pictures.exports import subplot_table
+from descentlab.pictures.exports.captions import Patch
 from descentlab.pictures.exports.fonts import any_weight, fonts_for
 from descentlab.pictures.exports.lettering import printable, shortened, width_of, wrapped, write
 from descentlab.pictures.exports.painter import dashes
-from descentlab.pictures.exports.subject import Patch, Subject
+from descentlab.pictures.exports.subject import Subject
 from descentlab.pictures.exports.subplot import TICK_SIZE, Panel, ticks_of
 from descentlab.pictures.exports.subplot_3d import Camera, ReliefPanel
 
@@ -46,7 +47,7 @@ _STYLE = {
 @contextmanager
 def house_style(subject: Subject) -> Iterator[None]:
     """Whatever the caller has set for figures of their own."""
-    fonts = {"font.family": list(fonts_for(subject.own_words).families)}
+    fonts = {"font.family": list(fonts_for(subject.captions.own_words).families)}
     with matplotlib.style.context(["default", _STYLE, fonts]), any_weight(), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from")  # `caveats` says so, once and in plain words
         yield
@@ -97,7 +98,7 @@ class Drawing:
         # The step is counted in the top right corner, or without a title in the bottom right one.
         self._counter = width - _MARGIN, height - _MARGIN - 8 if subject.layout.caption else foot + 14
         if subject.layout.caption:
-            title = shortened(subject.title, width - 2 * _MARGIN - 110, 17, "bold")
+            title = shortened(subject.captions.title, width - 2 * _MARGIN - 110, 17, "bold")
             write(self._page, _MARGIN, self._counter[1], title, 17, self._colors["ink"], weight="bold")
 
     def draw_at(self, playhead: int) -> list[Artist]:
@@ -130,7 +131,7 @@ class Drawing:
 def still(subject: Subject, kind: str) -> bytes:
     """SVG, PDF or PNG, with the link in its metadata."""
     file, playhead = io.BytesIO(), subject.playhead
-    about = {"Title": printable(subject.title), "Subject" if kind == "pdf" else "Description": subject.link}
+    about = {"Title": printable(subject.captions.title), "Subject" if kind == "pdf" else "Description": subject.link}
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind, {})
     with house_style(subject):
         drawing = Drawing(subject, playhead)
@@ -192,16 +193,16 @@ def _tick_widths(subject: Subject) -> list[float]:
 
 def _legend(subject: Subject, playhead: int, width: float) -> Iterator[_Line]:
     """A line for each run. With a caption it tells how the run ends and, for a single run, why."""
-    caption = subject.layout.caption
-    for run, (name, verdict) in enumerate(subject.keys if subject.shows_runs else ()):
-        for row, text in enumerate(wrapped(verdict.headline if caption else name, width, 13.5)):
+    captions, is_captioned = subject.captions, subject.layout.caption
+    for run, (name, verdict) in enumerate(captions.keys if subject.shows_runs else ()):
+        for row, text in enumerate(wrapped(verdict.headline if is_captioned else name, width, 13.5)):
             yield _Line(text, 13.5, "ink", None if row else subject.scene.look_of(run))
-        if caption and len(subject.keys) == 1:
+        if is_captioned and len(captions.keys) == 1:
             yield from (_Line(text, 12.5, "muted") for text in wrapped(f"{verdict.cause} {verdict.stop}", width, 12.5))
-    yield from (_Line(shortened(patch.words, width, 12.5), 12.5, "ink", patch) for patch in subject.patches)
+    yield from (_Line(shortened(patch.words, width, 12.5), 12.5, "ink", patch) for patch in captions.patches)
     # Without these the picture would mislead.
-    for line in (*subject.coefficients(playhead), subject.slice_caption, subject.relief_caption):
+    for line in (*captions.coefficients(playhead), captions.of_slice, captions.of_relief):
         yield from (_Line(text, 12.5, "ink") for text in wrapped(line, width, 12.5))
-    if caption:
-        yield from (_Line(text, 12.5, "ink") for line in subject.mathematics for text in wrapped(line, width, 12.5))
-        yield from (_Line(text, 11.5, "muted") for text in wrapped(subject.notes, width, 11.5))
+    if is_captioned:
+        yield from (_Line(text, 12.5, "ink") for line in captions.mathematics for text in wrapped(line, width, 12.5))
+        yield from (_Line(text, 11.5, "muted") for text in wrapped(captions.notes, width, 11.5))

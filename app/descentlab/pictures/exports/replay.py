@@ -83,7 +83,7 @@ def _worked_steps(subject: Subject) -> dict[int | str, dict[str, Any]]:
     for step in {*range(min(subject.last_step, MOST_STEPS_WORKED) + 1), subject.playhead}:
         then = subject.at(step)
         arrows = display(replace(flat, marks=then.drawn.marks)) if flat else []
-        words = " ".join(then.mathematics) if subject.layout.caption else ""
+        words = " ".join(then.captions.mathematics) if subject.layout.caption else ""
         worked[step] = {"arrows": arrows, "chart": then.drawn.charts[0], "words": words}
     nothing = Axis("", 0, 1, ())
     notice = Chart(nothing, nothing, [Dots(0, 0.5, "muted", _NOT_WORKED, radius=0)], _NOT_WORKED)
