@@ -59,7 +59,7 @@ MARKS = {"hours": [1.5, 2, 3, 5, 8, 6, 4, 7], "score": [52, 55, 61, 70, 88, 73, 
 @pytest.mark.parametrize("summary", ["sum", "mean"])
 def test_a_frame_with_a_summary_row_is_refused_and_its_columns_are_not(summary):
     frame = pandas.DataFrame(MARKS)
-    frame = pandas.concat([frame, frame.agg([summary])])
+    frame = pandas.concat([frame, frame.agg([summary])], ignore_index=True)
     with pytest.raises(BadInput, match="Row 9 holds the sums or means"):
         choose(read(frame), "line-fit")
     assert len(choose(read(frame.to_dict("list")), "line-fit").u) == 9

@@ -33,6 +33,7 @@ _WRITTEN_WITH = {
 }
 _TO_PYTHON = {mark: str.maketrans(mark, ".", grouping) for mark, grouping in _GROUPING.items()}
 _LOOKALIKES = str.maketrans("−–’", "--'")
+_SMALL_PRICE = re.compile(r"[-+]?\d,\d{3}")
 _PLAIN = re.compile(r"[-+\d.eE]*")
 
 
@@ -136,7 +137,10 @@ def _decimal_mark(table: Table, column: int, parts: dict[str, _Number]) -> str:
     # Semicolons are weak evidence: 575 beside 5,805 is just how grouped whole numbers look.
     may_be_grouped = mark == "," and any(mark not in number.digits for number in parts.values())
     likely = set(_proven_marks(seen)) | ({mark} & {table.decimal_mark} if not may_be_grouped else set())
-    if any(number.unit in ("$", "£") and "," in number.digits and "." in number.marks for number in seen):
+    amounts = [number.digits for number in seen if number.unit in ("$", "£") and "." in number.marks]
+    # Fuel may cost $1,459 a litre, so such prices alone decide nothing.
+    is_telling = likely or table.decimal_mark or not all(map(_SMALL_PRICE.fullmatch, amounts))
+    if is_telling and any("," in digits for digits in amounts):
         likely |= {".", table.decimal_mark or "."}  # $250,000, unless the separator speaks against it
     if len(likely) == 1:
         return likely.pop()

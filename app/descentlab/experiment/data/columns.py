@@ -16,6 +16,15 @@ _IDENTIFIER = re.compile(
 _UNNAMED = re.compile(r"column \d+|Unnamed: \d+(\.\d)?|\.\.\.\d+|(?i:row[ _.]?names?)")  # ours, pandas' and R's
 _PLACEHOLDER = re.compile(r"(?i)(v|x|var|col|column|field)[ _]?\d+|\d\d?")
 _COUNTER = re.compile(r"(?i:n|i|num|number|seq|rank|item|sample|observation)|X(\.\d)?")  # X is R's for no name
+_QUANTITY = re.compile(
+    r"(?i)(?<![^\W\d_])(age|time|year|month|week|day|hour|minute|second|step|epoch|iteration|size|length|width|height"
+    r"|depth|weight|mass|area|volume|distance|speed|temp|temperature|pressure|dose|price|cost|income|salary|sale"
+    r"|score|mark|grade|experience|sleep|room|bedroom|count|rate|loss)s?(?![^\W\d_])"
+)
+_UNIT_OR_SYMBOL = re.compile(r".*[(\[].+[)\]]|[^\W\d]_?\d?")  # as in Zeit (s), t or x1
+_YEARS = range(1800, 2100)
+_FEWEST_INDEXED = 5  # rows: fewer whole numbers may well rise by chance
+_SPARSEST_INDEX = 10  # numbers for each row that a filter has left
 _DATE_OR_TIME = re.compile(
     r"\d{1,4}([-/.])\w{1,3}\1\d{1,4}([T ,].*)?|\d{4}[-/ ]?[-/QW]\d\d?|\d\d?:\d\d\b.*|\d\d?[-/ ]\D{3,}.*"
 )
@@ -71,6 +80,39 @@ def may_be_index(table: Table, columns: Sequence[int]) -> bool:
         return False
     keys = list(zip(*(_whole_numbers(table.columns[column]) for column in columns), strict=False))
     return len(keys) > 2 and (all(a < b for a, b in pairwise(keys)) or counts_rows(table.columns[columns[0]]))
+
+
+def quantity_in(name: str) -> str:
+    """The word in it, if any, for something that is often measured."""
+    return found[1].lower() if (found := _QUANTITY.search(name)) else ""
+
+
+def names_quantity(name: str) -> bool:
+    """Whether the name itself says that something was measured. Most names do not say either way."""
+    return bool(quantity_in(name) or _UNIT_OR_SYMBOL.fullmatch(name))
+
+
+def may_be_filtered_index(table: Table, column: int) -> bool:
+    """Whether the first column could be what a filter or a shuffle leaves of row numbers, whatever they are called."""
+    if column or names_quantity(table.names[column]):
+        return False
+    values = _whole_numbers(table.columns[column])
+    gaps = {b - a for a, b in pairwise(values)}
+    if len(gaps) < 2 or len(set(values)) < len(values):  # even steps are how an experiment sets its feature
+        return False
+    if all(int(value) in _YEARS for value in values):
+        return False
+    # As with birthdays, measurements that lie this close together would not all differ.
+    expected_ties = len(values) * (len(values) - 1) / 2 / (max(values) - min(values))
+    return min(gaps) > 0 or expected_ties > 5
+
+
+def is_likely_index(table: Table, column: int) -> bool:
+    """Sorted measurements look the same, but mostly lie further apart."""
+    if table.rows < _FEWEST_INDEXED or not may_be_filtered_index(table, column):
+        return False
+    values = _whole_numbers(table.columns[column])
+    return max(values) - min(values) <= _SPARSEST_INDEX * table.rows
 
 
 def has_no_real_name(table: Table, column: int) -> bool:

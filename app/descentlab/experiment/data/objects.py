@@ -1,7 +1,8 @@
 """A table from whatever a Python caller has at hand."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import replace
+from itertools import pairwise
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -36,32 +37,81 @@ def check_unstated(reading: Reading) -> None:
 
 
 def _gathered(source: Any) -> Table:
-    is_frame = hasattr(source, "columns")
+    if hasattr(source, "columns"):
+        return _of_frame(source)
     if fields := getattr(getattr(source, "dtype", None), "names", None):
         source = {name: source[name] for name in fields}
-    elif is_frame:
-        source = _frame_columns(source)
     if isinstance(source, Mapping):
         check_size(0, len(source))
-        names, columns = [*map(str, source)], [*map(_sequence, source.values())]
-    elif _is_matrix_and_target(source):
-        check_size(*source[0].shape)
-        table = _gathered({f"column {place}": column for place, column in enumerate([*source[0].T, source[1]], 1)})
-        return replace(table, suggested=tuple((kind, table.names) for kind in DEFAULT_SETS))
-    else:
-        columns = _unnamed_columns(source)
-        names = [""] * len(columns)
+        _check_aligned(source.values())
+        return _of_columns([*map(str, source)], [*map(_sequence, source.values())])
+    if isinstance(source, tuple) and len(source) == 2:
+        return _of_pair(*source)
+    if _index_of(source) is not None:
+        raise BadInput("data", "A series is only one column. To fit it against its index, call reset_index() on it.")
+    columns = _unnamed_columns(source)
+    return _of_columns([""] * len(columns), columns)
+
+
+def _of_columns(names: list[str], columns: list[Any]) -> Table:
     check_size(max(map(len, columns), default=0), len(columns))
-    return replace(make_table(names, [map(_cell, _values(column)) for column in columns]), is_frame=is_frame)
+    return make_table(names, [map(_cell, _values(column)) for column in columns])
 
 
-def _is_matrix_and_target(source: Any) -> bool:
+def _of_frame(frame: Any) -> Table:
+    """A pandas index is never fitted, but its words tell a total or a variable from an observation."""
+    table = replace(_gathered(frame_columns(frame)), is_frame=True)
+    if (index := _index_of(frame)) is None:
+        return table
+    labels = index.get_level_values(0).tolist()
+    words = tuple(map(_cell, labels)) if any(isinstance(label, str) for label in labels) else ()
+    return replace(table, index=words, index_names=tuple(str(name) for name in index.names if name is not None))
+
+
+def _of_pair(features: Any, target: Any) -> Table:
     """`(X, y)` as scikit-learn takes them, in which every column of X is a feature."""
-    is_pair = isinstance(source, tuple) and len(source) == 2
-    return is_pair and isinstance(source[0], np.ndarray) and source[0].ndim == 2 and source[0].shape[1] > 1
+    _check_aligned([features, target])
+    named, targets = _named_columns(features), _named_columns(target)
+    if len(targets) != 1:
+        raise BadInput("data", f"In a pair (X, y), y must be one column, and it has {len(targets)}.")
+    named += targets
+    table = _of_columns([name for name, _ in named], [column for _, column in named])
+    return replace(table, suggested=tuple((kind, table.names) for kind in DEFAULT_SETS)) if len(named) > 2 else table
 
 
-def _frame_columns(source: Any) -> Any:
+def _named_columns(part: Any) -> list[tuple[str, Any]]:
+    """Of a frame, a matrix, a list of rows or one column. A name is empty if there is none."""
+    if hasattr(part, "columns"):
+        return [(name if isinstance(name, str) else "", column) for name, column in frame_columns(part).items()]
+    check_size(len(_sequence(part)), 0)
+    if getattr(part, "ndim", 1) == 2:
+        check_size(*part.shape)
+        return [("", column) for column in np.asanyarray(part).T]
+    if isinstance(part, list | tuple) and part and isinstance(part[0], list | tuple | np.ndarray):
+        return [("", column) for column in _columns_of_rows([*map(_sequence, part)])]
+    name = getattr(part, "name", "")
+    return [(name if isinstance(name, str) else "", part)]
+
+
+def _index_of(source: object) -> Any:
+    """That of a pandas frame or series, and otherwise None. A list's `index` is a method."""
+    index = getattr(source, "index", None)
+    return index if hasattr(index, "get_level_values") else None
+
+
+def _check_aligned(parts: Iterable[object]) -> None:
+    """pandas would pair these rows by label and scikit-learn by position, so neither can be assumed."""
+    indexes = [index for index in map(_index_of, parts) if index is not None]
+    for one, other in pairwise(indexes):
+        if len(one) == len(other) and not one.equals(other) and set(one) == set(other):
+            raise BadInput(
+                "data",
+                "The columns have the same index in different orders. "
+                "Pair the rows by label with sort_index() on each, or by position with to_numpy().",
+            )
+
+
+def frame_columns(source: Any) -> Any:
     """The columns of a pandas, Polars or Arrow frame, by name."""
     import narwhals  # which a run on a file need not wait for
 
@@ -95,15 +145,17 @@ def _named(source: str) -> Table:
 
 
 def _unnamed_columns(source: Any) -> list[Any]:
-    """A pair of sequences is two columns, and anything else is a list of rows."""
+    """Two long sequences are two columns, and anything else is a list of rows."""
     check_size(len(_sequence(source)), 0)
     parts = [_sequence(part) for part in source]
-    if len(parts) == 2 and (isinstance(source, tuple) or len(parts[0]) > 2):
-        return parts
-    check_size(0, max(map(len, parts), default=0))
-    if len(set(map(len, parts))) > 1:
+    return parts if len(parts) == 2 and len(parts[0]) > 2 else _columns_of_rows(parts)
+
+
+def _columns_of_rows(rows: list[Any]) -> list[Any]:
+    check_size(0, max(map(len, rows), default=0))
+    if len(set(map(len, rows))) > 1:
         raise BadInput("data", "The rows differ in length. Give every row a value, or None, in each column.")
-    return list(zip(*map(_values, parts), strict=True))
+    return list(zip(*map(_values, rows), strict=True))
 
 
 def _sequence(candidate: Any) -> Any:

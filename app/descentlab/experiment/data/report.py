@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from descentlab.experiment.data.columns import Content, content_of, counts_rows
+from descentlab.experiment.data.columns import Content, content_of, counts_rows, may_be_filtered_index
 from descentlab.experiment.data.reading import named_lines
 from descentlab.experiment.data.table import Table
 from descentlab.numerals import counted, in_a_sentence
@@ -58,7 +58,7 @@ def report(
     if others := [quoted(table.names[column]) for column in unused if column not in passed]:
         remarks.append(f"Not used: {in_a_sentence(others, most=_MOST_NAMED)}.")
     has_alternative = is_default and any(content_of(table, column) is Content.NUMBERS for column in unused)
-    if has_alternative and counts_rows(table.columns[used[0]]):
+    if has_alternative and (counts_rows(table.columns[used[0]]) or may_be_filtered_index(table, used[0])):
         warnings.append(f"{quoted(features[0])} may only number the rows. If so, choose other columns.")
 
     rows = ((noun, *names), *((str(number[row]), *values) for row, values in first.items()))

@@ -13,12 +13,12 @@ import numpy as np
 
 from descentlab.experiment.data.cells import fault, mostly_numeric, numbers, spell
 from descentlab.experiment.data.classes import MOST_CLASSES, Classes, classes_in, folded, read_classes
-from descentlab.experiment.data.columns import Content, content_of, has_no_real_name, may_be_index
+from descentlab.experiment.data.columns import Content, content_of
+from descentlab.experiment.data.layout import check_not_index, check_not_summary, check_orientation
 from descentlab.experiment.data.report import FIRST_ROWS, Report, listed, report
 from descentlab.experiment.data.table import MOST_ROWS, Table
 from descentlab.experiment.data.totals import check_for_totals
 from descentlab.mathematics.arrays import Array, Integers, Mask
-from descentlab.numerals import counted
 from descentlab.problems import BadInput, quoted, suggestion
 
 Kind: TypeAlias = Literal["line-fit", "logistic", "curve-fit", "neural-net"]
@@ -113,6 +113,8 @@ def column_reader(table: Table) -> Callable[[Kind, Columns | None], Sample]:
 
 
 def _read(table: Table, measured: Callable[[int], Array], kind: Kind, columns: Columns | None) -> Sample:
+    if table.is_sheet:
+        check_not_summary(table)
     wanted = columns if columns is not None and len(columns) else dict(table.suggested).get(kind)
     if wanted is None and table.suggested and kind == "neural-net":
         wanted = table.suggested[0][1]
@@ -138,7 +140,7 @@ def _read(table: Table, measured: Callable[[int], Array], kind: Kind, columns: C
     for name, column in zip(names, with_gaps, strict=True):
         if 0 < (np.ptp(column[rows]) or abs(column[rows[0]])) < _LEAST_SPREAD:
             raise BadInput("data", f"The numbers in {quoted(name)} are too tiny to fit. Write them in a smaller unit.")
-    if table.lines or table.is_frame:
+    if table.is_sheet:
         check_for_totals(table, rows, (*u, 2 * codes - 1) if v is None else with_gaps, max(used))
     first = {
         row: (
@@ -177,30 +179,12 @@ def _default(table: Table, kind: Kind) -> tuple[int, int]:
     wants_class = kind == "logistic" or (kind == "neural-net" and len(numeric) == 1)
     if len(numeric) < (1 if wants_class else 2):
         raise _too_few_numbers(table, kind, contents)
+    if table.is_sheet:
+        check_orientation(table, numeric)
     pair = _feature_and_class(table, kind, contents, numeric) if wants_class else (numeric[0], numeric[1])
-    if (table.lines or table.is_frame) and set(numeric) - set(pair):
-        _check_default(table, numeric, pair)
+    if table.is_sheet and set(numeric) - set(pair):
+        check_not_index(table, numeric, pair)
     return pair
-
-
-def _check_default(table: Table, numeric: list[int], pair: tuple[int, int]) -> None:
-    """For a file or frame with numbers to spare, whose first columns may not be the ones meant."""
-    feature = pair[0]
-    if len(numeric) > table.rows and (table.rows <= 2 or has_no_real_name(table, feature)):
-        raise BadInput(
-            "columns",
-            f"There are {len(numeric)} columns of numbers but only {counted(table.rows, 'row')}, so "
-            f"{table.place(0).lower()} may hold a variable and not an observation. Transpose the table, so that each "
-            f"variable is a column, or choose the two columns, such as {feature + 1},{pair[1] + 1}.",
-        )
-    for depth in 1, 2:  # an index may have two levels
-        others = numeric[depth:] + [pair[1]] * (pair[1] not in numeric)
-        if len(others) > 1 and feature == numeric[0] and may_be_index(table, numeric[:depth]):
-            raise BadInput(
-                "columns",
-                f"Column {feature + 1} may only number the rows, and no name says what it holds. Choose the two "
-                f"columns, such as {others[0] + 1},{others[1] + 1} without it or {feature + 1},{pair[1] + 1} with it.",
-            )
 
 
 def _feature_and_class(table: Table, kind: Kind, contents: list[Content], numeric: list[int]) -> tuple[int, int]:
@@ -260,6 +244,8 @@ def _position(table: Table, column: str | int) -> int:
         for spelling in spellings:
             if spelling(wanted) in (names := list(map(spelling, table.names))):
                 return names.index(spelling(wanted))
+    if wanted in table.index_names:
+        raise BadInput("columns", f"{quoted(wanted)} is the frame's index. Make it a column with reset_index().")
     if not re.fullmatch(r"-?\d{1,9}", wanted):
         raise BadInput("columns", f"There is no column called {quoted(wanted)}. {suggestion(wanted, table.names)}")
     if not 1 <= int(wanted) <= len(table.names):

@@ -25,7 +25,9 @@ class Table:
     around: tuple[int, ...] = field(default=(), repr=False, compare=False)  # those of titles, units and notes
     reading: Reading = UNSTATED
     decimal_mark: str = "."  # the mark that the table's form makes likely, or "" if it favours neither
-    is_frame: bool = field(default=False, compare=False)  # like a file, it may hold more than observations
+    is_frame: bool = field(default=False, compare=False)
+    index: tuple[str, ...] = field(default=(), repr=False, compare=False)  # a pandas frame's, if it holds words
+    index_names: tuple[str, ...] = field(default=(), repr=False, compare=False)
     title: str = ""
     credit: str = ""
     suggested: tuple[tuple[str, tuple[str, ...]], ...] = ()  # for a kind of fit, the columns to use
@@ -33,6 +35,11 @@ class Table:
     @property
     def rows(self) -> int:
         return len(self.columns[0])
+
+    @property
+    def is_sheet(self) -> bool:
+        """Whether it is a file or a frame, which unlike bare arrays may hold totals, an index and the like."""
+        return bool(self.lines) or self.is_frame
 
     @property
     def stated_mark(self) -> str | None:

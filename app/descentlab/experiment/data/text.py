@@ -12,6 +12,7 @@ from pathlib import Path
 from descentlab.experiment.data.cells import is_missing, looks_numeric
 from descentlab.experiment.data.columns import counts_rows
 from descentlab.experiment.data.header import Row, are_labels, find_header, usual_width
+from descentlab.experiment.data.layout import are_statistics
 from descentlab.experiment.data.reading import (
     GUESSED_ENCODINGS,
     MOST_IN_AN_ANSWER,
@@ -197,7 +198,8 @@ def _with_corner(rows: list[Row], lines: list[str], separator: str) -> list[Row]
         return rows
     labels = [row.cells[0] for row in body]
     is_quoted = all(lines[row.line - 1].startswith('"') for row in body)
-    if is_quoted or (separator != "," and (counts_rows(labels) or not any(map(looks_numeric, labels)))):
+    are_names = counts_rows(labels) or are_statistics(labels) or not any(map(looks_numeric, labels))
+    if is_quoted or (separator != "," and are_names):
         return [*rows[:at], Row(rows[at].line, ["", *rows[at].cells]), *body]
     return rows
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from descentlab.experiment.data.cells import looks_numeric, mostly_numeric
+from descentlab.experiment.data.layout import summary_refusal
 from descentlab.experiment.data.reading import (
     MOST_IN_AN_ANSWER,
     doubt,
@@ -42,6 +43,8 @@ _FEWEST_SUMMED = 3
 
 def check_for_totals(table: Table, rows: Integers, fitted: Sequence[Array], last_column: int) -> None:
     """`rows` are those that a fit would use. `fitted` is the whole columns, with NaN for a gap."""
+    if not table.reading.keep and all(map(_is_description, fitted)):
+        raise summary_refusal("look like a count, a mean, a standard deviation and quartiles")
     kept, foot = line_ranges(table.reading.keep), max(len(rows) // 2, len(rows) - _FOOT_ROWS)
     found = (_set_apart(table) if table.lines else {}) | _by_arithmetic(fitted, rows, foot)
     found |= _by_label(table, fitted, last_column, set(found))
@@ -71,7 +74,7 @@ def check_for_totals(table: Table, rows: Integers, fitted: Sequence[Array], last
 def _by_label(table: Table, fitted: Sequence[Array], last_column: int, suspects: set[int]) -> dict[int, str]:
     """A label that many rows share, such as the grade "average", is a category. After the numbers come remarks."""
     marked: dict[int, str] = {}
-    for column, cells in enumerate(table.columns):
+    for column, cells in enumerate((table.index, *table.columns), -1):
         if column < max(2, last_column):
             labels = {cell for cell, count in Counter(cells).items() if _is_label(cell, count)}
         else:
@@ -132,6 +135,15 @@ def _by_arithmetic(fitted: Sequence[Array], rows: Integers, foot: int) -> dict[i
     if len(rows) > 1 and all(each[first] for each in fitted) and sums_up(first, slice(first + 1, None), _is_sum):
         found[first] = "holds the sums of the rows below it"
     return found
+
+
+def _is_description(values: Array) -> bool:
+    """Whether a column is what `describe()` gives, saved without its labels."""
+    if len(values) != 8:
+        return False
+    count, mean, deviation, low, *_, high = values
+    is_spread = low < mean < high and 0 < deviation < high - low and (np.diff(values[3:]) >= 0).all()
+    return bool(is_spread and count > 1 and count.is_integer() and not deviation.is_integer())
 
 
 def _present(values: Array) -> Array:
