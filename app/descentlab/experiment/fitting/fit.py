@@ -10,9 +10,9 @@ from descentlab.experiment.data import Sample
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.standardization import Standardization
+from descentlab.mathematics.seeds import HELD_OUT_ROWS, random_stream
 from descentlab.problems import BadInput
 
-_SPLIT = 4  # this stream of the seed is apart from those of the noise, the batches and a network's start
 _Loss = TypeVar("_Loss")
 
 
@@ -91,6 +91,6 @@ def _split(sample: Sample, share: float, seed: int) -> tuple[Sample, Sample | No
         return sample, None
     if sample.rows < 2:
         raise BadInput("holdout", "There is only one row, and training needs it. Use 0, or a larger table.")
-    place = np.random.RandomState(np.random.PCG64([seed, _SPLIT])).permutation(sample.rows)
+    place = random_stream(seed, HELD_OUT_ROWS).permutation(sample.rows)
     is_held = place < min(max(round(share * sample.rows), 1), sample.rows - 1)
     return sample.only(~is_held), sample.only(is_held)

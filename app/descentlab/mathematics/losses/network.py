@@ -8,9 +8,9 @@ import numpy as np
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.formula.variables import numbered
 from descentlab.mathematics.losses.over_rows import ModelLoss, loss_tex
+from descentlab.mathematics.seeds import NETWORK_START, random_stream
 
 ACTIVATIONS = ("tanh", "relu")
-_START = 3  # this stream of the seed is apart from those of the noise and the batches
 
 
 def parameter_count(widths: Sequence[int]) -> int:
@@ -53,7 +53,7 @@ class Network(ModelLoss):
     def drawn_start(self, seed: int) -> Array:
         """Uniform in ±1/√(the layer's inputs), as torch's layers begin."""
         reach = np.concatenate([np.full((i + 1) * o, 1 / np.sqrt(i)) for i, o in pairwise(self.widths)])
-        return np.random.RandomState(np.random.PCG64([seed, _START])).uniform(-reach, reach)
+        return random_stream(seed, NETWORK_START).uniform(-reach, reach)
 
     def _unpacked(self, p: Array) -> list[tuple[Array, Array]]:
         stack = p.shape[:-1]

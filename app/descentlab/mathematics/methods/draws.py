@@ -1,8 +1,7 @@
 """The random numbers behind noise and mini-batches.
 
-A shared link must give the same run years later. NumPy freezes `RandomState` and the PCG64 bit stream but not
-`Generator`, hence this pairing. Each seed has a stream of its own, so a member of an ensemble equals the single
-run with its seed, and all runs with one seed see the same draws.
+Each seed has a stream of its own, so a member of an ensemble equals the single run with its seed, and all runs with
+one seed see the same draws.
 """
 
 from collections.abc import Iterator
@@ -12,19 +11,19 @@ import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, PerPoint
 from descentlab.mathematics.methods.recipe import Recipe
+from descentlab.mathematics.seeds import BATCHES, NOISE, random_stream
 
 SAMPLINGS = {"replacement": "With replacement", "shuffle": "Shuffled epochs"}
 _DRAWS_AT_ONCE = 256  # for each seed; the stream does not depend on it
-_NOISE, _ROWS = 0, 1
 
 
 def _streams(seed: PerPoint, purpose: int) -> "list[np.random.RandomState]":  # quoted, since it is slow to import
-    return [np.random.RandomState(np.random.PCG64([int(each), purpose])) for each in np.ravel(seed)]
+    return [random_stream(int(each), purpose) for each in np.ravel(seed)]
 
 
 def normal_draws(seed: PerPoint, like: Array) -> Iterator[Array]:
     """ξ for each step in turn, shaped to add to the gradient at `like`."""
-    streams = _streams(seed, _NOISE)
+    streams = _streams(seed, NOISE)
     shape = np.shape(seed) or (1,) * (like.ndim - 1)
     steps = max(1, _DRAWS_AT_ONCE // len(like))
     while True:
@@ -34,7 +33,7 @@ def normal_draws(seed: PerPoint, like: Array) -> Iterator[Array]:
 
 def row_draws(recipe: Recipe, rows: int) -> Iterator[Integers]:
     """The rows of each step in turn. Ends when the batch is all of the data."""
-    streams = _streams(recipe.seed, _ROWS)
+    streams = _streams(recipe.seed, BATCHES)
     orders: list[Integers] = []
     for first, last in _batches(recipe, rows):
         if recipe.sampling == "shuffle":

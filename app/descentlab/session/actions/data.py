@@ -20,6 +20,7 @@ from descentlab.experiment.data import (
 from descentlab.experiment.settings.declarations import reading_of
 from descentlab.experiment.storage.links import read_link
 from descentlab.experiment.storage.saved import read_saved_as_upload
+from descentlab.mathematics.seeds import SEED_COUNT
 from descentlab.problems import BadInput, quoted
 from descentlab.session.actions.registry import Pending, action, saying
 from descentlab.session.messages import Parts
@@ -111,7 +112,7 @@ async def pick_columns(session: Session, feature: str, target: str, more: Sequen
 
 @action
 def new_weights(session: Session) -> Pending:
-    session.change({"seed": (session.experiment.seed + 1) % 2**32})
+    session.change({"seed": (session.experiment.seed + 1) % SEED_COUNT})
     session.change({"start": session.experiment.objective.start})  # also in place of one that was picked
     return saying("The new seed has also changed the held-out rows.") if session.experiment.objective.held_out else None
 

@@ -9,6 +9,7 @@ import numpy as np
 from descentlab.experiment.settings.packed_points import MOST_SPELLED_OUT, packable
 from descentlab.mathematics.arrays import norm
 from descentlab.mathematics.losses.plane import Slice
+from descentlab.mathematics.seeds import SEED_COUNT
 from descentlab.pictures.framing import frame_start, window_around_runs
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import Pending, action, saying
@@ -136,7 +137,7 @@ def dismiss(session: Session) -> None:
 @action
 def new_draw(session: Session) -> Pending:
     before = session.experiment.snapshot()
-    session.change({"seed": (session.experiment.seed + 1) % 2**32})
+    session.change({"seed": (session.experiment.seed + 1) % SEED_COUNT})
     if session.experiment.loaded.objective is before.loaded.objective:
         return None
     changed = ["the start"] * (session.experiment.start != before.shared["start"])

@@ -13,6 +13,7 @@ from descentlab.mathematics.methods.oracle import launch
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.chunks import matrix_cost
 from descentlab.mathematics.running.run import Run
+from descentlab.mathematics.seeds import SEED_COUNT
 from descentlab.tasks.pausable import PAUSE_SECONDS, Task, share
 
 BAND = (0.1, 0.9)  # the quantiles between which the band lies
@@ -23,7 +24,6 @@ _FEWEST_SEEDS = 20  # the budget shortens the runs rather than go below this
 _GROUP, _GROUP_OPERATIONS = 100, 1_000_000  # seeds stepped together, so that no step keeps other visitors waiting
 # In the operations that `Function.cost` counts:
 _STEP_COST, _DRAW_COST, _STREAM_COST, _ROW_COST = 15_000, 50, 3_000, 25
-_SEED_COUNT = 2**32
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,7 +122,7 @@ def ensemble(run: Run, seeds: int, budget: float = BUDGET) -> Task[Ensemble]:
     point_steps = steps[frames(len(steps) - 1, max(room // placed, 4))]
     points = np.full((len(point_steps), run.objective.dimension, placed), np.nan)
     losses = np.full((len(steps), members), np.nan)
-    all_seeds = (recipe.seed + np.arange(members, dtype=np.int64)) % _SEED_COUNT  # a browser's default has 32 bits
+    all_seeds = (recipe.seed + np.arange(members, dtype=np.int64)) % SEED_COUNT  # a browser's default has 32 bits
     for index, first in enumerate(firsts := range(0, members, size)):
         group = slice(first, first + size)
         seeded = replace(recipe, seed=all_seeds[group if built_in else first])
