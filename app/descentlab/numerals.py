@@ -50,6 +50,11 @@ def rounded(value: float, figures: int = 3) -> float:
     return float(f"{value:.{figures}g}")
 
 
+def rounded_at(value: float, scale: float, figures: int = 2) -> float:
+    """To the decimal place at which `scale` has so many figures. Finer digits cannot be seen, and lengthen links."""
+    return round(value, figures - 1 - math.floor(math.log10(scale))) + 0.0
+
+
 def rounded_up(value: float, figures: int = 3) -> float:
     """The nearest number of so many figures that is not below `value`, so that an upper bound stays true as shown."""
     if not math.isfinite(value):

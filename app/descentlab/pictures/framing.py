@@ -1,6 +1,5 @@
 """Windows that bring the start and the runs into view."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -12,7 +11,7 @@ from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.plane import Plane, Slice
 from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Outcome, Run
-from descentlab.numerals import rounded
+from descentlab.numerals import rounded, rounded_at
 from descentlab.pictures.charts.axes import finite_range
 from descentlab.pictures.landscape import visible
 from descentlab.pictures.scene import Scene
@@ -67,8 +66,7 @@ def _window_around(plane: Plane, points: Array) -> Window:
         low, high = float(values.min()), float(values.max())
         middle = (low + high) / 2
         half = max((0.5 + _MARGIN) * (high - low), least / 2, 1e-6 * abs(middle))
-        digits = 1 - math.floor(math.log10(half))
-        edges += round(middle - half, digits), round(middle + half, digits)
+        edges += rounded_at(middle - half, half), rounded_at(middle + half, half)
     return Window(*edges)
 
 

@@ -14,6 +14,7 @@ from descentlab.mathematics.losses.principal import Outline, principal_direction
 from descentlab.mathematics.losses.window import Window
 from descentlab.mathematics.running.run import Run
 from descentlab.mathematics.running.single import descend
+from descentlab.numerals import rounded_at
 from descentlab.tasks.pausable import Task, share
 from descentlab.tasks.session_cache import SessionCache
 
@@ -125,7 +126,7 @@ def _holding(plane: Slice, places: Array) -> Window:
         return plane.window
     halves = (0.5 + _MARGIN) * np.maximum(high - low, 0 if plane.variables else extent / 2)
     edges = (
-        round(middle + side * half, 2 - math.floor(math.log10(half)))
+        rounded_at(middle + side * half, half, 3)
         for middle, half in zip(((low + high) / 2).tolist(), halves.tolist(), strict=True)
         for side in (-1, 1)
     )

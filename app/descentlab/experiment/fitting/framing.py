@@ -8,6 +8,7 @@ import numpy as np
 from descentlab.mathematics.arrays import Array
 from descentlab.mathematics.losses.fits import LineFit, Logistic
 from descentlab.mathematics.losses.standardization import Standardization, centred
+from descentlab.numerals import rounded_at
 
 _MOST_UNEQUAL_SIDES = 5  # beyond this, a square window leaves the valley a sliver along one axis
 _GENTLE_MARGIN = 0.7
@@ -37,12 +38,12 @@ def frame(fit: LineFit | Logistic) -> Frame:
     w, b = map(float, best)
     radius = 1.5 * max(size, abs(w) * tilt if variance else 0)
     if isinstance(fit, LineFit):
-        w0 = _rounded_at(w - math.copysign(radius / tilt, w), radius / tilt)
-        b0 = _rounded_at(b - pivot * (w0 - w) - math.copysign(radius / lift, pivot * w), radius / lift)
+        w0 = rounded_at(w - math.copysign(radius / tilt, w), radius / tilt)
+        b0 = rounded_at(b - pivot * (w0 - w) - math.copysign(radius / lift, pivot * w), radius / lift)
     else:  # where the curve is flat against 0 or 1 there is no curvature, and Newton's method is flung away
         slope = _GENTLE_MARGIN / max(tilt, float(np.abs(fit.u - pivot).max()) / 2)
-        w0 = _rounded_at(-math.copysign(slope, w), slope)
-        b0 = _rounded_at(-pivot * w0 - math.copysign(_GENTLE_MARGIN / lift, pivot * w), _GENTLE_MARGIN / lift)
+        w0 = rounded_at(-math.copysign(slope, w), slope)
+        b0 = rounded_at(-pivot * w0 - math.copysign(_GENTLE_MARGIN / lift, pivot * w), _GENTLE_MARGIN / lift)
     half_w, half_b = 1.3 * abs(w0 - w), 1.3 * max(abs(b0 - b), radius / lift)
     halves, equal_scales = evened(np.array([half_w, half_b]))
     half_w, half_b = halves.tolist()
@@ -61,8 +62,3 @@ def _place_to_look(fit: Logistic) -> Array:
         return fit.minimum
     units = Standardization.of(fit.u)
     return units.coefficients(_place_to_look(Logistic(units.apply(fit.u), fit.signs, 0.01)))
-
-
-def _rounded_at(value: float, scale: float) -> float:
-    """`value` without the digits that are too fine to see at `scale`."""
-    return round(value, 1 - math.floor(math.log10(scale))) + 0.0

@@ -1,6 +1,5 @@
 """The plane that a loss is seen on: a cut through its variables or, for one variable, its graph."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -11,6 +10,7 @@ from descentlab.mathematics.losses.curvature import hessian_times
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.losses.window import Window
+from descentlab.numerals import rounded_at
 
 _AXES = ((1.0, 0.0), (0.0, 1.0))
 
@@ -94,8 +94,8 @@ class Graph(Plane):
         least, low, high, most = np.quantile(loss, [0, 0.15, 0.85, 1]).tolist() if loss.size else (0, 0, 0, 0)
         least, most = max(least, low - 2 * (high - low)), min(most, high + 2 * (high - low))
         span = most - least or max(abs(most), 1.0)
-        digits = 2 - math.floor(math.log10(span))
-        return Window(box.low[0], box.high[0], round(least - 0.14 * span, digits), round(most + 0.12 * span, digits))
+        bottom, top = rounded_at(least - 0.14 * span, span, 3), rounded_at(most + 0.12 * span, span, 3)
+        return Window(box.low[0], box.high[0], bottom, top)
 
 
 @dataclass(frozen=True, kw_only=True)
