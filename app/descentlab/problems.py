@@ -54,9 +54,14 @@ def _as_typed(value: object, depth: int = 0) -> str:
     return str(value)
 
 
+def nearest_name(name: str, known: Collection[str]) -> str | None:
+    """The one that `name` may be a slip for."""
+    by_lower_case = {candidate.lower(): candidate for candidate in known}
+    near = get_close_matches(name[:_LONGEST_QUOTE].lower(), by_lower_case, n=1)
+    return by_lower_case[near[0]] if near else None
+
+
 def suggestion(name: str, known: Collection[str]) -> str:
     """A sentence with the known name nearest to `name`, or with all of them when none is near."""
-    by_lower_case = {candidate.lower(): candidate for candidate in known}
-    if nearest := get_close_matches(name[:_LONGEST_QUOTE].lower(), by_lower_case, n=1):
-        return f"Did you mean {by_lower_case[nearest[0]]}?"
-    return f"Choose from {', '.join(known)}."
+    nearest = nearest_name(name, known)
+    return f"Choose from {', '.join(known)}." if nearest is None else f"Did you mean {nearest}?"

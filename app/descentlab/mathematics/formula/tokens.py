@@ -11,7 +11,7 @@ from descentlab.mathematics.formula.limits import ambiguity, refusal
 from descentlab.mathematics.formula.pasted import unwrapped
 from descentlab.mathematics.formula.variables import GREEK_LETTERS, letter_and_index, letter_of, numbered
 from descentlab.mathematics.formula.vocabulary import FUNCTIONS, NUMBERED_VARIABLES, NUMBERS, SYNONYMS, VARIABLES
-from descentlab.problems import BadInput, quoted, suggestion
+from descentlab.problems import BadInput, nearest_name, quoted, suggestion
 
 
 @dataclass(frozen=True)
@@ -229,8 +229,8 @@ class Scanner:
         elif self.is_free:
             is_called |= self.text.endswith("\\", 0, letters.start())  # a LaTeX command
             spelled_out = [] if is_called or len(run) < 4 else [name for name in GREEK_LETTERS if name.islower()]
-            mend = suggestion(run, (*NUMBERS, *FUNCTIONS, *spelled_out))
-            is_near = mend.startswith("Did")
+            candidates = (*NUMBERS, *FUNCTIONS, *spelled_out)
+            mend, is_near = suggestion(run, candidates), nearest_name(run, candidates) is not None
             if len(run) <= 3 and not is_called and all(each == "π" or letter_of(each) for each in run):
                 is_near &= not (len(run) == 2 and run[1] == "x")  # the mx of y = mx + b is no mistyped max
                 mend = f"{mend} " * is_near + f"For a product, write {quoted('*'.join(run))}."
