@@ -9,7 +9,7 @@ from scipy.optimize import minimize, root
 from scipy.special import expit, log_expit
 
 from descentlab.experiment.fitting.framing import frame
-from descentlab.mathematics.losses.fits import LineFit, Logistic
+from descentlab.mathematics.losses.fits import LineFit, Logistic, probability
 from descentlab.mathematics.losses.function import MeanOverRows
 from descentlab.mathematics.losses.standardization import Standardization
 
@@ -95,7 +95,7 @@ def test_the_line_matches_lstsq(centre, spread):
     fit = LineFit(u, v)
     np.testing.assert_allclose(fit.minimum, [slope / spread, height - slope * centre / spread], rtol=1e-11)
     assert fit.f_star == pytest.approx(squares / 100, rel=1e-11)
-    np.testing.assert_allclose(fit.predict(fit.minimum, u), slope * (u - centre) / spread + height, atol=1e-8)
+    np.testing.assert_allclose(fit.outputs(fit.minimum, u[None]), slope * (u - centre) / spread + height, atol=1e-8)
 
 
 def test_mu_is_accurate_when_kappa_is_huge():
@@ -130,7 +130,7 @@ def test_a_constant_feature_leaves_pl_and_a_line_of_minima(constant):
     odds = Logistic(u, [1, 1, 1, 1, 1, -1, -1], 0)
     assert (odds.mu, odds.pl) == (0, None)
     np.testing.assert_allclose(odds.minimum, np.linalg.lstsq(design(u), np.full(7, np.log(5 / 2)))[0])
-    assert odds.predict(odds.minimum, constant) == pytest.approx(5 / 7)
+    assert probability(odds.outputs(odds.minimum, [constant])) == pytest.approx(5 / 7)
 
 
 @pytest.mark.parametrize("l2", [0, 1e-6, 0.01, 10])
@@ -184,7 +184,7 @@ def test_logistic_does_not_overflow():
     assert fit.value(x) == pytest.approx(1e200 / 3)
     np.testing.assert_allclose(fit.grad(x), [1 / 3, 1 / 3])
     assert not fit.hess(x).any()
-    assert fit.predict(x, [-1, 1]).tolist() == [0, 1]
+    assert probability(fit.outputs(x, [[-1, 1]])).tolist() == [0, 1]
 
 
 def test_a_grid_takes_little_memory_and_repeats_cost_nothing():

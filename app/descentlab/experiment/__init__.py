@@ -1,1 +1,1 @@
-"""The settings, their text codec, and the studies and sentences that follow from them."""
+"""An experiment: its settings, its data, its links and files, and the verdicts on its runs."""

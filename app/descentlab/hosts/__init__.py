@@ -1,1 +1,1 @@
-"""What puts a session before a user: a Panel server, a notebook, or the command line."""
+"""What puts a session before a user: a Panel server, a notebook, the static site or the command line."""

@@ -36,10 +36,6 @@ class LineFit:
         self._residuals = self.minimum[0] * self._du - dv
         self.f_star = float(np.mean(self._residuals * self._residuals)) / 2
 
-    def predict(self, x: Array, u: ArrayLike) -> Array:
-        """The line's height, of shape `(*batch, *u.shape)`."""
-        return _line(x, u)
-
     def outputs(self, x: Array, u: Array) -> Array:
         return _line(x, u[0])
 
@@ -113,10 +109,6 @@ class Logistic:
             return float(self.value(self.minimum))
         tied = self._share[np.isin(self._u, np.intersect1d(self._low, self._high))]
         return float(np.sum(tied * np.log(tied.sum() / tied)))
-
-    def predict(self, x: Array, u: ArrayLike) -> Array:
-        """The probability of the sign +1, of shape `(*batch, *u.shape)`."""
-        return probability(_line(x, u))
 
     def outputs(self, x: Array, u: Array) -> Array:
         return _line(x, u[0])

@@ -77,6 +77,11 @@ class Method:
         """It moves no variable that has had no slope so far."""
         return self.stays_in_span or self.is_adaptive
 
-    def bearable(self, beta: PerPoint) -> PerPoint | None:
+    @property
+    def backtracks(self) -> bool:
+        """It shortens a step until the loss falls enough."""
+        return "shrink" in self.settings
+
+    def stability_limit(self, beta: PerPoint) -> PerPoint | None:
         """It can settle in a smooth minimum only if η times the largest curvature there is below this."""
         return self.linear.limit(beta) if self.linear else self.late_limit

@@ -170,7 +170,7 @@ def _first_to_settle(
     # A large model seldom has a minimum in reach, and may well train best at the edge of stability.
     if trial.decays or not cells.size or (objective.dimension > MANY and not _is_convex(objective)):
         return ranking[0] if ranking else None
-    limit = trial.method.bearable(trial.beta)
+    limit = trial.method.stability_limit(trial.beta)
     while limit is not None and cells.size:
         steepest = yield from _curvature_ahead(objective, ends.points[:, cells[0]])
         stable = (trial.eta * (steepest + trial.penalty) < limit)[cells]

@@ -1,6 +1,6 @@
 """The rate guarantees: what each assumes, and what it promises for a run.
 
-Only `surface.facts` and the recipe decide whether one applies. R = |x₀ − x*| and Δ = f₀ − f*.
+Only `objective.facts` and the recipe decide whether one applies. R = |x₀ − x*| and Δ = f₀ − f*.
 """
 
 import math

@@ -43,7 +43,7 @@ def rounding_level(run: Run, quantity: Quantity) -> float:
 
         # A run stalls when its step ηg no longer changes x, and near η = 2/L each step's error is slow to die away.
         pace = 1 / steepest
-        if recipe.method.bearable(recipe.beta) or ("shrink" in recipe.method.settings and recipe.method.memoryless):
+        if recipe.method.stability_limit(recipe.beta) or (recipe.method.backtracks and recipe.method.memoryless):
             pace = min(pace, recipe.eta)
         if (
             recipe.method.linear
@@ -52,7 +52,7 @@ def rounding_level(run: Run, quantity: Quantity) -> float:
             pace = min(pace, room)
         slope_error = _MARGIN * np.ptp(slopes, axis=1).sum()
         gradient = (slope_error * max(1, min(recipe.eta, 2 / steepest) / pace) + grain / pace) ** 2
-        if "shrink" in recipe.method.settings:  # backtracking stalls when it cannot see f fall
+        if recipe.method.backtracks:  # backtracking stalls when it cannot see f fall
             gradient += error / (min(pace, 2 * recipe.shrink * (1 - recipe.c) / steepest) * (1 - recipe.c))
         level = {"gap": error + gradient / (2 * mu), "distance": gradient / mu / mu, "gradient": gradient}[quantity]
     return float(np.nan_to_num(level, posinf=0))
