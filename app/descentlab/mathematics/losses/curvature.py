@@ -1,6 +1,6 @@
 """The Hessian's eigenvalues, and solving with it: in closed form for two variables, and by products for many."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from descentlab.mathematics.arrays import EPSILON, Array, PerPoint, apply, norm
 from descentlab.mathematics.losses.function import Function
 
 MOST_DENSE = 200  # variables: with more, the Hessian is not formed just to look at the curvature
-_LANCZOS_STEPS = 60
+LANCZOS_STEPS = 60
 _FIRST_CHECK, _MOST_PRODUCTS, _PRODUCT_OPERATIONS = 20, 500, 30_000_000
 _CHANCE, _FLAT = 1e-9, 1e-6
 
@@ -37,17 +37,30 @@ def principal_curvatures(
     units = np.ones(len(x)) if units is None else units
     if len(x) <= MOST_DENSE:
         return _eigenpairs(function.hess(x) * np.outer(units, units))
-    basis, products = np.empty((2, _LANCZOS_STEPS, len(x)))
-    fresh, length = towards, norm(towards)
-    for count in range(1, _LANCZOS_STEPS + 1):
+    *_, (basis, projected, _) = lanczos(lambda v: units * hessian_times(function, x, units * v), towards)
+    curvatures, mixtures = _eigenpairs(projected)
+    return curvatures, basis.T @ mixtures
+
+
+def lanczos(times: Callable[[Array], Array], start: Array) -> Iterator[tuple[Array, Array, float]]:
+    """After each product with a symmetric matrix: orthonormal rows, the matrix within their span, and the length of
+    what the product leaves outside it. That length is 0 at the end, and only the matrix's lower triangle is filled in.
+    """
+    most = min(LANCZOS_STEPS, len(start))
+    basis, projected = np.empty((most, len(start))), np.zeros((most, most))
+    fresh, length = start, norm(start)
+    for count in range(1, most + 1):
         basis[count - 1] = fresh / length
-        fresh = products[count - 1] = units * hessian_times(function, x, units * basis[count - 1])
-        for _ in range(2):  # once leaves too much of the old directions in floating point
-            fresh = fresh - basis[:count] @ fresh @ basis[:count]
-        if not (length := norm(fresh)) > 1e-12 * abs(products[count - 1]).max():
-            break
-    curvatures, mixtures = _eigenpairs(basis[:count] @ products[:count].T)
-    return curvatures, basis[:count].T @ mixtures
+        known, product = basis[:count], times(basis[count - 1])
+        projected[count - 1, :count] = shares = known @ product
+        fresh = product - shares @ known
+        fresh -= (known @ fresh) @ known  # once leaves too much of the old directions in floating point
+        size = abs(product).max()
+        length = np.sqrt(fresh @ fresh) if 1e-100 < size < 1e100 else norm(fresh)  # squares are quicker, where they fit
+        is_last = count == most or not length > 1e-12 * size
+        yield known, projected[:count, :count], 0.0 if is_last else length
+        if is_last:
+            return
 
 
 def curvatures_of_one_sign(function: Function, x: Array, units: Array) -> Array | None:

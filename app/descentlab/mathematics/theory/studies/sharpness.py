@@ -1,11 +1,12 @@
 """The largest curvature along a run, against the most that the step size can bear."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from descentlab.mathematics.arrays import Array, Integers, norm, quiet
-from descentlab.mathematics.losses.curvature import extreme_curvatures, hessian_times
+from descentlab.mathematics.losses.curvature import LANCZOS_STEPS, extreme_curvatures, hessian_times, lanczos
 from descentlab.mathematics.losses.function import Function
 from descentlab.mathematics.running.run import Run
 from descentlab.tasks.pausable import Task, share
@@ -13,7 +14,7 @@ from descentlab.tasks.pausable import Task, share
 _OPERATIONS, _OPERATIONS_PER_PAUSE, _FEWEST_POINTS = 10_000_000, 500_000, 32
 _MOST_FORMED = 12  # variables: with more, a few products cost less than the whole Hessian
 _MOST_POINTS, _PRODUCT_OPERATIONS = 200, 20_000_000  # when it is by products
-_MOST_PRODUCTS, _PRODUCTS_PER_CHECK, _RESIDUAL = 60, 4, 1e-4
+_PRODUCTS_PER_CHECK, _RESIDUAL = 4, 1e-4
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,9 @@ def sharpness(run: Run, steps: Integers) -> Task[Sharpness]:
         for index, k in enumerate(steps):
             # Something of every direction is mixed in, or one that has overtaken the last leader would be missed.
             guess = guess + random.standard_normal(len(guess)) / np.sqrt(10 * len(guess))
-            curvature[index], guess = yield from share(_lanczos(function, run.path[k], guess), index, len(steps))
+            curvature[index], guess = yield from share(
+                _largest_curvature(function, run.path[k], guess), index, len(steps)
+            )
     else:
         size = max(1, _OPERATIONS_PER_PAUSE // (cost + objective.dimension**3))
         for first in range(0, len(steps), size):
@@ -68,24 +71,14 @@ def _why_no_edge(run: Run) -> str | None:
     return None
 
 
-def _lanczos(function: Function, x: Array, guess: Array) -> Task[tuple[float, Array]]:
+def _largest_curvature(function: Function, x: Array, guess: Array) -> Task[tuple[float, Array]]:
     """The largest eigenvalue, from below, and a blend of the leading directions to start the next point from."""
-    most = min(_MOST_PRODUCTS, len(x))
-    basis, projected = np.empty((most, len(x))), np.zeros((most, most))
-    fresh, length = guess, norm(guess)
-    for count in range(1, most + 1):
-        basis[count - 1] = fresh / length
-        known, product = basis[:count], hessian_times(function, x, basis[count - 1])
-        if not np.isfinite(product @ product):
+    for basis, projected, left_out in lanczos(partial(hessian_times, function, x), guess):
+        if not np.isfinite(projected[-1]).all():
             return np.nan, guess / norm(guess)
-        projected[count - 1, :count] = shares = known @ product
-        fresh = product - shares @ known
-        fresh -= (known @ fresh) @ known  # once leaves too much of the old directions in floating point
-        length = np.sqrt(fresh @ fresh)
-        is_exhausted = count == most or length <= 1e-12 * np.sqrt(product @ product)
-        if is_exhausted or not count % _PRODUCTS_PER_CHECK:
-            values, mixtures = np.linalg.eigh(projected[:count, :count])
-            if is_exhausted or length * abs(mixtures[-1, -1]) <= _RESIDUAL * abs(values[-1]):
+        if not left_out or not len(basis) % _PRODUCTS_PER_CHECK:
+            values, mixtures = np.linalg.eigh(projected)
+            if left_out * abs(mixtures[-1, -1]) <= _RESIDUAL * abs(values[-1]):
                 break
-        yield count / most
-    return float(values[-1]), (mixtures[:, -3:] @ np.array([0.3, 0.3, 1.0])[-count:]) @ known
+            yield len(basis) / LANCZOS_STEPS
+    return float(values[-1]), (mixtures[:, -3:] @ np.array([0.3, 0.3, 1.0])[-len(basis) :]) @ basis
