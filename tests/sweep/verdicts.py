@@ -5,6 +5,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 
 from sweep import experiments, larger
+from sweep.claims import objections
 from sweep.referee import LargerReferee, Referee
 
 import descentlab
@@ -20,7 +21,7 @@ def try_one(seed):
         settings["eta"] = float(f"{eta * factor:.3g}")
     referee = (LargerReferee if is_larger else Referee)(loss, settings)
     run = referee.run
-    wrong = [f"seed {seed}: {objection}\n  {run.link}\n  {run.verdict}" for objection in referee.objections()]
+    wrong = [f"seed {seed}: {objection}\n  {run.link}\n  {run.verdict}" for objection in objections(referee)]
     return str(run.outcome), any(f" {word}" in run.verdict for word in ("Given ", "With η", "With β", "Without")), wrong
 
 
