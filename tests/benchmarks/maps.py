@@ -17,7 +17,8 @@ from descentlab.tasks.pausable import finish
 SIDE, ETA, BETA = 256, 0.002, 0.9
 MAPS = {
     "a map where no cell ends early": {"map": "starts", "steps": 200},
-    "a map where most cells end early": {"steps": 1000},  # of η and β, where a few take every step
+    "a map of starts that all end early": {"map": "starts", "steps": 1000},
+    "a map of η and β where three quarters end early": {"steps": 1000},
 }
 
 

@@ -65,6 +65,6 @@ table(
     ("playback with a network's boundary", f"{boundary:.0f} fps", "", "", "55 fps"),
     *(
         (name, f"{whole:.0f} ms", f"{hand:.0f} ms", f"{whole / hand:.2f}×", target)
-        for (name, (hand, _, whole, _)), target in zip(times.items(), ("≤ 1.5×", "< 1×"), strict=True)
+        for (name, (hand, _, whole, _)), target in zip(times.items(), ("≤ 1.5×", "< 1×", "< 1×"), strict=True)
     ),
 )

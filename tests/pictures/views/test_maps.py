@@ -1,10 +1,13 @@
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 import pytest
 from markupsafe import Markup
 
+from descentlab.mathematics.judging.judge import Judge
 from descentlab.mathematics.methods.rules import METHODS
+from descentlab.mathematics.running.batched import endings
 from descentlab.mathematics.running.run import Outcome
 from descentlab.mathematics.theory.studies import maps
 from descentlab.pictures.charts.packing import pack
@@ -131,11 +134,24 @@ def test_the_cells_of_a_noisy_map_are_at_the_noise_floor_as_its_run_is():
     assert drawn("surface=bowl&method=sgd&map=starts").findings.map.ended(Outcome.NOISE_FLOOR).all()
 
 
-def test_it_goes_from_coarse_to_fine_and_runs_no_cell_twice(cells_run):
+@pytest.mark.parametrize(("budget", "drafts"), [(6e9, [32]), (8e7, [32, 128])])
+def test_it_goes_from_coarse_to_fine_in_fewer_stages_the_cheaper_it_is(cells_run, monkeypatch, budget, drafts):
+    monkeypatch.setattr(maps, "BUDGET", budget)
     items = list(drafting(opened("surface=ellipse&method=momentum&steps=30")))
-    assert [len(item.findings.map.steps) for item in items if isinstance(item, DrawnView)] == [32, 64, 128]
+    assert [len(item.findings.map.steps) for item in items if isinstance(item, DrawnView)] == drafts
     assert all(0 <= item <= 1 for item in items if not isinstance(item, DrawnView))
     assert sum(cells_run) == 256 * 256
+
+
+def test_runs_that_outlast_their_neighbours_still_take_all_their_steps(cells_run):
+    session = opened("surface=himmelblau&method=momentum&steps=300")
+    cells, experiment = finish(drafting(session)).findings.map, session.experiment
+    assert sum(cells_run) > 256 * 256
+    eta, beta = map(np.ravel, np.meshgrid(*cells.axes.values()))
+    recipe = replace(experiment.recipes()[0], eta=eta, beta=beta)
+    ends = finish(endings(experiment.objective, recipe, np.array(experiment.start)))
+    assert (cells.steps.ravel() == ends.steps).all()
+    assert (cells.codes.ravel() == finish(Judge(experiment.objective)(recipe, ends)).codes).all()
 
 
 @pytest.mark.parametrize(
@@ -145,7 +161,7 @@ def test_it_goes_from_coarse_to_fine_and_runs_no_cell_twice(cells_run):
 def test_changing_what_the_map_varies_costs_nothing_even_midway(cells_run, kind, free, costly):
     session = opened(f"surface=ellipse&method=momentum&steps=30&map={kind}")
     interrupted = drafting(session)
-    list(islice((item for item in interrupted if isinstance(item, DrawnView)), 2))
+    list(islice((item for item in interrupted if isinstance(item, DrawnView)), 1))
     next(interrupted)
     interrupted.close()
     session.change(free)

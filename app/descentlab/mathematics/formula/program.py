@@ -44,6 +44,8 @@ class Program:
         slots = (slot_of[place] for place in places)
         self._copies = [(out, slot) for out, slot in enumerate(slots, self._inputs) if slot != out]
         del self._blank[: self._inputs]  # each run puts the point in front
+        # NumPy takes as long to convert a Python float as to multiply a thousand numbers.
+        self._blank_arrays = [None if number is None else np.array(number) for number in self._blank]
 
     def __len__(self) -> int:
         return len(self._on_floats) + len(self._copies)
@@ -64,7 +66,7 @@ class Program:
     def _run_batch(self, x: Array) -> Array:
         result = np.empty((self._first_spare - self._inputs, *x.shape[1:]))
         # NumPy may take another routine, with other rounding, for an array that runs backwards.
-        slots = [*np.ascontiguousarray(x, dtype=float), *self._blank]
+        slots = [*np.ascontiguousarray(x, dtype=float), *self._blank_arrays]
         slots[self._inputs : self._first_spare] = result
         for operation, a, b, out in self._on_arrays:
             slots[out] = operation(slots[a], slots[b], slots[out])

@@ -40,17 +40,17 @@ class Arrivals:
             first = self._objective.function.grad(seen.ends.starts)
             at_rest &= norm(seen.g) <= np.maximum(LEVEL, _FADED * norm(first))
         spots = yield from self._spots_beside(seen.ends.points, at_rest)
-        return np.where(self._is_near(seen, spots), spots, -1)
+        return np.where(self._is_near(seen, spots), spots, -1) if at_rest.any() else spots
 
     def _slope_after(self, distance: float, seen: Evidence, cells: Mask) -> Array:
-        step = distance * self._reach * np.sign(seen.g[:, cells])
-        return self._objective.function.grad(seen.ends.points[:, cells] - step)
+        step = distance * self._reach * np.sign(seen.g.compress(cells, axis=1))
+        return self._objective.function.grad(seen.ends.points.compress(cells, axis=1) - step)
 
     def _turns_within(self, distance: float, seen: Evidence, cells: Mask) -> Mask:
         """This far downhill the slope has changed by more than its own size."""
         turns = cells.copy()
         if cells.any():
-            change = self._slope_after(distance, seen, cells) - (g := seen.g[:, cells])
+            change = self._slope_after(distance, seen, cells) - (g := seen.g.compress(cells, axis=1))
             turns[cells] = ~(dot(change, change) < dot(g, g))
         return turns
 
@@ -69,7 +69,7 @@ class Arrivals:
         """Next to none of the loss's drop remains, or next to none of the way."""
         nowhere = Spot(np.full(len(seen.g), np.nan), np.nan, Outcome.UNFINISHED)
         points, heights, kinds = zip(*self.spots, nowhere, strict=True)
-        way, height, g = seen.ends.points - np.transpose(points)[:, spots], np.take(heights, spots), seen.g
+        way, height, g = seen.ends.points - np.transpose(points).take(spots, axis=1), np.take(heights, spots), seen.g
         last = np.where(seen.noisy, seen.ends.peak, seen.loss)  # noise can land anywhere once
         # The slope has its say, since a large loss hides a small drop, and a saddle's height is also met far from it.
         is_minimum = np.take([kind is Outcome.MINIMUM for kind in kinds], spots)

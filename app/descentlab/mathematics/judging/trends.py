@@ -77,12 +77,13 @@ def period_of(objective: Objective, recipe: Recipe, tail: Array) -> PerPoint:
     periods = np.zeros(tail.shape[-1], dtype=np.int64)
     if recipe.decays or recipe.method.ages:
         return periods
+    sizes = abs(tail[:, -1] - tail[:, -2]).max(axis=0) if tail.shape[1] > 1 else periods
+    allowed = REPEATS * sizes
     for period in range(min(_LONGEST_PERIOD, tail.shape[1] - 1), 1, -1):
-        size = abs(tail[:, -1] - tail[:, -2]).max(axis=0)
-        cells = (abs(tail[:, -1] - tail[:, -1 - period]).max(axis=0) < REPEATS * size).nonzero()[0]
+        cells = (abs(tail[0, -1] - tail[0, -1 - period]) < allowed).nonzero()[0]  # one variable rules out most runs
         if not cells.size:
             continue
-        few, size = tail[..., cells], size[cells]
+        few, size = tail[..., cells], sizes[cells]
         mismatch = abs(few[:, period:] - few[:, :-period])
         now, before = mismatch[:, -period - 2 :].max(axis=1), mismatch[:, : period + 2].max(axis=1)
         rounding = 1e-15 * abs(few[:, -period:]).max(axis=1)

@@ -33,10 +33,15 @@ def step_cost(objective: Objective, recipe: Recipe) -> int:
     return evaluation_cost(objective) * int(trials) + matrix_cost(objective, recipe)
 
 
-def chunks(objective: Objective, recipe: Recipe, n: int) -> Iterator[tuple[slice, Recipe]]:
-    """Stretches of a batch that are small enough to step between two pauses, each with its part of the recipe."""
+def chunk_size(objective: Objective, recipe: Recipe) -> int:
+    """How many runs can take a step together between two pauses."""
     largest = min(_LARGEST_CHUNK, _CHUNK_NUMBERS // objective.dimension)
-    size = max(1, min(largest, _CHUNK_OPERATIONS // step_cost(objective, recipe)))
+    return max(1, min(largest, _CHUNK_OPERATIONS // step_cost(objective, recipe)))
+
+
+def chunks(objective: Objective, recipe: Recipe, n: int) -> Iterator[tuple[slice, Recipe]]:
+    """Stretches of a batch, each with its part of the recipe."""
+    size = chunk_size(objective, recipe)
     for first in range(0, n, size):
         cells = slice(first, min(first + size, n))
         yield cells, for_runs(recipe, cells)
@@ -48,4 +53,5 @@ def for_runs(recipe: Recipe, cells: int | slice | Mask | Integers) -> Recipe:
 
 
 def varied(recipe: Recipe) -> dict[str, PerPoint]:
-    return {each.name: value for each in fields(recipe) if np.ndim(value := getattr(recipe, each.name))}
+    values = ((each.name, getattr(recipe, each.name)) for each in fields(recipe))
+    return {name: value for name, value in values if isinstance(value, np.ndarray) and value.ndim}

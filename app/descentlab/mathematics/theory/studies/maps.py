@@ -18,7 +18,7 @@ from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.suggestions import suggested
 from descentlab.mathematics.running.batched import endings
-from descentlab.mathematics.running.chunks import chunks, evaluation_cost, matrix_cost, step_cost
+from descentlab.mathematics.running.chunks import chunk_size, evaluation_cost, matrix_cost, step_cost
 from descentlab.mathematics.running.run import Outcome
 from descentlab.mathematics.theory.guarantees.stability import Stability, stability
 from descentlab.numerals import rounded
@@ -26,6 +26,7 @@ from descentlab.tasks.pausable import Task, share
 
 SIDE = 256
 BUDGET = 6e9  # array operations for a whole map
+_QUICK = 1 / 3  # of the budget: a map that costs no more is made with no other between it and the first
 _FIRST_CELLS, _FEWEST_CELLS = 1024, 16
 _MOST_NUMBERS = 3 * SIDE * SIDE  # cells times variables: judging a run costs the same however short it is
 _SEARCH_COST = 20_000  # for one level spot, in evaluations on a batch
@@ -134,57 +135,96 @@ def _lattice(stride: int) -> slice:
 
 
 def survey(objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span, ...]) -> Iterator[float | Map]:
-    """Progress, and ever finer maps, up to the finest that the budget allows. No cell is run twice."""
-    shape = (SIDE if spans[1:] else 1, SIDE)
-    steps, codes, spots = (np.zeros(shape, dtype=np.int64) for _ in range(3))
-    fired, done, loss = np.zeros(shape, dtype=bool), np.zeros(shape, dtype=bool), np.zeros(shape)
-    judge = Judge(objective)
+    """Progress, and ever finer maps, up to the finest that the budget allows."""
+    cells = _Cells(objective, recipe, start, spans)
 
-    def cells_at(stride: int) -> int:
+    def count_at(stride: int) -> int:
         return int((SIDE // stride) ** len(spans))
 
-    def finest_within(cells: float) -> int:
-        cells = min(cells, max(SIDE, _MOST_NUMBERS / objective.dimension))
-        return next(1 << n for n in range(9) if cells_at(1 << n) <= max(cells, _FEWEST_CELLS))
+    def finest_within(count: float) -> int:
+        count = min(count, max(SIDE, _MOST_NUMBERS / objective.dimension))
+        return next(1 << n for n in range(9) if count_at(1 << n) <= max(count, _FEWEST_CELLS))
 
     stride = goal = finest_within(min(_FIRST_CELLS, BUDGET / 4 / (recipe.steps * step_cost(objective, recipe))))
-    finished = evaluations = 0
     while True:
-        lattice = _lattice(stride) if spans[1:] else slice(None), _lattice(stride)
-        todo = np.arange(done.size).reshape(shape)[lattice][~done[lattice]]
-        if finished:
-            todo = _quickest_first(todo, steps, 2 * stride)
-        for cells, _ in chunks(objective, recipe, len(todo)):
-            at = todo[cells]
-            varied = {span.name: span.values[index] for span, index in zip(spans, divmod(at, SIDE)[::-1], strict=False)}
-            starts = np.array([varied.pop(name) for name in _COORDINATES if name in varied] or start)
-            batch = replace(recipe, **varied)
-            ends = yield from share(endings(objective, batch, starts), finished // len(at), cells_at(goal) // len(at))
-            judged = yield from share(judge(batch, ends), finished + len(at) - 1, cells_at(goal))
-            steps.ravel()[at], fired.ravel()[at], done.ravel()[at] = ends.steps, ends.fired, True
-            codes.ravel()[at], spots.ravel()[at], loss.ravel()[at] = judged
-            finished, evaluations = finished + len(at), evaluations + int(ends.evaluations.sum())
-
-        spent = (evaluations + _SEARCH_COST * len(judge.arrivals.searched)) * evaluation_cost(objective)
-        spent += evaluations * matrix_cost(objective, recipe)
-        goal = finest_within(finished * BUDGET / max(spent, 1))
-        basin_of, minima = yield from share(
-            _basins(objective, judge.arrivals.spots), finished - 1, cells_at(min(goal, stride))
-        )
-        arrays = steps[lattice], fired[lattice], codes[lattice], loss[lattice], basin_of[spots[lattice]]
-        yield Map(spans, stride, *arrays, minima, final=goal >= stride)
+        yield from cells.run(stride, count_at(goal))
+        affordable = cells.finished * BUDGET / max(cells.operations, 1)
+        goal = finest_within(affordable)
+        finding = _basins(objective, cells.judge.arrivals.spots)
+        basin_of, minima = yield from share(finding, cells.finished - 1, count_at(min(goal, stride)))
+        shown = cells.lattice(stride)
+        arrays = cells.steps[shown], cells.fired[shown], cells.codes[shown], cells.loss[shown]
+        yield Map(spans, stride, *arrays, basin_of[cells.spots[shown]], minima, final=goal >= stride)
         if goal >= stride:
             return
-        stride //= 2
+        stride = min(stride // 2, finest_within(_QUICK * affordable))
 
 
-def _quickest_first(todo: Integers, steps: Integers, stride: int) -> Integers:
-    """A chunk takes as long as its slowest run, so cells go together whose neighbours at `stride` were slow."""
-    coarse = steps[_lattice(stride) if len(steps) > 1 else slice(None), _lattice(stride)]
-    padded, (height, width) = np.pad(coarse, 1, mode="edge"), coarse.shape
-    slowest = np.max([padded[i : i + height, j : j + width] for i in range(3) for j in range(3)], axis=0)
-    rows, columns = np.divmod(todo, SIDE)
-    return np.asarray(todo[slowest[rows // stride, columns // stride].argsort(kind="stable")])
+class _Cells:
+    """The finest grid. A coarser map is a lattice in it, so its cells need not be run again."""
+
+    def __init__(self, objective: Objective, recipe: Recipe, start: Point, spans: tuple[Span, ...]) -> None:
+        self._objective, self._recipe, self._start, self._spans = objective, recipe, start, spans
+        shape = (SIDE if spans[1:] else 1, SIDE)
+        self.steps, self.codes, self.spots = np.zeros((3, *shape), dtype=np.int64)
+        self.fired, self.loss = np.zeros(shape, dtype=bool), np.zeros(shape)
+        self.judge = Judge(objective)
+        self.finished = self._evaluations = 0
+        self._stride = 0  # of the cells that have been run
+
+    @property
+    def operations(self) -> int:
+        """Spent so far."""
+        searches = _SEARCH_COST * len(self.judge.arrivals.searched)
+        matrices = self._evaluations * matrix_cost(self._objective, self._recipe)
+        return (self._evaluations + searches) * evaluation_cost(self._objective) + matrices
+
+    def lattice(self, stride: int) -> tuple[slice, slice]:
+        return _lattice(stride) if self._spans[1:] else slice(None), _lattice(stride)
+
+    def run(self, stride: int, total: int) -> Task[None]:
+        """The new cells of that lattice. Progress is counted towards `total` cells.
+
+        A chunk takes as long as its slowest run. So cells go together whose neighbours took as long, and the few that
+        outlast their chunk are run again with the last one.
+        """
+        is_new = np.zeros(self.steps.shape, dtype=bool)
+        is_new[self.lattice(stride)] = True
+        if self._stride:
+            is_new[self.lattice(self._stride)] = False
+        todo, expected = np.flatnonzero(is_new), self._expected_steps()[is_new]
+        todo, expected = todo[expected.argsort(kind="stable")], np.sort(expected)
+        size, budget = chunk_size(self._objective, self._recipe), self._recipe.steps
+        while len(todo):
+            horizon = int(expected[size - 1]) + 1 if size < len(todo) and size <= len(expected) else budget
+            late = yield from self._run_chunk(todo[:size], horizon, total)
+            todo, expected = np.append(todo[size:], late), expected[size:]
+        self._stride = stride
+
+    def _expected_steps(self) -> Integers:
+        """For each cell, the most that any run around it has taken."""
+        if not (stride := self._stride):
+            return np.full(self.steps.shape, self._recipe.steps)
+        coarse = self.steps[self.lattice(stride)]
+        padded, (height, width) = np.pad(coarse, 1, mode="edge"), coarse.shape
+        slowest = np.max([padded[i : i + height, j : j + width] for i in range(3) for j in range(3)], axis=0)
+        return np.asarray(slowest.repeat(len(self.steps) // height, axis=0).repeat(stride, axis=1))
+
+    def _run_chunk(self, at: Integers, horizon: int, total: int) -> Task[Integers]:
+        """Returns the cells that the horizon cut short."""
+        places = divmod(at, SIDE)[::-1]
+        varied = {span.name: span.values[index] for span, index in zip(self._spans, places, strict=False)}
+        starts = np.array([varied.pop(name) for name in _COORDINATES if name in varied] or self._start)
+        batch = replace(self._recipe, **varied)
+        running = endings(self._objective, batch, starts, horizon)
+        ends = yield from share(running, self.finished // len(at), total // len(at))
+        judged = yield from share(self.judge(batch, ends), self.finished + len(at) - 1, total)
+        self.steps.ravel()[at], self.fired.ravel()[at] = ends.steps, ends.fired
+        self.codes.ravel()[at], self.spots.ravel()[at], self.loss.ravel()[at] = judged
+        late = at[~(ends.fired | ends.broke) & (horizon < batch.steps)]
+        self.finished += len(at) - len(late)
+        self._evaluations += int(ends.evaluations.sum())
+        return late
 
 
 def _basins(objective: Objective, spots: list[Spot]) -> Task[tuple[Integers, tuple[tuple[Point, ...], ...]]]:
