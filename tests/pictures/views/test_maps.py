@@ -134,7 +134,7 @@ def test_the_cells_of_a_noisy_map_are_at_the_noise_floor_as_its_run_is():
     assert drawn("surface=bowl&method=sgd&map=starts").findings.map.ended(Outcome.NOISE_FLOOR).all()
 
 
-@pytest.mark.parametrize(("budget", "drafts"), [(6e9, [32]), (8e7, [32, 128])])
+@pytest.mark.parametrize(("budget", "drafts"), [(6e9, [32]), (5e7, [32, 128])])
 def test_it_goes_from_coarse_to_fine_in_fewer_stages_the_cheaper_it_is(cells_run, monkeypatch, budget, drafts):
     monkeypatch.setattr(maps, "BUDGET", budget)
     items = list(drafting(opened("surface=ellipse&method=momentum&steps=30")))
