@@ -17,7 +17,6 @@ from descentlab.mathematics.formula.vocabulary import VARIABLES
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.objective import Facts, Objective, with_exact_facts
 from descentlab.mathematics.methods.rules import METHODS
-from descentlab.mathematics.theory.properties.contradictions import contradictions
 from descentlab.numerals import numeral
 from descentlab.problems import BadInput, quoted
 
@@ -155,4 +154,6 @@ def _false_statements(file: SurfaceFile, objective: Objective) -> Iterator[BadIn
         if getattr(objective.facts, fact) and ((value := getattr(objective.facts, needed)) is None or value is False):
             yield BadInput(f"facts, {fact}", f"It needs {needed} to be stated too.")
     if file.facts or file.minima or file.floor:
+        from descentlab.mathematics.theory.properties.contradictions import contradictions  # few runs need it
+
         yield from contradictions(objective)

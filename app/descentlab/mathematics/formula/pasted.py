@@ -31,28 +31,27 @@ _DISPLAY = (
     r"(?<!\\)\\[\[\]()]|\\(?:begin|end)\{(?:equation|align|gather|displaymath)\*?\}|\\(?:label|tag)\{[^{}]*\}"
     r"|\\(?:nonumber|notag|displaystyle)\b|&(?=\s*=)"
 )
+# A pattern is compiled only if the short one before it is found, since compiling all would slow a short command.
 # What is in front of a formula may name its variables, in the one group that matches.
-_FRONTS = [
-    re.compile(rf"(?i)^[\s$]*(?:{'|'.join(_GOALS)})(?:\s|\\[,;: ]|\\q?quad)*"),
-    re.compile(rf"^\s*(?:\w+ ?(?:=|<-)\s*)?(?:{'|'.join(_HEADS)})"),
-]
-_RESPELLINGS = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (r"(?:(?<!\\)\\|\.\.\.)[ \t]*\r?\n", " "),  # a line that goes on, in Python or MATLAB
-        (_DISPLAY, " "),
-        (rf"\\(?:math(?:bf|it|cal|rm(?=\{{.\}}_))|boldsymbol|bm|vec)(?:\{{({_LETTER})\}}|\s*({_LETTER}))", r" \1\2"),
-        (rf"(\\[dt]?frac)\s*([0-9]|{_LETTER})", r"\1{\2}"),  # \frac12
-        (rf"(\\[dt]?frac\s*{_BRACED})\s*([0-9]|{_LETTER})", r"\1{\2}"),
-        (rf"\{{({_LETTER})\}}(?=(?:{_RAISED})?_)", r" \1"),  # {x}_{1}
-        (r"(?m)(?:;\s*%|(?<!\S)#).*$", ""),  # a comment; elsewhere % may be a remainder
-        (r"(?:(?<![\\.])[;,.]|\\\\)(?=(?:[\s$]|\\[,;: ])*$)", ""),  # the end of a statement, a sentence or a row
-        (r"(?<!\.)\.([-+*/^])", r"\1"),  # element by element
-        (r"(?<=[0-9])\*\^(?=-?[0-9])", "e"),  # Mathematica's 1.5*^-3
-        (r"\b(?:sp|sympy|tf|tf\.math|jax\.numpy)\.(?=[A-Za-z])(?!math\.)|\bstd::|\bp(?=m(?:ax|in)\()", ""),
-        (rf"([^\W\d_])({_RAISED})(_(?:[0-9]+|\{{[0-9]+\}}))", r"\1\3\2"),  # x^2_1
-    )
-]
+_FRONTS = (
+    ("(?i)min", rf"(?i)^[\s$]*(?:{'|'.join(_GOALS)})(?:\s|\\[,;: ]|\\q?quad)*"),
+    ("[@:>_]|function|return", rf"^\s*(?:\w+ ?(?:=|<-)\s*)?(?:{'|'.join(_HEADS)})"),
+)
+_BOLD = rf"\\(?:math(?:bf|it|cal|rm(?=\{{.\}}_))|boldsymbol|bm|vec)(?:\{{({_LETTER})\}}|\s*({_LETTER}))"
+_RESPELLINGS = (
+    ("\n", r"(?:(?<!\\)\\|\.\.\.)[ \t]*\r?\n", " "),  # a line that goes on, in Python or MATLAB
+    (r"[\\&]", _DISPLAY, " "),
+    (r"\\", _BOLD, r" \1\2"),
+    ("frac", rf"(\\[dt]?frac)\s*([0-9]|{_LETTER})", r"\1{\2}"),  # \frac12
+    ("frac", rf"(\\[dt]?frac\s*{_BRACED})\s*([0-9]|{_LETTER})", r"\1{\2}"),
+    ("_", rf"\{{({_LETTER})\}}(?=(?:{_RAISED})?_)", r" \1"),  # {x}_{1}
+    ("", r"(?m)(?:;\s*%|(?<!\S)#).*$", ""),  # a comment; elsewhere % may be a remainder
+    ("", r"(?:(?<![\\.])[;,.]|\\\\)(?=(?:[\s$]|\\[,;: ])*$)", ""),  # the end of a statement, a sentence or a row
+    ("", r"(?<!\.)\.([-+*/^])", r"\1"),  # element by element
+    ("", r"(?<=[0-9])\*\^(?=-?[0-9])", "e"),  # Mathematica's 1.5*^-3
+    ("", r"\b(?:sp|sympy|tf|tf\.math|jax\.numpy)\.(?=[A-Za-z])(?!math\.)|\bstd::|\bp(?=m(?:ax|in)\()", ""),
+    ("_", rf"([^\W\d_])({_RAISED})(_(?:[0-9]+|\{{[0-9]+\}}))", r"\1\3\2"),  # x^2_1
+)
 _LOOK_ALIKES = str.maketrans("〖〗хуХУ", "()xyxy")  # Word's unseen brackets, and Cyrillic letters
 _CALL = re.compile(r"(?<![A-Za-z])([A-Za-z][A-Za-z0-9]*)\s*(?:\\left)?[(\[]")
 _RAISED_INDEX = re.compile(r"(?!(?<![A-Za-z])e\^)([^\W\d_]+)\^[{(]\(([01])\)[})]")
@@ -70,13 +69,13 @@ _OTHER_NOTATION = {
 def unwrapped(text: str, origins: list[int], names: Collection[str]) -> tuple[str, list[int], str]:
     """The bare formula; each character's index in the text as typed, as in `origins`; and the inputs named in front."""
     text, origins, inputs = text.translate(_LOOK_ALIKES), [*origins], ""
-    for pattern, replacement in _RESPELLINGS:
-        for match in reversed([*pattern.finditer(text)]):
+    for sign, pattern, replacement in _RESPELLINGS:
+        for match in reversed([*re.finditer(pattern, text)] if re.search(sign, text) else []):
             start, end = match.span()
             text = text[:start] + match.expand(replacement) + text[end:]
             origins[start:end] = _origins_of(replacement, match, origins)
-    for pattern in _FRONTS:
-        if front := pattern.match(text):
+    for sign, pattern in _FRONTS:
+        if re.search(sign, text) and (front := re.match(pattern, text)):
             inputs = re.sub(r"^\{(.*)\}$", r"\1", front[front.lastindex]) if front.lastindex else inputs
             text, origins = text[front.end() :], origins[front.end() :]
     _check_notation(text, origins, names)

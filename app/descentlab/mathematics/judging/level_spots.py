@@ -29,7 +29,6 @@ MANY = 20  # variables: with more, and no convexity, a test that can hardly succ
 # These are shares of the reach.
 SMOOTH_ERROR, KINK_ERROR = 1e-9, 1e-5  # how well a spot's place is known
 _RADII = 10.0 ** -np.arange(0.5, 4.5, 0.5)
-_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(4)
 
 
 def reach_in(scale: Box) -> Array:
@@ -202,6 +201,11 @@ def _rises(function: Function, spot: Array, offsets: Array) -> Array:
     flat, here = offsets.reshape(len(spot), -1), function.value(spot)
     rises = function.value(spot[:, None] + flat) - here
     if (lost := abs(rises) < 1e4 * EPSILON * abs(here)).any():
-        few = flat[:, lost, None]
-        rises[lost] = (function.grad(spot[:, None, None] + few * (_NODES + 1) / 2) * few).sum(axis=0) @ _WEIGHTS / 2
+        few, (nodes, weights) = flat[:, lost, None], _gauss_rule()
+        rises[lost] = (function.grad(spot[:, None, None] + few * (nodes + 1) / 2) * few).sum(axis=0) @ weights / 2
     return np.asarray(rises.reshape(offsets.shape[1:]))
+
+
+@cache
+def _gauss_rule() -> tuple[Array, Array]:
+    return np.polynomial.legendre.leggauss(4)
