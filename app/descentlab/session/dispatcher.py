@@ -164,15 +164,17 @@ class Dispatcher:
         return True
 
     async def _finish(self, work: Iterator[float | Parts]) -> None:
-        finished = False
+        finished, worked = False, 0.0
         async with AsyncExitStack() as turns:
             while not finished:
                 if self._pause:
                     await self._pause()
                 if self._can_wait:
                     await turns.enter_async_context(spare_time())
-                async with time_slice(self.pace):
+                async with time_slice(self.pace, worked):
+                    began = perf_counter()
                     finished = self._advance(work, self.pace.slice_seconds)
+                    worked += perf_counter() - began
                     if finished or perf_counter() > self._due:
                         self._report()
 

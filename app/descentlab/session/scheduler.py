@@ -6,16 +6,15 @@ many times over. So long work pauses often, and only one visitor's runs between 
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from time import perf_counter
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 SPARE_SHARE = 0.15  # of the event loop's time
+LIGHT_SECONDS = 0.03  # of work on one request
 
-_Queues: TypeAlias = WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock]
-_for_slices: _Queues = WeakKeyDictionary()
-_for_spare_time: _Queues = WeakKeyDictionary()
+_queues: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, asyncio.Lock]] = WeakKeyDictionary()
 
 
 class Pace(NamedTuple):
@@ -26,10 +25,14 @@ class Pace(NamedTuple):
     loop_passes: int = 12  # enough for a waiting message to be read, handled and answered
 
 
+def _queue(name: str) -> asyncio.Lock:
+    return _queues.setdefault(asyncio.get_running_loop(), {}).setdefault(name, asyncio.Lock())
+
+
 @asynccontextmanager
-async def time_slice(pace: Pace) -> AsyncIterator[None]:
-    """Wait behind other long work, and behind every quick request."""
-    async with _for_slices.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+async def time_slice(pace: Pace, seconds_worked: float) -> AsyncIterator[None]:
+    """Wait behind every quick request, and for a turn. All heavy work together has one place in the queue."""
+    async with _queue("heavy") if seconds_worked > LIGHT_SECONDS else nullcontext(), _queue("slice"):
         for _ in range(pace.loop_passes):
             await asyncio.sleep(0)
         yield
@@ -38,7 +41,7 @@ async def time_slice(pace: Pace) -> AsyncIterator[None]:
 @asynccontextmanager
 async def spare_time() -> AsyncIterator[None]:
     """For work that a page is complete without. Visitors get it one by one, and the loop is left free in between."""
-    async with _for_spare_time.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+    async with _queue("spare"):
         began = perf_counter()
         yield
         await asyncio.sleep((perf_counter() - began) * (1 / SPARE_SHARE - 1))
