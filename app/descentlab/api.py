@@ -15,12 +15,14 @@ from descentlab.experiment.settings.viewing import VIEWING, Viewing
 from descentlab.experiment.storage.agreement import Agreement, agreement
 from descentlab.experiment.storage.links import read_run
 from descentlab.experiment.storage.sources import Source, is_source, set_up
+from descentlab.hosts import python_hints
 from descentlab.mathematics.methods.own_rules import OwnRule
+from descentlab.numerals import counted
 from descentlab.pictures import exports
 from descentlab.pictures.exports import Subject
 from descentlab.pictures.framing import frame_start
 from descentlab.pictures.scene import DrawnView, Scene
-from descentlab.problems import BadInput
+from descentlab.problems import BadInput, quoted, suggestion
 from descentlab.tasks.pausable import finish
 
 if TYPE_CHECKING:
@@ -52,6 +54,17 @@ class _Picturable:
     def _subject(self, looks: Mapping[str, Any]) -> Subject:
         raise NotImplementedError
 
+    def _instead_of(self, name: str) -> str:
+        """What to write in place of an attribute that it lacks."""
+        raise NotImplementedError
+
+    if not TYPE_CHECKING:  # which would then accept any attribute
+
+        def __getattr__(self, name):
+            if name.startswith("_") or name in dir(type(self)) or not vars(self):  # a probe, or a property that failed
+                return object.__getattribute__(self, name)
+            raise AttributeError(f"A {type(self).__name__} has no {quoted(name)}. {self._instead_of(name)}")
+
     def save(self, path: str | PathLike[str], **looks: Any) -> Path:
         """Write a .png, .pdf, .svg, .gif, .html, .csv, .json or .py file, but never over one that this was read from.
 
@@ -81,6 +94,12 @@ class Result(results.Result, _Picturable):
         """On data, the coefficients in the data's own units."""
         return fitted(self)
 
+    def __repr__(self) -> str:
+        return _what_is_fitted(self.experiment) + super().__repr__()
+
+    def _instead_of(self, name: str) -> str:
+        return python_hints.for_result(name, dir(self))
+
     def _subject(self, looks: Mapping[str, Any]) -> Subject:
         """Without any runs that it was compared with."""
         alone = self.experiment.copy()
@@ -91,15 +110,46 @@ class Result(results.Result, _Picturable):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Comparison(results.Comparison, _Picturable):
-    """Runs on one surface, as a sequence of results."""
+    """Runs on one surface, as a sequence of results. A label, a method's name or your own rule also picks one."""
 
     viewing: Viewing
     origin: Origin
 
     if TYPE_CHECKING:
 
-        def __getitem__(self, index: int) -> Result: ...  # type: ignore[override]
         def __iter__(self) -> Iterator[Result]: ...
+
+    def __getitem__(self, key: int | str | OwnRule) -> Result:  # type: ignore[override]
+        if not (isinstance(key, str) or callable(key)):
+            try:
+                return cast(Result, self.results[key])
+            except IndexError:
+                raise IndexError(f"There is no run {key}: it has {counted(len(self), 'run')}, from 0.") from None
+        found = self._called(key)
+        if not found:
+            hint = suggestion(_name_of(key), [each.name for each in self])
+            raise BadInput("run", f"There is none called {quoted(key)}. {hint}")
+        if len(found) > 1:
+            choices = ", ".join(f"[{each.index}] is {each.name}" for each in found)
+            raise BadInput("run", f"{len(found)} runs are {quoted(key)}. Pick one by its place: {choices}.")
+        return found[0]
+
+    def __contains__(self, key: object) -> bool:
+        return bool(self._called(key)) if isinstance(key, str) or callable(key) else key in self.results
+
+    def _called(self, key: object) -> list[Result]:
+        """A run's own name comes before its method's, which several may share."""
+        name = _name_of(key).casefold()
+        by_method = [
+            run for run in self if name in map(str.casefold, (run.recipe.method.name, run.recipe.method.label))
+        ]
+        return [run for run in self if run.name.casefold() == name] or by_method
+
+    def __repr__(self) -> str:
+        return _what_is_fitted(self.experiment) + "\n".join(map(results.Result.__repr__, self))
+
+    def _instead_of(self, name: str) -> str:
+        return python_hints.for_comparison(name, self[0], dir(self))
 
     def verify(self) -> Agreement:
         """Whether the JSON file that these runs were opened from holds the numbers that they have now."""
@@ -119,6 +169,9 @@ class View(DrawnView, _Picturable):
     def _subject(self, looks: Mapping[str, Any]) -> Subject:
         subject = self.runs._subject(looks)
         return subject if looks.keys() - {"panels", "caption"} else replace(subject, drafted=self)
+
+    def _instead_of(self, name: str) -> str:
+        return "Its numbers are in findings, and its results in runs."
 
     def __repr__(self) -> str:
         return f"<The {self.runs.viewing.view} view of {self.runs.link}>"
@@ -141,10 +194,13 @@ def run(source: Source | None = None, /, *, tune: bool = False, **settings: Any)
     `source` is an address copied from the page or an exported JSON file, and settings override it. `tune` searches for
     the best η and β first.
     """
+    python_hints.check_one_value_each(settings)
     experiment, viewing = set_up(source, settings)
     if len(experiment.runs) > 1:
         raise BadInput("vs", "That is a comparison of several runs. Use descentlab.compare.")
-    return _descend(experiment, viewing, Origin.of(source, settings, tune), tune)[0]
+    made = _descend(experiment, viewing, Origin.of(source, settings, tune), tune)
+    python_hints.warn_of_unused(settings, made)
+    return made[0]
 
 
 def compare(*runs: _Run | Sequence[_Run], tune: bool = False, **settings: Any) -> Comparison:
@@ -158,12 +214,14 @@ def compare(*runs: _Run | Sequence[_Run], tune: bool = False, **settings: Any) -
     if any(isinstance(each, _Picturable) for each in runs):
         mend = 'Give what each is to use, such as "adam" or {"method": "gd", "eta": 0.1}.'
         raise BadInput("runs", f"A comparison makes its own runs, so it takes no results. {mend}")
+    python_hints.check_one_value_each(settings)
     source = cast(Source, runs[0]) if len(runs) == 1 and is_source(runs[0]) else None
     own_start = None
+    for_all = dict(settings)
+    for_each: list[Mapping[str, Any]] = []
     if runs and not source:
-        first, *rest = (
-            read_run(r) if isinstance(r, str) else r if isinstance(r, Mapping) else {"method": r} for r in runs
-        )
+        for_each = [read_run(r) if isinstance(r, str) else r if isinstance(r, Mapping) else {"method": r} for r in runs]
+        first, *rest = for_each
         common = {name: settings.pop(name) for name in list(settings) if name in PER_RUN}
         first = dict(first)
         if "function" in settings and "start" in first:  # which says how many variables it has
@@ -174,7 +232,11 @@ def compare(*runs: _Run | Sequence[_Run], tune: bool = False, **settings: Any) -
     experiment, viewing = set_up(source, settings)
     if own_start is not None:
         experiment.set_own_start(0, SHARED["start"].read(own_start))
-    return _descend(experiment, viewing, Origin.of(source, settings, tune), tune)
+    made = _descend(experiment, viewing, Origin.of(source, settings, tune), tune)
+    python_hints.warn_of_unused(for_all, made)
+    for given, result in zip(for_each, made, strict=False):
+        python_hints.warn_of_unused(given, [result])
+    return made
 
 
 def view(name: str, source: Source | Result | Comparison | None = None, /, **settings: Any) -> View:
@@ -183,7 +245,10 @@ def view(name: str, source: Source | Result | Comparison | None = None, /, **set
     `name` is "loss", "step", "maps", "noise", "scaling", "holds" or "table". `source` may be a result or a comparison.
     Besides the settings of `run` it takes the viewing ones, such as `at`.
     """
+    if isinstance(name, _Picturable):
+        raise BadInput("view", 'Its name comes first, as in view("loss", result).')
     runs = _descend(*set_up(_opened(source), settings | {"view": name}), Origin.of(source, settings))
+    python_hints.warn_of_unused(settings, runs)
     return View(**_fields(runs._subject({}).drawn), runs=runs, origin=runs.origin)
 
 
@@ -200,6 +265,16 @@ def verified(runs: results.Comparison, origin: Origin) -> Agreement:
     if not origin.record:
         raise BadInput("verify", "It needs an exported .json file, opened with no setting changed.")
     return agreement(runs, origin.record.read_bytes())
+
+
+def _name_of(key: object) -> str:
+    return str(getattr(key, "__name__", key)).strip()
+
+
+def _what_is_fitted(experiment: Experiment) -> str:
+    """A line that names the columns, which the caller may have left to be chosen. Empty for a loss without data."""
+    sample = experiment.loaded.sample
+    return f"{sample.what_was_read.summary}\n" if sample else ""
 
 
 def _warn(subject: Subject, kind: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from descentlab.experiment.catalogue import LoadedSurface
-from descentlab.experiment.data import Sample
+from descentlab.experiment.data import Sample, in_order
 from descentlab.experiment.fitting import Fit
 from descentlab.experiment.fitting.linear import LinearLoss, has_one_best
 from descentlab.mathematics.arrays import Array, Point
@@ -73,11 +73,21 @@ class Fitted:
         return _correct(self._fit, self._end, sample) / sample.rows
 
     def predict(self, rows: ArrayLike) -> Array:
-        """The target or, for classes, the chance of the one that is predicted. A row holds a number per feature."""
-        training, given = self._fit.rows.training, np.array(rows, float, ndmin=1)
-        count = len(training.features)
+        """The target or, for classes, the chance of the one that is predicted.
+
+        A row holds a number for each feature. The columns of a frame or dict are found by name.
+        """
+        training = self._fit.rows.training
+        features, count = training.names[:-1], len(training.features)
+        refusal = BadInput("rows", f"Each needs {counted(count, 'number')}: {', '.join(features)}.")
+        try:
+            given = np.array(in_order(rows, features), float, ndmin=1)
+        except BadInput:
+            raise
+        except (TypeError, ValueError):  # words, or rows of unequal length
+            raise refusal from None
         if given.ndim > 2 or (given.shape[-1] != count and (count > 1 or given.ndim > 1)):
-            raise BadInput("rows", f"Each needs {counted(count, 'number')}: {', '.join(training.names[:-1])}.")
+            raise refusal
         outputs = self._fit.predict(self._end, given.reshape(-1, count).T)
         return probability(outputs) if training.labels else outputs
 

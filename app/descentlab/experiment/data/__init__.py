@@ -3,7 +3,7 @@
 from descentlab.experiment.data.built_in import DEFAULT_SETS, built_in, built_in_names
 from descentlab.experiment.data.classes import ManyClasses
 from descentlab.experiment.data.links import LEFT_BEHIND, from_link, is_carried, with_rows_in_link, without_reading
-from descentlab.experiment.data.objects import check_unstated, frame_columns, read
+from descentlab.experiment.data.objects import check_unstated, in_order, read
 from descentlab.experiment.data.reading import Doubt, Reading
 from descentlab.experiment.data.report import Report
 from descentlab.experiment.data.sample import MOST_ROWS_TO_FIT, Kind, Sample, choose
@@ -31,8 +31,8 @@ __all__ = [
     "check_length",
     "check_unstated",
     "choose",
-    "frame_columns",
     "from_link",
+    "in_order",
     "is_carried",
     "read",
     "reread",

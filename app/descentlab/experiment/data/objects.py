@@ -1,6 +1,6 @@
 """A table from whatever a Python caller has at hand."""
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from dataclasses import replace
 from itertools import pairwise
 from os import PathLike
@@ -13,7 +13,8 @@ from descentlab.experiment.data.built_in import DEFAULT_SETS, built_in, built_in
 from descentlab.experiment.data.cells import spell
 from descentlab.experiment.data.links import from_link, is_carried
 from descentlab.experiment.data.reading import UNSTATED, Reading
-from descentlab.experiment.data.table import Table, check_size, make_table
+from descentlab.experiment.data.report import listed
+from descentlab.experiment.data.table import Table, check_size, make_table, tidy_name
 from descentlab.experiment.data.text import read_bytes, read_file, read_text
 from descentlab.problems import BadInput, quoted, suggestion
 
@@ -34,6 +35,23 @@ def read(source: object, reading: Reading = UNSTATED) -> Table:
 def check_unstated(reading: Reading) -> None:
     for name in reading.stated():
         raise BadInput(name, "It says how to read a file, and data names none. Give the file, or leave this out.")
+
+
+def in_order(rows: Any, features: Sequence[str]) -> Any:
+    """Rows to predict from. Where they name any of the features, names decide and not places."""
+    if hasattr(rows, "columns"):
+        named = _frame_columns(rows)
+    elif isinstance(rows, Mapping) or _index_of(rows) is not None:  # a series may be one row of a frame
+        named = dict(rows.items())
+    else:
+        return rows
+    columns = {tidy_name(str(name)): column for name, column in named.items()}
+    missing = [name for name in features if name not in columns]
+    if len(missing) == len(features) and not isinstance(rows, Mapping):
+        return rows
+    if missing:
+        raise BadInput("rows", f"There is no {quoted(missing[0])}. The fit needs {listed(features, 'and')}.")
+    return np.transpose([columns[name] for name in features])
 
 
 def _gathered(source: Any) -> Table:
@@ -60,7 +78,7 @@ def _of_columns(names: list[str], columns: list[Any]) -> Table:
 
 def _of_frame(frame: Any) -> Table:
     """A pandas index is never fitted, but its words tell a total or a variable from an observation."""
-    table = replace(_gathered(frame_columns(frame)), is_frame=True)
+    table = replace(_gathered(_frame_columns(frame)), is_frame=True)
     if (index := _index_of(frame)) is None:
         return table
     labels = index.get_level_values(0).tolist()
@@ -82,7 +100,7 @@ def _of_pair(features: Any, target: Any) -> Table:
 def _named_columns(part: Any) -> list[tuple[str, Any]]:
     """Of a frame, a matrix, a list of rows or one column. A name is empty if there is none."""
     if hasattr(part, "columns"):
-        return [(name if isinstance(name, str) else "", column) for name, column in frame_columns(part).items()]
+        return [(name if isinstance(name, str) else "", column) for name, column in _frame_columns(part).items()]
     check_size(len(_sequence(part)), 0)
     if getattr(part, "ndim", 1) == 2:
         check_size(*part.shape)
@@ -111,7 +129,7 @@ def _check_aligned(parts: Iterable[object]) -> None:
             )
 
 
-def frame_columns(source: Any) -> Any:
+def _frame_columns(source: Any) -> Any:
     """The columns of a pandas, Polars or Arrow frame, by name."""
     import narwhals  # which a run on a file need not wait for
 

@@ -64,11 +64,15 @@ def make_table(names: Sequence[str], columns: Sequence[Iterable[str]]) -> Table:
         raise BadInput("data", f"One column has {lengths[0]:,} values and another {lengths[-1]:,}. Make them equal.")
     distinct: list[str] = []
     for position, given in enumerate(names, 1):
-        name = " ".join(unicodedata.normalize("NFC", given.strip()[:_LONGEST_NAME]).split()) or f"column {position}"
+        name = tidy_name(given) or f"column {position}"
         while name in distinct:
             name = f"{name} ({position})"
         distinct.append(name)
     return Table(tuple(distinct), cells)
+
+
+def tidy_name(given: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", given.strip()[:_LONGEST_NAME]).split())
 
 
 def check_size(rows: int, columns: int) -> None:

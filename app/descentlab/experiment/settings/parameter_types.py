@@ -203,6 +203,8 @@ class Coordinates(Setting):
 
     def read(self, given: Any) -> tuple[float, ...]:
         is_one_value = isinstance(given, str) or getattr(given, "ndim", None) == 0
+        if getattr(given, "ndim", 0) > 1:
+            raise self.refuse(f"It has the shape {given.shape}, and must be flat. Use ravel().")
         if not is_one_value and isinstance(given, Sized) and len(given) > MOST_VARIABLES:
             raise self.refuse(f"It has {len(given):,} numbers, and a loss may have {MOST_VARIABLES:,} variables.")
         if isinstance(given, list) and len(given) == 1 and re.fullmatch(r"[^,;]*,\d*", str(given[0])):

@@ -101,7 +101,7 @@ def _open(source: Source) -> tuple[dict[str, Any], list[BadInput]]:
         return read_saved(_load(Path(source))), []
     link = str(source)
     if link and not {*link} & {*"?="} and not link.rstrip("/").endswith("/app") and "://" not in link:
-        mend = "For a surface, set surface."
+        mend = "For a surface, set surface; for a method, method; for a formula, formula."
         raise BadInput("link", f"{quoted(link)} is neither an address with settings nor an exported .json file. {mend}")
     given, problems = read_link(link)
     given, refused = with_lesson(given)

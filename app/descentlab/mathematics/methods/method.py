@@ -62,6 +62,9 @@ class Method:
     matrix_power: int = 0  # for a rule that works with a matrix, a step costs the number of variables to this power
     is_own: bool = False  # a user wrote it
 
+    def __repr__(self) -> str:
+        return f"<The method {self.name}>"
+
     @classmethod
     def of(cls, rule: Rule, name: str, label: str, equations: tuple[str, ...] = (), **traits: Any) -> "Method":
         return cls(rule, name, label, (inspect.getdoc(rule) or "").partition("\n")[0], equations, **traits)

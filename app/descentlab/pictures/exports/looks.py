@@ -18,11 +18,13 @@ class Layout(Holder):
     tilt = Real(TILT, "Tilt", "In 3D, the height of the eye above the horizon, in degrees.", TILTS)
 
 
+_ANY_SIZE = "For print, save a .pdf or .svg, which is sharp at any size."
 _OF_THE_PAGE_ALONE = ("wide", "present", "hide", "lesson", "part", "revealed")
 LOOKS = {name: setting for name, setting in VIEWING.items() if name not in _OF_THE_PAGE_ALONE} | declared(Layout)
 
 
 def read_looks(looks: Mapping[str, Any]) -> dict[str, Any]:
     for name in looks.keys() - LOOKS.keys():
-        raise BadInput(quoted(name), f"It is not one of the ways an export can look. {suggestion(name, LOOKS)}")
+        hint = _ANY_SIZE if name in ("dpi", "figsize", "size", "width", "height") else suggestion(name, LOOKS)
+        raise BadInput(quoted(name), f"It is not one of the ways an export can look. {hint}")
     return {name: LOOKS[name].read(value) for name, value in looks.items() if value is not None}

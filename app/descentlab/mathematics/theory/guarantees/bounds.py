@@ -91,6 +91,9 @@ class Theorem:
     tex: str
     rate: Callable[[Symbols], Geometric | Power]
 
+    def __repr__(self) -> str:
+        return f"<{self.name}: {self.statement}>"
+
     @property
     def on_the_mean(self) -> bool:
         """It limits the average over all seeds, and a single run may cross it."""
@@ -213,6 +216,9 @@ class Bound:
     on_the_mean: bool
     rate: Geometric | Power  # `rate.at(k)` is the bound at any steps, past the run's end too
     steps: int
+
+    def __repr__(self) -> str:
+        return f"<{self.name}: {self.statement}>"
 
     @cached_property
     def values(self) -> Array:
