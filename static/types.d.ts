@@ -21,6 +21,7 @@ interface Chart {
   y: Axis;
   description: string;
   equalScales: boolean;
+  isCurve: boolean;
   pickable: boolean;
 }
 
@@ -35,6 +36,8 @@ interface Run {
   columns?: Numbers[];
   x: Numbers;
   y: Numbers;
+  /** The loss's name, such as f. */
+  letter: string;
   loss: Numbers;
   gradientNorm: Numbers;
   /** With its sign, if there is only one variable. */

@@ -83,7 +83,10 @@ export class Gestures {
     if (!this.#pointers.delete(event.pointerId) || !press || event.type === "pointercancel") return;
     if (press.grip && press.moved) this.#place(this.startPixel, "end", true);
     else if (press.grip) this.#setStart(this.start, "play");
-    else if (!press.moved) this.#place(press.from, "play", true);
+    else if (!press.moved) {
+      const { left, width } = this.plot.frame; // a start in a curve's margin would be out of sight
+      this.#place([Math.max(left, Math.min(press.from[0], left + width)), press.from[1]], "play", true);
+    }
   }
 
   /** @param {WheelEvent} event */
@@ -103,7 +106,7 @@ export class Gestures {
     event.preventDefault();
     if (zoom) {
       /** @type {Point} */
-      const centre = [frame.width / 2, frame.height / 2];
+      const centre = [frame.left + frame.width / 2, frame.top + frame.height / 2];
       this.#look(centre, centre, zoom);
     } else if (arrow) {
       const [x, y] = [frame.xScale, frame.yScale].map((scale, axis) => {
@@ -150,7 +153,7 @@ export class Gestures {
     const [x, y] = frame.toPlane(from);
     const [xUnit, yUnit] = [factor / frame.xScale, factor / frame.yScale];
     if (xUnit < 1e-10 * Math.abs(x) || yUnit < 1e-10 * Math.abs(y) || xUnit < 1e-30 || xUnit > 1e30) return;
-    const [left, top] = [x - to[0] * xUnit, y + to[1] * yUnit];
+    const [left, top] = [x - (to[0] - frame.left) * xUnit, y + (to[1] - frame.top) * yUnit];
     const edges = [left, left + frame.width * xUnit, top - frame.height * yUnit, top];
     this.plot.window = /** @type {Box} */ (edges.map((edge, i) => roundTo(edge, (i < 2 ? xUnit : yUnit) / 10)));
     this.reframe();

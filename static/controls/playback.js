@@ -36,8 +36,9 @@ export function wirePlayback(root, player) {
     const readings = {
       step: String(player.step),
       name: root.querySelector("[data-selected-name]")?.getAttribute("data-selected-name") ?? "",
+      letter: `loss ${run.letter} =`,
       loss: numeral(run.loss[k], 4, true),
-      slope: `${run.slope ? "slope f′" : "|∇f|"} = ${numeral((run.slope ?? run.gradientNorm)[k], 3, true)}`,
+      slope: `${run.slope ? `slope ${run.letter}′` : `|∇${run.letter}|`} = ${numeral((run.slope ?? run.gradientNorm)[k], 3, true)}`,
       point: `${ended}at ${listed(run.variables)} = ${listed(point)}`,
     };
     for (const cell of cells) write(cell, readings[cell.dataset.reads ?? ""]);

@@ -27,10 +27,12 @@ export class BokehBackground {
    * @param {Chart} _chart
    * @param {Background | null} background
    * @param {import("descentlab/drawing/frame.js").Frame} frame
-   * @param {Point} _size
+   * @param {Point} size
    * @param {Style} style
    */
-  show(_chart, background, { box }, _size, style) {
+  show(_chart, background, frame, size, style) {
+    const [[left, top], [right, bottom]] = [frame.toPlane([0, 0]), frame.toPlane(size)];
+    const box = frame.left ? /** @type {Box} */ ([left, right, bottom, top]) : frame.box; // with a curve's margins
     if (!this.plot) this.#mount();
     const axes = [this.named.get("x-axis"), this.named.get("y-axis")];
     const restyled = this.#changed("style", style);
@@ -38,7 +40,7 @@ export class BokehBackground {
     if (this.#changed("box", String(box))) {
       this.plot.x_range.setv({ start: box[0], end: box[1] });
       this.plot.y_range.setv({ start: box[2], end: box[3] });
-      this.#pin(axes, box);
+      this.#pin(axes, box, frame.box);
     }
     if (this.#changed("background", background) || restyled) this.#fill(background, style);
   }
@@ -68,14 +70,15 @@ export class BokehBackground {
    * Puts the landscape's tick labels along its inside edges, clear of the corners.
    * @param {any[]} axes
    * @param {Box} box
+   * @param {Box} drawn the part of it within the margins
    */
-  #pin([across, up], [left, right, bottom, top]) {
+  #pin([across, up], [left, right, bottom, top], drawn) {
     const [width, height] = [right - left, top - bottom];
     // In a small landscape a share of a side is too few pixels for a label.
     const [wide, tall] = [this.host.clientWidth || 600, this.host.clientHeight || 500];
     const [before, below, above] = [Math.max(0.06, 36 / wide), Math.max(0.05, 24 / tall), Math.max(0.08, 34 / tall)];
-    across.setv({ fixed_location: bottom, bounds: [left + before * width, right - 0.02 * width] });
-    up.setv({ fixed_location: left, bounds: [bottom + below * height, top - above * height] });
+    across.setv({ fixed_location: bottom, bounds: [Math.max(left + before * width, drawn[0]), Math.min(right - 0.02 * width, drawn[1])] });
+    up.setv({ fixed_location: left, bounds: [Math.max(bottom + below * height, drawn[2]), Math.min(top - above * height, drawn[3])] });
   }
 
   /**

@@ -36,7 +36,7 @@ export class Marks {
     const labels = new Labels(moving);
     for (const shape of shapes) labels.avoid(shape.outline, shape.color);
     if (this.isLandscape && chart.x.label) {
-      labels.pin(`${chart.x.label} →`, "contour", [size[0] - 16, size[1] - 32 * style.zoom], "right");
+      labels.pin(`${chart.x.label} →`, "contour", [size[0] - (chart.isCurve ? 4 : 16), size[1] - 32 * style.zoom], "right");
       labels.pin(`↑ ${chart.y.label}`, "contour", [7, 16 * style.zoom], "left");
     }
     addLabels?.(labels);

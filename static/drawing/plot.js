@@ -1,7 +1,7 @@
 import { Frame } from "descentlab/drawing/frame.js";
 import { Marks } from "descentlab/drawing/marks.js";
 
-const CHART_MARGINS = { left: 54, right: 16, top: 26, bottom: 42 };
+const RULER = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 
 /** One place for a chart: a background below, and marks above, kept on the same frame. */
 export class Plot {
@@ -25,10 +25,8 @@ export class Plot {
    * @param {() => void} resized
    */
   constructor(host, resized) {
-    const isChart = host.matches(".chart"); // a landscape runs edge to edge
     this.host = host;
-    this.margins = isChart ? CHART_MARGINS : { left: 0, right: 0, top: 0, bottom: 0 };
-    this.marks = new Marks(host, !isChart);
+    this.marks = new Marks(host, !host.matches(".chart"));
     new ResizeObserver(([{ contentRect }]) => {
       this.size = [contentRect.width, contentRect.height];
       this.stale = true;
@@ -58,9 +56,10 @@ export class Plot {
   /** @param {Style} style */
   reframe(style) {
     const { chart, size } = this;
-    const [left, right, top, bottom] = Object.values(this.margins).map((margin) => Math.round(margin * style.zoom));
+    if (!chart) return false;
+    const [left, right, top, bottom] = margins(chart, this.marks.isLandscape, style).map((margin) => Math.round(margin * style.zoom));
     const [width, height] = [size[0] - left - right, size[1] - top - bottom];
-    if (!chart || width <= 0 || height <= 0) return false;
+    if (width <= 0 || height <= 0) return false;
     const wanted = this.window ?? [chart.x.low, chart.x.high, chart.y.low, chart.y.high];
     this.frame = new Frame(left, top, width, height, chart.equalScales ? widened(wanted, width / height) : wanted);
     this.backdrop?.show(chart, this.background, this.frame, size, style);
@@ -78,6 +77,22 @@ export class Plot {
     this.stale = false;
     this.marks.draw(playhead, run);
   }
+}
+
+/**
+ * Left, right, top and bottom, wide enough for the axes' labels. Contours run edge to edge, under theirs.
+ * @param {Chart} chart
+ * @param {boolean} isLandscape
+ * @param {Style} style
+ */
+function margins({ x, y, isCurve }, isLandscape, style) {
+  if (isLandscape && !isCurve) return [0, 0, 0, 0];
+  const font = `12px ${style.font}`;
+  if (RULER.font !== font) RULER.font = font;
+  const widest = Math.max(0, ...y.ticks.map(([, text]) => RULER.measureText(text).width));
+  if (!isLandscape) return [Math.max(54, widest + 9), 16, 26, 42];
+  // On the page Bokeh chooses these ticks, and may give them one more digit.
+  return [Math.max(40, widest + 18), 1.25 * RULER.measureText(`${x.label} →`).width + 8, 34, 24];
 }
 
 /**

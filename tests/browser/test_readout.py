@@ -9,6 +9,7 @@ CUT_OFF = "all => all.filter(each => each.scrollWidth > each.clientWidth + 1).ma
 def test_the_readout_names_its_variables_and_its_run(visit):
     tab = visit("?formula=J(w,b)=(w-1)^2%2B(b%2B2)^2&start=3,-1&vs=adam&run=2")
     expect(tab.readout).to_contain_text("at (w, b) = (3.00, −1.00)")
+    expect(tab.readout).to_contain_text("loss J = 5.000 |∇J| = 4.47")
     expect(tab.readout.locator(".whose")).to_have_text("Adam")
     expect(visit("?formula=t^2&start=-3").readout).to_contain_text("slope f′ = −6.00 at t = −3.00")
 

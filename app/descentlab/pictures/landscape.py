@@ -71,6 +71,7 @@ def landscape(scene: Scene) -> Task[Chart]:
         background,
         scene.plane.equal_scales,
         aspect=scene.aspect,
+        is_curve=is_curve,
     )
 
 

@@ -10,6 +10,7 @@ from descentlab.mathematics.formula.variables import tex_of_name
 from descentlab.mathematics.methods.recipe import Recipe
 
 _TOKEN = re.compile(r"\\text\{[^}]*\}|\\[a-zA-Z]+|(f\()?x_(k|\{k[-+]1\})|[a-zA-Z]")
+_SYMBOL = re.compile(r"\\text\{[^}]*\}|\\[a-zA-Z]+|[a-zA-Z]")
 _NUMBERED_POINT = re.compile(r"(f\()?(?<![a-z])x_(\{[0-9]+\})")
 _SIDE_BY_SIDE = re.compile(r", (?:\\;\\;|\\quad) ")
 _MOST_LISTED = 2  # three would not fit the column
@@ -21,8 +22,8 @@ _FOR_ONE_VARIABLE = {
 }
 
 
-def rule_lines(recipe: Recipe, variables: Sequence[str]) -> list[str]:
-    """LaTeX, with one equation to a line so that each fits the column."""
+def rule_lines(recipe: Recipe, variables: Sequence[str], letter: str = "f") -> list[str]:
+    """LaTeX, with one equation to a line so that each fits the column. `letter` is the loss's."""
     lines = [each for line in recipe.method.equations for each in _SIDE_BY_SIDE.split(line)]
     for general, single in _FOR_ONE_VARIABLE.items() if len(variables) == 1 else ():
         lines = [line.replace(general, single) for line in lines]
@@ -31,6 +32,10 @@ def rule_lines(recipe: Recipe, variables: Sequence[str]) -> list[str]:
     if tuple(variables) != ("x", "y"):  # where x is the whole point, as in the textbooks
         names = _names(variables)
         lines = [_TOKEN.sub(lambda token: _renamed(token, names), line) for line in lines]
+    if letter != "f":
+        loss = tex_of_name(letter)
+        renamed = {loss: rf"\tilde{{{loss}}}", "f": loss}
+        lines = [_SYMBOL.sub(lambda token: renamed.get(token[0], token[0]), line) for line in lines]
     if lines and isinstance(eta, StepExpression):
         lines.append(rf"\displaystyle \eta_k = {tex_of(read_plainly(eta.text, (*dict(eta.constants), 'k')))}")
     return lines

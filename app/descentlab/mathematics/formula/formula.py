@@ -99,10 +99,10 @@ class Formula:
         return tuple(map(tex_of_name, self.variables))
 
     @cached_property
-    def name_tex(self) -> str:
-        """The letter that it was given, as in J(w, b) = …, or else f."""
+    def letter(self) -> str:
+        """The one that it was given, as in J(w, b) = …, or else f."""
         letter = letter_in_front(self.text, (*self.variables, *self.constants, *self.definitions))
-        return tex_of_name(letter) if letter and letter not in self.variables else "f"
+        return letter if letter and letter not in self.variables else "f"
 
     @cached_property
     def is_convex(self) -> bool:

@@ -23,6 +23,7 @@ class Token:
 
 
 _LEFT_SIDE = re.compile(r"[\s$]*\\?([^\W\d_]\w*(?:(?<=_)\{[^{}=]*\})?)\s*(?:(?:\\left)?\(([^()=]*)\)\s*)?:?=")
+_DERIVATIVE = re.compile(r"\s*[^\W\d_]['’′](?:\([^()]*\))?\s*=")  # f'(x) = or y' =
 _PATTERNS = {
     "SPACE": r"[\s$~]+|\\[,;:! ()\[\]]|\\(?:left|right|[bB]igg?[lr]?|q?quad|displaystyle)(?![a-z])",
     "NUMBER": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?",
@@ -247,5 +248,7 @@ class Scanner:
         if self.text[at] == "_" and self.is_free:
             return refusal("Only a variable has a subscript, and it is a number, as in x_1 or θ_0.", index)
         character = self.typed[index]
+        if self.is_free and _DERIVATIVE.match(self.typed):
+            return refusal("Type the loss itself, as in f(x) = x^2. Its derivative is worked out for you.", index)
         shown = quoted(character) if character.isprintable() else "An invisible character"
         return refusal(f"{shown} has no meaning here. Remove it, or use one of + - * / ^.", index)

@@ -9,6 +9,7 @@ import numpy as np
 from descentlab.mathematics.arrays import Array, PerPoint, Point
 from descentlab.mathematics.formula import Formula
 from descentlab.mathematics.formula.ranges import UNKNOWN, LowerBound, lower_bound
+from descentlab.mathematics.formula.variables import tex_of_name
 from descentlab.mathematics.losses.box import Box
 from descentlab.mathematics.losses.function import Function, MeanOverRows
 from descentlab.mathematics.losses.quadratic import Quadratic
@@ -56,13 +57,18 @@ class Objective:
         return len(self.variables)
 
     @property
+    def letter(self) -> str:
+        """What its user calls it. k counts the steps, so the rule could not be written with that."""
+        return self.function.letter if isinstance(self.function, Formula) and self.function.letter != "k" else "f"
+
+    @property
     def head(self) -> str:
         """The left-hand side, as LaTeX. Variables are named unless they are the usual ones."""
         if not isinstance(self.function, Formula):
             return "f"
-        call = f"{self.function.name_tex}({', '.join(self.function.variables_tex)})"
-        if self.function.name_tex != "f":
-            return f"f = {call}"  # rules, verdicts and theorems all say f
+        call = f"{tex_of_name(self.function.letter)}({', '.join(self.function.variables_tex)})"
+        if self.function.letter != "f":
+            return f"f = {call}"  # the theory says f
         return call if self.variables != ("x", "y") else "f"
 
     @cached_property

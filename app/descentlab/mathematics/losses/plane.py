@@ -73,7 +73,7 @@ class Graph(Plane):
 
     @classmethod
     def through(cls, objective: Objective) -> "Graph":
-        names = objective.variables[0], "loss f"
+        names = objective.variables[0], f"loss {objective.letter}"
         graph = cls((0.0,), ((1.0,), (0.0,)), names, Window(0, 1, 0, 1), False, function=objective.function)
         return replace(graph, window=graph.window_on(objective.scale))
 

@@ -123,6 +123,7 @@ class Chart:
     pick: Callable[[float, float], Mapping[str, Any]] | None = None  # the settings that a click at (x, y) asks for
     aspect: float | None = None  # of the picture that it will fill, where that is known
     fade: float = 1.0  # the opacity of the runs and of what lies under them
+    is_curve: bool = False  # a landscape of one variable, which has margins for its axes' labels
 
     @property
     def window(self) -> Window:

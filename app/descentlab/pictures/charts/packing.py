@@ -67,6 +67,7 @@ def _described(value: object) -> dict[str, Any]:
                 "aspect": value.aspect if depends_on_aspect(value) else None,
                 "description": value.description,
                 "equalScales": value.equal_scales,
+                "isCurve": value.is_curve,
                 "pickable": value.pick is not None,
             }
         case Shape():
@@ -105,6 +106,7 @@ def _described(value: object) -> dict[str, Any]:
                 **dict(zip("xy", value.places, strict=True)),
                 "variables": [run.objective.variables[index] for index in value.variables],
                 "columns": [run.path[:, index] for index in value.variables],
+                "letter": run.objective.letter,
                 "loss": run.loss,
                 "gradientNorm": run.gradient_norm,
             }
@@ -117,6 +119,7 @@ def _described(value: object) -> dict[str, Any]:
                 "x": x,
                 "y": y,
                 "variables": value.objective.variables,
+                "letter": value.objective.letter,
                 "loss": value.loss,
                 "gradientNorm": value.gradient_norm,
             }

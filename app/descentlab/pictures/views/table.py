@@ -48,5 +48,6 @@ def draw(scene: Scene) -> DrawingTask:
         Iterate(k, tuple(run.path[k, shown].tolist()), *map(float, (run.loss[k], run.gradient_norm[k], sizes[k])))
         for k in range(first, min(first + ROWS, run.steps + 1))
     )
-    headings = *(scene.variable_names[index] for index in shown), "loss f", "|∇f|", "step size"
+    letter = run.objective.letter
+    headings = *(scene.variable_names[index] for index in shown), f"loss {letter}", f"|∇{letter}|", "step size"
     return DrawnView(findings=Iterates(headings, rows, rows[now - first], words), follows_playhead=True)

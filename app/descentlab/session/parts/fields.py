@@ -70,7 +70,8 @@ class Field:
     def equations(self) -> list[str]:
         """Of the method."""
         experiment = self.session.experiment
-        return rule_lines(experiment.recipe(self.session.selected), experiment.objective.variables)
+        objective = experiment.objective
+        return rule_lines(experiment.recipe(self.session.selected), objective.variables, objective.letter)
 
     @property
     def slider(self) -> Slider:

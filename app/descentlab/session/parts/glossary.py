@@ -15,7 +15,8 @@ class Term(NamedTuple):
 def own_letters(objective: Objective) -> list[str]:
     """What the glossary must leave alone, since this loss gives it another meaning: a variable may be called β."""
     names = list(objective.variables)
-    return names + [f"{name}k" for name in names if name != "x"]  # the point, in the update rule
+    points = [f"{name}k" for name in names if name != "x"]  # in the update rule
+    return names + points + [objective.letter] * (objective.letter != "f")
 
 
 def _word(name: str, meaning: str, *other_forms: str) -> Term:
@@ -35,13 +36,13 @@ GLOSSARY = (
     _symbol("f − f*", "The gap: how far the loss is above the lowest value that it can take.", r"f\s−\sf\*"),
     _symbol("f*", "The lowest value that the loss can take.", r"f[*∗]"),
     _symbol("x*", "A point where the loss is lowest.", r"x[*∗]"),
-    _symbol("|∇f|", "The length of the gradient: how steep the ground is, and 0 where it is level."),
+    _symbol("|∇f|", "The length of the gradient: how steep the ground is, and 0 where it is level.", r"\|∇.\|"),
     _symbol("∇f calls", "How many times the run worked out the gradient."),
     _symbol("f calls", "How many times the method needed the loss itself, as a line search does."),
     _symbol("∇²f", "The Hessian: the second derivatives, which say how the ground curves.", "∇[²2]f?"),
     _symbol("∇f", "The gradient: it points straight uphill, and is longer where the ground is steeper.", "∇f?"),
     _symbol("|f′|", "The size of the slope: how steep the ground is, and 0 where it is level."),
-    _symbol("f′", "The derivative: the slope of the loss at a point."),
+    _symbol("f′", "The derivative: the slope of the loss at a point.", "[A-Za-zΑ-ω]′"),
     _symbol(
         "η",
         "The learning rate, or step size: the larger it is, the further each step goes.",
