@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from sessions import opened
 
+from descentlab.pictures.charts.chart import Flipbook
 from descentlab.session import streaming
 from descentlab.session.actions.registry import perform
 from descentlab.session.dispatcher import Dispatcher
@@ -21,7 +22,7 @@ def pace(monkeypatch):
     """Each block of steps seems to take the same time, whatever the machine."""
 
     def set_pace(seconds):
-        monkeypatch.setattr(streaming, "perf_counter", count(0, seconds).__next__)
+        monkeypatch.setattr(streaming, "perf_counter", count(0, seconds * streaming.DRAG_SECONDS / 0.003).__next__)
 
     set_pace(0.001)
     return set_pace
@@ -104,3 +105,18 @@ def test_only_a_moved_start_is_previewed():
     session = on_show(RACE)
     session.change({"eta": 0.0005})
     assert finish(session.preview_of_runs(is_dragged=True)) is None
+
+
+@pytest.mark.parametrize(("surface", "slot"), [("neural-net", "chart:model"), ("logistic", "chart:fit")])
+def test_a_drag_draws_a_model_at_its_last_step_and_at_rest_gets_the_rest(surface, slot):
+    def lines(chart):
+        return [mark for mark in chart.marks if isinstance(mark, Flipbook)][-1]
+
+    session = on_show(f"?surface={surface}&steps=30")
+    parts, rest = moved(session, 0.1, 0.2, "end")
+    during = lines(parts[slot])
+    at_rest = lines([item for item in rest if isinstance(item, dict) and slot in item][-1][slot])
+    assert during.steps.tolist() == [0, parts["steps"]]
+    assert at_rest.steps.tolist() == [*range(31)]
+    drawn = at_rest.y[parts["steps"]]
+    assert during.y[-1][np.isfinite(during.y[-1])] == pytest.approx(drawn[np.isfinite(drawn)])

@@ -31,7 +31,9 @@ def fit_picture(scene: Scene, exact_at: int | None = None) -> Task[Chart | None]
     if not loaded.sample:
         return None
     looks = [*map(scene.look_of, range(len(scene.runs)))]
-    inputs = *scene.runs, scene.selected, loaded.sample, looks, exact_at
+    inputs = *scene.runs, scene.selected, loaded.sample, looks, exact_at, scene.shows_ends
+    if model_leads(loaded) and scene.shows_ends:  # too quick to be worth sharing
+        return (yield from scene.cache.result("fit", inputs, partial(model_chart, scene, exact_at)))
     if model_leads(loaded):
         return (yield from scene.cache.shared("fit", inputs, partial(_model_chart, scene, exact_at)))
     return (yield from scene.cache.result("fit", inputs, partial(_chart, scene)))
@@ -61,7 +63,7 @@ def _chart(scene: Scene) -> Task[Chart]:
     if scene.run.recipe.draws_rows(scatter.sample.rows):
         marks.append((yield from lit_batches(scene, scatter, _kept_steps(scene.run.recipe.steps))))
     for index in scene.drawing_order:
-        steps = _steps_drawn(run := scene.runs[index])
+        steps = _steps_drawn(scene, run := scene.runs[index])
         marks.append(line_of(scene, index, *_curves(scatter, *loaded.in_data_units(run.path[steps].T)), steps))
         yield 0.0
     feature, target = loaded.sample.names
@@ -98,15 +100,15 @@ def _kept_steps(budget: int) -> Integers:
     return thinned(np.arange(budget + 1.0))
 
 
-def _steps_drawn(run: Run) -> Integers:
-    kept = _kept_steps(run.recipe.steps)
+def _steps_drawn(scene: Scene, run: Run) -> Integers:
+    kept = _kept_steps(0 if scene.shows_ends else run.recipe.steps)
     return np.append(kept[kept < run.steps], run.steps)
 
 
 def _residuals(scene: Scene, scatter: Scatter) -> Flipbook:
     """A stroke from each row to the selected run's line. Exports carry these, so the rows are made coarse."""
     across, up = coarse(scatter.places(scatter.sample))
-    steps = _steps_drawn(scene.run)
+    steps = _steps_drawn(scene, scene.run)
     w, b = scene.experiment.loaded.in_data_units(scene.run.path[steps].T)[:, :, None]
     with np.errstate(all="ignore"):
         on_line = np.clip(

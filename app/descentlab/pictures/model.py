@@ -46,7 +46,7 @@ def model_chart(scene: Scene, exact_at: int | None) -> Task[Chart]:
     last = max(run.steps for run in scene.runs)
     frames = frame_steps(last, max(MOST_FRAMES // len(scene.runs) * scene.is_finished, _FEWEST_FRAMES))
     ends = [run.steps for run in scene.runs] + [min(exact_at or 0, last)]
-    kept = np.array(sorted({*frames, *ends}))
+    kept = np.array(sorted({*(frames[:1] if scene.shows_ends else frames), *ends}))
     features = len(loaded.sample.features)
     if features > 2 or (features == 2 and not loaded.sample.labels):
         chart = yield from _against_the_truth(scene, loaded, loaded.fit, kept)

@@ -32,6 +32,7 @@ class Scene:
     cache: SessionCache = field(default_factory=SessionCache)  # outlives the scene, for one visitor
     on_slice: Slice | None = None  # if it is at hand, or must hold still; otherwise it is fitted to the runs
     is_rough: bool = False  # a costly landscape may be coarse for now
+    shows_ends: bool = False  # as during a drag, so a fitted model is needed only at each run's first and last steps
 
     @property
     def objective(self) -> Objective:

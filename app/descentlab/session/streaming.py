@@ -18,7 +18,7 @@ Inputs: TypeAlias = tuple[Objective, Recipe, Point]
 
 FIRST_SECONDS = 0.04  # of work, before unfinished runs are shown
 SHORT_SECONDS = 0.15  # runs that will be done within this are waited for
-CLICK_SECONDS, DRAG_SECONDS = 0.001, 0.003  # of stepping, before a new start's runs are previewed
+CLICK_SECONDS, DRAG_SECONDS = 0.001, 0.0015  # of stepping, before a new start's runs are previewed
 _STEPS_FOR_A_CLICK = 64  # playback takes three seconds over them
 _OVERTIME = 3  # a preview may take this many times as long, to get as far as is hoped
 

@@ -9,6 +9,7 @@ from descentlab.experiment.verdicts.advice import Advice, advise, needs_advice
 from descentlab.experiment.verdicts.plain import plain_verdict
 from descentlab.experiment.verdicts.questions import could_go_on, did_as_asked
 from descentlab.experiment.verdicts.verdict import verdict
+from descentlab.mathematics.running.run import Run
 from descentlab.pictures.charts.chart import Chart
 from descentlab.pictures.fit import fit_picture, model_leads
 from descentlab.pictures.framing import is_out_of_view
@@ -37,9 +38,10 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
     scene = yield from _growing_runs(session)
     advice = session.cache.latest("advice", scene.run)
     background, drawn = yield from _scene_parts(session, scene, advice or [])
-    if is_rough(scene):
+    if is_rough(scene) or scene.shows_ends:
         yield WAIT_FOR_REST
-        scene = replace(scene, is_rough=False)
+        scene = replace(scene, is_rough=False, shows_ends=False)
+        yield (yield from _model_parts(session, scene))
         background = yield from landscape(scene)
         yield _chart_parts(session, "landscape", drawn.laid_on(background)) | (yield from surface_3d_parts(scene))
     if advice is None and scene.viewing.theory and not session.assignment and needs_advice(scene.run):
@@ -55,7 +57,7 @@ def _preview_parts(session: Session) -> Iterator[float | Parts]:
     if session.assignment or not (is_dragged or session.cue == "play"):
         return
     if runs := (yield from session.preview_of_runs(is_dragged)):
-        scene = replace((yield from session.scene_of(runs)), is_rough=True)
+        scene = yield from _rough_scene(session, runs)
         if is_dragged:
             yield from _scene_parts(session, scene, [])
             yield WAIT_FOR_REST
@@ -69,23 +71,26 @@ def _growing_runs(session: Session) -> Generator[float | Parts, None, Scene]:
     shown = None
     while True:
         if (runs := (yield from session.runs_so_far())) is not shown:
-            shown, scene = runs, replace((yield from session.scene_of(runs)), is_rough=True)
+            shown, scene = runs, (yield from _rough_scene(session, runs))
             if scene.is_finished:
                 return scene
             yield from _scene_parts(session, scene, [])
+
+
+def _rough_scene(session: Session, runs: list[Run]) -> Task[Scene]:
+    shows_ends = session.cue == "end" and session.experiment.loaded.sample is not None
+    return replace((yield from session.scene_of(runs)), is_rough=True, shows_ends=shows_ends)
 
 
 def _scene_parts(
     session: Session, scene: Scene, advice: list[Advice]
 ) -> Generator[float | Parts, None, tuple[Chart, DrawnView]]:
     background = yield from landscape(scene)
-    fit, leads = (yield from fit_picture(scene)), model_leads(scene.experiment.loaded)
     yield {
         **_verdict_parts(session, scene, advice),
         **prefixed("html", results=render("regions/results", scene=scene, did_as_asked=did_as_asked)),
         **prefixed("html", slice=render("regions/slice", scene=scene)),
-        **_chart_parts(session, "model", fit if leads else None),
-        **_chart_parts(session, "fit", None if leads else fit),
+        **(yield from _model_parts(session, scene)),
         **(yield from _path_parts(session, scene, background)),
         "awaitsVerdict": False,
     }
@@ -103,6 +108,11 @@ def _scene_parts(
             yield _view_parts(session, scene, background, done.value)
             return background, done.value
         yield _view_parts(session, scene, background, drawn) if isinstance(drawn, DrawnView) else drawn
+
+
+def _model_parts(session: Session, scene: Scene) -> Task[Parts]:
+    fit, leads = (yield from fit_picture(scene)), model_leads(scene.experiment.loaded)
+    return _chart_parts(session, "model", fit if leads else None) | _chart_parts(session, "fit", None if leads else fit)
 
 
 def _path_parts(session: Session, scene: Scene, background: Chart) -> Task[Parts]:
