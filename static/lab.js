@@ -18,6 +18,16 @@ import { Plot, styleOf } from "descentlab/drawing/plot.js";
 import { fill, showValues } from "descentlab/controls/regions.js";
 import { wirePresenting } from "descentlab/controls/presenting.js";
 import { wirePlayback } from "descentlab/controls/playback.js";
+import { wireAnnouncer } from "descentlab/controls/announcer.js";
+import { wireCoefficients } from "descentlab/controls/coefficients.js";
+import { wireHomework } from "descentlab/controls/homework.js";
+import { wireRelief } from "descentlab/controls/relief.js";
+
+// Each takes the lab and listens to its events.
+const FEATURES = [
+  reportAspect, wireData, wireCoefficients, wireExports, wireGlossary,
+  wireHomework, wireLessons, wirePresenting, wireRelief, wireAnnouncer,
+];
 
 /** Announces on its root element each action as a `sent` event, each message as `parts`, and each frame as `drawn`. */
 export class Lab {
@@ -76,7 +86,7 @@ export class Lab {
     const { asked } = this.address;
     if (this.address.owned && opening.address !== asked) this.send({ do: "open_link", link: asked });
     else if (opening.progress !== null) this.send({ do: "look" });
-    for (const wire of [reportAspect, wireData, wireExports, wireGlossary, wireLessons, wirePresenting]) wire(this);
+    for (const wire of FEATURES) wire(this);
     this.#show(opening);
   }
 

@@ -1,8 +1,7 @@
-// Sends the visitor's own table or saved experiment to Python, keeps it for after a reload, and shows the coefficients at the playhead.
+// Sends the visitor's own table or saved experiment to Python, and keeps it for after a reload.
 
 import { Address } from "descentlab/hosts/address.js";
-import { numeral } from "descentlab/drawing/numerals.js";
-import { write } from "descentlab/controls/regions.js";
+import { showDefault } from "descentlab/controls/regions.js";
 import { TableStore } from "descentlab/controls/table-store.js";
 
 /** @typedef {import("descentlab/lab.js").Lab} Lab */
@@ -81,7 +80,8 @@ export function wireData(lab) {
       const isOwn = target.querySelector("[data-own]:checked");
       enqueue(() => (isOwn ? fitOwn(value) : answered(lab, { do: "change", values: { data: value }, cue: 0 })));
     } else if (target.matches("[data-column]")) {
-      const [predicted, ...features] = menus(root, "[data-column]").map((menu) => menu.value);
+      const menus = /** @type {HTMLSelectElement[]} */ ([...root.querySelectorAll("[data-column]")]);
+      const [predicted, ...features] = menus.map((menu) => menu.value);
       const [feature = "", ...more] = features.filter(Boolean);
       enqueue(() => answered(lab, { do: "pick_columns", feature, target: predicted, more, cue: 0 }));
     }
@@ -99,7 +99,6 @@ export function wireData(lab) {
     if (!restoring) remember();
     if (isIdle(lab)) showChoices(root);
   });
-  root.addEventListener("drawn", () => showCoefficients(lab));
 
   if (!store?.holdsTable) return;
   const link = store.wasShownAt(lab.address.asked) ? lab.address.asked : undefined;
@@ -150,20 +149,7 @@ async function withoutIterates(file) {
  * @param {HTMLElement} root
  */
 function showChoices(root) {
-  for (const menu of menus(root, "[data-set], [data-column], select[data-reading]")) {
-    menu.selectedIndex = [...menu.options].findIndex((option) => option.defaultSelected);
-  }
-  for (const box of root.querySelectorAll("input[data-reading]:not(:focus)")) {
-    if (box instanceof HTMLInputElement) box.value = box.defaultValue;
-  }
-}
-
-/**
- * @param {HTMLElement} root
- * @param {string} selector
- */
-function menus(root, selector) {
-  return /** @type {HTMLSelectElement[]} */ ([...root.querySelectorAll(selector)]);
+  root.querySelectorAll("[data-set], [data-column], select[data-reading], input[data-reading]:not(:focus)").forEach(showDefault);
 }
 
 /**
@@ -234,14 +220,4 @@ function answered(lab, action) {
       resolve();
     });
   });
-}
-
-/** @param {Lab} lab */
-function showCoefficients({ root, parts, player }) {
-  if (!parts.coefficients) return;
-  const { buffer, byteOffset, length } = parts.coefficients;
-  const values = new Float64Array(buffer, byteOffset, length / 8);
-  const cells = root.querySelectorAll("[data-coefficient]");
-  const first = Math.min(player.step * cells.length, values.length - cells.length);
-  cells.forEach((cell, i) => write(cell, numeral(values[first + i], 4)));
 }

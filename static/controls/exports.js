@@ -1,12 +1,13 @@
 // The Export menu: asks Python for a file and hands it to the browser.
 
+import { reliefOf } from "descentlab/controls/relief.js";
+
 /** @param {import("descentlab/lab.js").Lab} lab */
 export function wireExports(lab) {
   const region = /** @type {HTMLElement} */ (lab.root.querySelector("[data-region=exports]"));
   const field = (/** @type {string} */ name) => /** @type {HTMLInputElement} */ (region.querySelector(`[name=${name}]`));
   const layout = () => {
-    const { relief } = /** @type {{relief?: import("descentlab/drawing/surface-3d.js").Surface3D}} */ (lab.root.querySelector(".relief"));
-    const [spin, tilt] = relief?.angles ?? [];
+    const [spin, tilt] = reliefOf(lab.root)?.angles ?? [];
     return { panels: field("panels").value, caption: field("caption").checked, rows: field("rows").checked, spin, tilt };
   };
   const close = () => {

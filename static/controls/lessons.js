@@ -1,14 +1,10 @@
 // While a lesson's question covers the runs there is nothing to play, so asking to play or step reveals them.
 
-import { wireHomework } from "descentlab/controls/homework.js";
-
 const PLAYS = "[data-player=toggle], [data-command=toggle]";
 const STEPS = "[data-player=forward], [data-command=forward]";
 
 /** @param {import("descentlab/lab.js").Lab} lab */
-export function wireLessons(lab) {
-  const { root, send } = lab;
-  wireHomework(lab);
+export function wireLessons({ root, send }) {
   /** @param {Event} event */
   const revealInstead = (event) => {
     const control = /** @type {Element} */ (event.target).closest(`${PLAYS}, ${STEPS}`);

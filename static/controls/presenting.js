@@ -1,8 +1,7 @@
-// Presenting: the commands that keys and buttons name in `data-command`, and the 3D view.
+// The commands that keys and buttons name in `data-command`, and the drawer of controls while presenting.
 
-import { wireAnnouncer } from "descentlab/controls/announcer.js";
 import { dropFocus } from "descentlab/controls/controls.js";
-import { Surface3D } from "descentlab/drawing/surface-3d.js";
+import { reliefOf } from "descentlab/controls/relief.js";
 
 /** @param {import("descentlab/lab.js").Lab} lab */
 export function wirePresenting(lab) {
@@ -17,9 +16,6 @@ export function wirePresenting(lab) {
     // Tab goes on from the sliders, which a lecture needs most. No control has the focus yet, so every shortcut still works.
     if (shown) Object.assign(find("[data-region=sliders]"), { tabIndex: -1, style: "outline: none" }).focus();
   }
-  /** @type {Surface3D | undefined} */
-  let relief;
-
   /** @type {Record<string, () => unknown>} */
   const commands = {
     toggle: () => player.toggle(),
@@ -27,8 +23,8 @@ export function wirePresenting(lab) {
     back: () => player.seek(player.step - 1),
     reset: () => player.seek(0),
     end: () => player.seek(Infinity),
-    turnLeft: () => relief?.turn(-1, 0),
-    turnRight: () => relief?.turn(1, 0),
+    turnLeft: () => reliefOf(root)?.turn(-1, 0),
+    turnRight: () => reliefOf(root)?.turn(1, 0),
     help: () => (keys.open ? keys.close() : keys.showModal()),
     controls: () => showControls(drawer.ariaExpanded !== "true"),
     fullScreen: () => (document.fullscreenElement ? document.exitFullscreen() : document.fullscreenEnabled && root.requestFullscreen()),
@@ -50,13 +46,7 @@ export function wirePresenting(lab) {
   });
 
   root.addEventListener("parts", (event) => {
-    const { looks, reliefMesh } = /** @type {CustomEvent<Parts>} */ (event).detail;
+    const { looks } = /** @type {CustomEvent<Parts>} */ (event).detail;
     if (looks && !looks.present) showControls(false);
-    if (reliefMesh) find(".relief-caption").textContent = `${reliefMesh.caption} Drag to turn.`;
-    if (!reliefMesh || relief) return;
-    relief = new Surface3D(find(".relief"), lab);
-    Object.assign(find(".relief"), { relief }); // where tests and the console can reach it
   });
-  root.addEventListener("drawn", () => relief?.draw());
-  wireAnnouncer(lab);
 }

@@ -31,13 +31,20 @@ export function write(element, text) {
 export function showValues(root, settled) {
   for (const control of root.querySelectorAll("[data-setting], [data-slide]")) {
     if (settled) unanswered.delete(control);
-    if (editing.has(control) || unanswered.has(control)) continue;
-    if (control instanceof HTMLSelectElement) {
-      control.selectedIndex = [...control.options].findIndex((option) => option.defaultSelected);
-    } else if (control instanceof HTMLInputElement) {
-      if (control.type === "checkbox") control.checked = control.defaultChecked;
-      else if (control.value !== control.defaultValue) control.value = control.defaultValue;
-    }
+    if (!editing.has(control) && !unanswered.has(control)) showDefault(control);
+  }
+}
+
+/**
+ * The value in its HTML, which is Python's.
+ * @param {Element} control
+ */
+export function showDefault(control) {
+  if (control instanceof HTMLSelectElement) {
+    control.selectedIndex = [...control.options].findIndex((option) => option.defaultSelected);
+  } else if (control instanceof HTMLInputElement) {
+    if (control.type === "checkbox") control.checked = control.defaultChecked;
+    else if (control.value !== control.defaultValue) control.value = control.defaultValue;
   }
 }
 
