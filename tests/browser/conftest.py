@@ -81,6 +81,11 @@ class Tab:
         self.button(name).click()
         return self.settle()
 
+    def press_keys(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+        return self.settle()
+
     def box(self, label):
         return self.page.get_by_role("textbox", name=label, exact=True)
 

@@ -9,12 +9,6 @@ from descentlab.experiment.settings.viewing import VIEWING
 RACE = "?surface=ellipse&vs=momentum,eta=0.05,beta=0.75"
 
 
-def press(tab, *keys):
-    for key in keys:
-        tab.page.keyboard.press(key)
-    return tab.settle()
-
-
 def overflow(tab):
     return tab.page.evaluate(
         "[document.documentElement.scrollWidth - innerWidth, document.documentElement.scrollHeight - innerHeight]"
@@ -29,31 +23,31 @@ def test_a_lecture_is_given_from_the_keyboard(visit):
     expect(controls).to_be_hidden()
     assert tab.evaluate("lab.style.zoom") > 1.3 * usual
 
-    press(tab, "PageDown", "PageDown", "ArrowRight", "PageUp")
+    tab.press_keys("PageDown", "PageDown", "ArrowRight", "PageUp")
     expect(tab.readout).to_contain_text("step 2")
-    press(tab, "r", "Space")  # Space must not press "Present" again
+    tab.press_keys("r", "Space")  # Space must not press "Present" again
     expect(tab.button("Pause")).to_be_visible()
-    press(tab, "ArrowUp", "ArrowUp")
+    tab.press_keys("ArrowUp", "ArrowUp")
     expect(tab.page.locator(".now-showing")).to_contain_text("η = 0.3")
-    press(tab, "s", "s", "m", "t", "Shift+V")
+    tab.press_keys("s", "s", "m", "t", "Shift+V")
     wanted = {"surface": "saddle", "method": "momentum", "theme": "dark", "view": "table", "present": "true"}
     assert wanted.items() <= tab.settings.items()
 
-    press(tab, "c", "?")
+    tab.press_keys("c", "?")
     expect(controls).to_be_visible()
     expect(tab.page.get_by_role("dialog")).to_contain_text("Page Down")
-    press(tab, "Escape")
+    tab.press_keys("Escape")
     expect(tab.page.get_by_role("dialog")).to_be_hidden()
-    press(tab, "Escape")
+    tab.press_keys("Escape")
     expect(controls).to_be_hidden()
-    assert "present" not in press(tab, "Escape").settings
+    assert "present" not in tab.press_keys("Escape").settings
 
 
 def test_a_lesson_takes_the_clicker(visit):
     tab = visit("?present=true")
     button = """<button data-key="PageDown" onclick="this.textContent='Taken'">Next</button>"""
     tab.page.locator("[data-region=lesson]").evaluate("(region, html) => region.innerHTML = html", button)
-    press(tab, "PageDown")
+    tab.press_keys("PageDown")
     expect(tab.button("Taken")).to_be_visible()
     assert tab.evaluate("lab.player.step") == 0
 
@@ -101,10 +95,10 @@ def test_an_exercise_fits_a_small_frame(visit):
 
 def test_the_page_fits_a_laptop_a_projector_and_a_phone(visit):
     tab = visit(RACE)
-    assert overflow(tab) == overflow(press(tab, "p")) == [0, 0]
+    assert overflow(tab) == overflow(tab.press_keys("p")) == [0, 0]
     tab.page.set_viewport_size({"width": 1024, "height": 768})
     assert overflow(tab) == [0, 0]
-    press(tab, "p").page.set_viewport_size({"width": 390, "height": 844})
+    tab.press_keys("p").page.set_viewport_size({"width": 390, "height": 844})
     expect(tab.landscape).to_be_in_viewport(ratio=1)
     assert tab.page.locator(".masthead").bounding_box()["height"] < 60
     assert overflow(tab)[0] == 0
@@ -152,7 +146,7 @@ def test_axe_finds_nothing_serious_in_any_tab(visit, view, theme):
 def test_axe_finds_nothing_serious_while_presenting(visit, theme):
     tab = visit(f"{RACE}&present=true&relief=true&theme={theme}&seed=oops")
     assert serious_faults(tab) == []
-    assert serious_faults(press(tab, "?")) == []
+    assert serious_faults(tab.press_keys("?")) == []
 
 
 def test_axe_sees_inside_the_page(visit):

@@ -8,23 +8,17 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import Image, ImageChops, ImageSequence
+from sessions import opened
 
 import descentlab
 from descentlab.pictures.exports.subject import MOST_STEPS_WORKED
 from descentlab.session.parts.controls import control_parts
-from descentlab.session.session import Session
 
 FAR = {"formula": "(x-8)^2+3(y-6)^2", "start": "12,10", "eta": 0.1}
 
 
 def texts(path):
     return [element.text for element in ElementTree.parse(path).iter("{http://www.w3.org/2000/svg}text")]
-
-
-def opened(link):
-    session = Session()
-    session.open(link)
-    return session
 
 
 @pytest.mark.parametrize("settings", [FAR, {"surface": "bowl", "start": "40,-7"}])

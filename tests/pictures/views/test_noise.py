@@ -3,19 +3,16 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+import sessions
 
 import descentlab
 from descentlab.mathematics.theory.guarantees.noise_floor import unsettled
 from descentlab.pictures.charts.packing import pack
 from descentlab.session.parts.pictures import picture_parts
-from descentlab.session.session import Session
 
 
 def opened(query):
-    session = Session()
-    session.open(f"?view=noise&seeds=30&{query}")
-    assert not session.problems
-    return session
+    return sessions.opened(f"?view=noise&seeds=30&{query}")
 
 
 def parts_of(session):

@@ -1,18 +1,11 @@
 import re
 
 import pytest
+from sessions import opened
 
 from descentlab.experiment.catalogue import catalogue
 from descentlab.session.actions.keys import cycle, nudge_eta
 from descentlab.session.parts.controls import control_parts
-from descentlab.session.session import Session
-
-
-def opened(link):
-    session = Session()
-    session.open(link)
-    assert not session.problems
-    return session
 
 
 def keys_of(link):
