@@ -79,6 +79,7 @@ export class BokehBackground {
     const [before, below, above] = [Math.max(0.06, 36 / wide), Math.max(0.05, 24 / tall), Math.max(0.08, 34 / tall)];
     across.setv({ fixed_location: bottom, bounds: [Math.max(left + before * width, drawn[0]), Math.min(right - 0.02 * width, drawn[1])] });
     up.setv({ fixed_location: left, bounds: [Math.max(bottom + below * height, drawn[2]), Math.min(top - above * height, drawn[3])] });
+    up.ticker.desired_num_ticks = tall < 200 ? 2 : across.ticker.desired_num_ticks; // more would overprint each other
   }
 
   /**
