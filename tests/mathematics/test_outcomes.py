@@ -79,7 +79,7 @@ TUNED = {"method": "momentum", "eta": "4/(sqrt(L)+sqrt(mu))^2", "beta": "((sqrt(
         ("method=newton&eta=2.5", "diverged", "With η = 0.8, it reaches a minimum"),
         ("formula=|x|+|y|&eta=0.15", "cycling", "crease"),
         ("surface=rastrigin&eta=0.1", "unfinished", "swinging"),
-        ("surface=beale&method=rmsprop", "unfinished", "cosine schedule, it reaches a minimum"),
+        ("surface=beale&method=rmsprop", "unfinished", "cosine schedule, it ends at a minimum"),
         ("surface=ellipse&start=-2,0&eta=6", "diverged", "above 2/λ = 5.56"),
         ("surface=ellipse&kappa=2000&method=momentum&eta=0.2&beta=0.9999", "unfinished", "β = 0.9999, swings it"),
         ("surface=ellipse&kappa=1e4&eta=1e-6&start=0,1", "unfinished", "below 1/L"),

@@ -175,8 +175,10 @@ def _rank(rerun: Run) -> tuple[bool, float]:
 def _result(run: Run, rerun: Run) -> str:
     is_cut_short = rerun.stopped_by == "budget" and rerun.steps < run.recipe.steps
     if rerun.outcome is Outcome.MINIMUM and not is_cut_short:
-        ran_out = rerun.stopped_by == "budget"
-        return "it ends at a minimum" if ran_out else f"it reaches a minimum in {counted(rerun.steps, 'step')}"
+        # A cosine schedule spans the budget, so whoever typed the number of steps would get another run.
+        if rerun.stopped_by == "budget" or rerun.recipe.schedule == "cosine":
+            return "it ends at a minimum"
+        return f"it reaches a minimum in {counted(rerun.steps, 'step')}"
     if rerun.outcome is Outcome.UNBOUNDED:
         return "it falls without limit"
     (theirs, quantity), (ours, _) = measured(rerun), measured(run)
