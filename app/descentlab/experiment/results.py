@@ -9,7 +9,6 @@ import numpy as np
 
 from descentlab.experiment.data import Report, with_rows_in_link
 from descentlab.experiment.experiment import Experiment
-from descentlab.experiment.run_names import short_names
 from descentlab.experiment.settings.declarations import SETTINGS, SHARED
 from descentlab.experiment.settings.parameter_types import Coordinates, Real
 from descentlab.experiment.settings.per_run import numbers_of
@@ -112,7 +111,7 @@ class Comparison(Sequence[Result], _OfExperiment):
 
 def results_of(experiment: Experiment) -> Task[Comparison]:
     runs = yield from experiment.descend()
-    names = short_names(experiment.recipes(), experiment.objective.rows)
+    names = experiment.run_names()
     results = (
         Result(
             **{each.name: getattr(run, each.name) for each in fields(run)}, experiment=experiment, index=i, name=name

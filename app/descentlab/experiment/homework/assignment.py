@@ -189,10 +189,9 @@ class Assignment:
         return experiment.stated() | unused | self.viewing.stated_in_link() | {"at": self.viewing.at} | looks, problems
 
 
-def short_name(setting: str) -> str:
-    """Its symbol, if its label ends in one."""
-    label = str(SETTINGS[setting].label)
-    return last if len(last := label.split()[-1]) <= 2 else f"the {label.lower()}"
+def short_name(setting: str, article: str = "the ") -> str:
+    """Its symbol, or else its label after the article."""
+    return SETTINGS[setting].symbol or article + str(SETTINGS[setting].label).lower()
 
 
 def _value(experiment: Experiment, name: str) -> Any:

@@ -130,7 +130,7 @@ def _both(first: Judgement, second: Judgement) -> Judgement:
 def _judge_numbers(assignment: Assignment, experiment: Experiment) -> Judgement:
     judged, within = Judgement(True, ""), assignment.exercise.within
     for name, target in assignment.targets.items():
-        said = short_name(name).replace("the ", "The ")
+        said = short_name(name, "The ")
         if (value := constant_in(experiment, name)) is None:
             this = Judgement(False, f"{said} should be one number.", (math.inf,))
         elif (error := abs(value - target) / abs(target)) <= within + SLACK:

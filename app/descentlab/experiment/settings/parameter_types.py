@@ -56,6 +56,12 @@ class Setting(param.Parameter):  # type: ignore[type-arg]
         """What may be given, for help texts."""
         return "text"
 
+    @property
+    def symbol(self) -> str | None:
+        """The letter that its label ends in, as “Learning rate η” does."""
+        last = str(self.label).rpartition(" ")[2]
+        return last if len(last) <= 2 else None
+
     def refuse(self, reason: str) -> BadInput:
         return BadInput(self.name, reason)
 

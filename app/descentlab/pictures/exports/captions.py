@@ -21,7 +21,6 @@ if TYPE_CHECKING:  # which imports this module
     from descentlab.pictures.exports.subject import Subject
 
 _NOT_FOR_A_TITLE = re.compile(r"[\\$@:;#>]|^\s*(?:arg)?\s*min|return", re.IGNORECASE)  # LaTeX, code or an instruction
-_SYMBOLS = {"kappa": "κ", "dim": "n", "delta": "δ", "l2": "λ"}  # the other settings of a surface go by their names
 
 
 class Key(NamedTuple):
@@ -73,7 +72,7 @@ class Captions:
         details += [f"{numeral(100 * experiment.holdout)}% held out"] * bool(sample and experiment.holdout)
         for name in shaping:
             if name != "holdout" and isinstance(SHARED[name], Real) and (value := getattr(experiment, name)):
-                details.append(f"{_SYMBOLS.get(name, name)} = {numeral(value, 4)}")
+                details.append(f"{SHARED[name].symbol or name} = {numeral(value, 4)}")
         return ", ".join([experiment.objective.title + columns, *details])
 
     @property

@@ -106,4 +106,4 @@ def _fixed_in_words(session: Session, assignment: Assignment) -> str:
 
 
 def _in_words(settings: dict[str, str]) -> str:
-    return ", ".join(f"{short_name(name).removeprefix('the ')}\u00a0=\u00a0{text}" for name, text in settings.items())
+    return ", ".join(f"{short_name(name, article='')}\u00a0=\u00a0{text}" for name, text in settings.items())
