@@ -1,5 +1,6 @@
 // Hands the landscape's ranges and contours to a Bokeh plot, through its models' public properties.
 
+import { mix } from "descentlab/drawing/colors.js";
 import { numeral } from "descentlab/drawing/numerals.js";
 
 export class BokehBackground {
@@ -119,14 +120,4 @@ export class BokehBackground {
     const color = heights.map((height) => mix(style.color("low"), style.color("high"), height));
     this.named.get("contours").setv({ data: { xs, ys, color } });
   }
-}
-
-/**
- * @param {string} from a colour as #rrggbb
- * @param {string} to
- * @param {number} share
- */
-export function mix(from, to, share) {
-  const channel = (/** @type {string} */ color, /** @type {number} */ i) => parseInt(color.slice(i, i + 2), 16);
-  return `rgb(${[1, 3, 5].map((i) => Math.round(channel(from, i) * (1 - share) + channel(to, i) * share))})`;
 }

@@ -1,6 +1,6 @@
 // Ticks, contours and rasters on a plain canvas: under the page's charts, and under every picture of a replay.
 
-import { mix } from "descentlab/drawing/background.js";
+import { mix } from "descentlab/drawing/colors.js";
 import { clear, sized } from "descentlab/drawing/marks.js";
 import { Painter } from "descentlab/drawing/painter.js";
 

@@ -1,6 +1,6 @@
 import { Labels } from "descentlab/drawing/labels.js";
 import { Painter } from "descentlab/drawing/painter.js";
-import { framesAt, placed } from "descentlab/drawing/frames.js";
+import { framesAt, placed } from "descentlab/drawing/model-shapes.js";
 
 /** @typedef {import("descentlab/drawing/frame.js").Frame} Frame */
 

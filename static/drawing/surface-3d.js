@@ -1,6 +1,6 @@
 // The 3D view. It projects Python's heights onto the screen, and the ordinary plot draws the runs from there.
 
-import { mix } from "descentlab/drawing/background.js";
+import { mix } from "descentlab/drawing/colors.js";
 import { clear, sized } from "descentlab/drawing/marks.js";
 import { Painter } from "descentlab/drawing/painter.js";
 import { Plot } from "descentlab/drawing/plot.js";

@@ -1,5 +1,6 @@
 // The shapes of a model's picture that are not made of points: its shaded ground, and the count of its frame.
 
+import { channels } from "descentlab/drawing/colors.js";
 import { PlacedShape, lastReached } from "descentlab/drawing/shape.js";
 
 /**
@@ -55,7 +56,7 @@ class PlacedShading extends PlacedShape {
    * @param {Style} style
    */
   #fill(cells, side, style) {
-    const colors = this.shape.brushes.map(({ color }) => [1, 3, 5].map((at) => parseInt(style.color(color).slice(at, at + 2), 16)));
+    const colors = this.shape.brushes.map(({ color }) => channels(style.color(color)));
     const image = new ImageData(side, side);
     cells.forEach((cell, i) => {
       image.data.set(colors[cell >> 7], 4 * i);
