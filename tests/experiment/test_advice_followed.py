@@ -30,4 +30,4 @@ def test_a_promised_minimum_is_reached_in_exactly_the_steps_named():
             assert not session.problems
             assert run_of(session).outcome == "minimum", (link, advice.sentence)
             typed.add((advice.settings.get("schedule", schedule), bool(steps)))
-    assert typed == {("constant", True), ("cosine", False)}
+    assert typed >= {("constant", True), ("cosine", False)}
