@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -39,6 +41,7 @@ def test_a_covered_run_gains_one_variable_a_step(method, dim, eta, add_ons):
     ("change", "reason"),
     [
         ({"method": "newton"}, "uses the Hessian"),
+        ({"method": replace(METHODS["gd"], stays_in_span=False)}, "not known to be combinations"),
         ({"sigma": 0.1}, "noise"),
         ({"start": (0.5,) * 101}, "does not start at 0"),
     ],

@@ -41,7 +41,9 @@ def lower_bound(run: Run) -> GapFloor | str | None:
     if method.is_own:
         return "a rule of your own is not known to step along its gradients"
     if not method.is_zero_respecting:
-        return "it uses the Hessian, so its steps are not combinations of its gradients"
+        if method.matrix_power:
+            return "it uses the Hessian, so its steps are not combinations of its gradients"
+        return "its steps are not known to be combinations of its gradients"
     if run.recipe.sigma:
         return "noise moves every variable at once"
     return "it does not start at 0" if run.path[0].any() else GapFloor(function.L, function.dim)
