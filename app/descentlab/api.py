@@ -272,9 +272,14 @@ def _name_of(key: object) -> str:
 
 
 def _what_is_fitted(experiment: Experiment) -> str:
-    """A line that names the columns, which the caller may have left to be chosen. Empty for a loss without data."""
+    """A line that names the columns, which the caller may have left to be chosen. Empty without a table of theirs."""
     sample = experiment.loaded.sample
-    return f"{sample.what_was_read.summary}\n" if sample else ""
+    if not (sample and experiment.loaded.shows_own):
+        return ""
+    said = sample.what_was_read.summary
+    if sample.classes and not sample.labels:  # as with scikit-learn's classes 0, 1 and 2
+        said += " The target is fitted as a quantity; to tell one class from the rest, set positive."
+    return f"{said}\n"
 
 
 def _warn(subject: Subject, kind: str) -> None:

@@ -68,6 +68,15 @@ def test_a_fit_names_its_columns_once():
     assert (both.startswith(said), both.count("Read 5 rows")) == (True, 1)
 
 
+def test_a_network_says_when_it_takes_numbered_classes_for_a_quantity():
+    settings = {"surface": "neural-net", "data": (np.arange(12.0), [0, 1, 2] * 4), "steps": 2}
+    assert "fitted as a quantity" in repr(descentlab.run(**settings))
+    assert repr(descentlab.run(**settings, positive="2")).startswith(
+        "Read 12 rows, to predict “column 2” from “column 1”.\n"
+    )
+    assert repr(descentlab.run(surface="neural-net", steps=2)).startswith("<")
+
+
 def test_a_prediction_finds_its_columns_by_name():
     features = FRAME[["age", "body  mass"]]
     fit = descentlab.run(data=(features, FRAME.y), standardize=True, tol=1e-10).fit

@@ -11,7 +11,7 @@ from descentlab.experiment.data.columns import (
     names_quantity,
     quantity_in,
 )
-from descentlab.experiment.data.table import Table
+from descentlab.experiment.data.table import MOST_COLUMNS, Table
 from descentlab.numerals import counted
 from descentlab.problems import BadInput, quoted
 
@@ -48,7 +48,7 @@ def check_orientation(table: Table, numeric: Sequence[int]) -> None:
     if are_statistics(names) and names[0].lower() in ("count", "n"):
         cause = f"The columns are statistics ({', '.join(names[:_FEWEST_STATISTICS])}, …), as from describe()"
         raise BadInput("columns", f"{cause}. Give the table that they sum up, or {choose}.")
-    labels = _row_labels(table)
+    labels = _row_labels(table) if table.rows <= MOST_COLUMNS else ()  # more could not become columns
     if len(numeric) > max(2, table.rows) and (labels or table.rows <= 2 or has_no_real_name(table, numeric[0])):
         cause = f"There are {len(numeric)} columns of numbers but only {counted(table.rows, 'row')}"
     elif (
