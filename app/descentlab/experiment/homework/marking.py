@@ -95,7 +95,7 @@ class Marking:
             enrolled.setdefault(student_key(name), name)
         absent = {key: name for key, name in enrolled.items() if key not in self.names}
         for name in absent.values():
-            self._note(name, "On the roster, but handed in nothing.")
+            self._note(name, "On the roster, but no answer with this name was found.")
         others = {key: name for key, name in self.names.items() if key not in enrolled}
         for key, name in others.items():
             near = get_close_matches(key, absent, n=1, cutoff=0.7) if len(others) * len(absent) < 10**5 else []
