@@ -45,7 +45,7 @@ class Program:
         self._copies = [(out, slot) for out, slot in enumerate(slots, self._inputs) if slot != out]
         del self._blank[: self._inputs]  # each run puts the point in front
         # NumPy takes as long to convert a Python float as to multiply a thousand numbers.
-        self._blank_arrays = [None if number is None else np.array(number) for number in self._blank]
+        self._blank_arrays: list[Any] = [None if number is None else np.array(number) for number in self._blank]
 
     def __len__(self) -> int:
         return len(self._on_floats) + len(self._copies)

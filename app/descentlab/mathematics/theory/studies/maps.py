@@ -212,8 +212,8 @@ class _Cells:
 
     def _run_chunk(self, at: Integers, horizon: int, total: int) -> Task[Integers]:
         """Returns the cells that the horizon cut short."""
-        places = divmod(at, SIDE)[::-1]
-        varied = {span.name: span.values[index] for span, index in zip(self._spans, places, strict=False)}
+        places = zip(self._spans, divmod(at, SIDE)[::-1], strict=False)
+        varied: dict[str, Any] = {span.name: span.values[index] for span, index in places}
         starts = np.array([varied.pop(name) for name in _COORDINATES if name in varied] or self._start)
         batch = replace(self._recipe, **varied)
         running = endings(self._objective, batch, starts, horizon)
