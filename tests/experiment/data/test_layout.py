@@ -20,7 +20,7 @@ def fit(source, columns=None, kind="line-fit"):
 
 @pytest.mark.parametrize("sign", "$£")
 def test_small_prices_among_tabs_are_asked_about(sign):
-    text = f"litres\tprice\n10\t{sign}8,138\n25\t{sign}1,459\n"
+    text = f"paid\tprice\n{sign}10\t{sign}8,138\n{sign}25\t{sign}1,459\n"
     with pytest.raises(Doubt, match="could be a decimal or the whole number 8138") as raised:
         fit(text)
     answers = [choose(read(text, Reading(**each)), "line-fit").v.tolist() for each in raised.value.answers.values()]

@@ -138,9 +138,9 @@ def _decimal_mark(table: Table, column: int, parts: dict[str, _Number]) -> str:
     may_be_grouped = mark == "," and any(mark not in number.digits for number in parts.values())
     likely = set(_proven_marks(seen)) | ({mark} & {table.decimal_mark} if not may_be_grouped else set())
     amounts = [number.digits for number in seen if number.unit in ("$", "£") and "." in number.marks]
+    amounts = [digits for digits in amounts if "," in digits]
     # Fuel may cost $1,459 a litre, so such prices alone decide nothing.
-    is_telling = likely or table.decimal_mark or not all(map(_SMALL_PRICE.fullmatch, amounts))
-    if is_telling and any("," in digits for digits in amounts):
+    if amounts and (likely or table.decimal_mark or may_be_grouped or not all(map(_SMALL_PRICE.fullmatch, amounts))):
         likely |= {".", table.decimal_mark or "."}  # $250,000, unless the separator speaks against it
     if len(likely) == 1:
         return likely.pop()
