@@ -1,6 +1,6 @@
 // The address bar holds the experiment, so it is also how the page comes back after losing Python.
 
-const WRITE_EVERY_MS = 350; // Safari refuses more than 100 changes in 30 seconds
+const QUIET_MS = 350; // each change costs a drag a frame, and Safari refuses more than 100 in 30 seconds
 const POLL_MS = 1500;
 const OWN_SCREEN = /&(theme|present)=[^&]*/g;
 
@@ -21,15 +21,21 @@ export class Address {
     return this.owned ? new URL(link, location.href).href : link;
   }
 
-  /** @param {string} link */
+  /**
+   * Of links that come in quick succession, the address bar gets the first and the last.
+   * @param {string} link
+   */
   show(link) {
+    const isNew = link !== this.link;
     this.link = link;
-    if (!this.owned || this.#timer || link === location.search) return;
-    history.replaceState(null, "", link);
+    if (!this.owned || (this.#timer ? !isNew : link === location.search)) return;
+    const isWritten = !this.#timer;
+    if (isWritten) history.replaceState(null, "", link);
+    clearTimeout(this.#timer);
     this.#timer = window.setTimeout(() => {
       this.#timer = 0;
-      if (this.link !== link) this.show(this.link);
-    }, WRITE_EVERY_MS);
+      if (!isWritten) this.show(link);
+    }, QUIET_MS);
   }
 
   copy() {

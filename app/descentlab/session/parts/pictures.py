@@ -29,7 +29,8 @@ from descentlab.tasks.pausable import Task, Waiting
 
 WAIT_FOR_REST: Parts = {}  # what there is leaves at once, and the work goes on only if no request follows soon
 WAIT_FOR_SPARE_TIME: Parts = {}  # the same, and then it waits behind other visitors' work of this kind
-_SEND_NOW = Waiting.at(0.0, partial(asyncio.sleep, 0))  # what there is leaves at once, and the work goes on
+# What there is leaves at once, and the work waits for a frame: the browser may need this core to paint it.
+_LET_IT_PAINT = Waiting.at(0.0, partial(asyncio.sleep, 0.016))
 
 
 def picture_parts(session: Session) -> Iterator[float | Parts]:
@@ -63,7 +64,7 @@ def _preview_parts(session: Session) -> Iterator[float | Parts]:
             yield WAIT_FOR_REST
         else:
             yield (yield from _path_parts(session, scene, (yield from landscape(scene)))) | {"awaitsVerdict": True}
-            yield _SEND_NOW
+            yield _LET_IT_PAINT
 
 
 def _growing_runs(session: Session) -> Generator[float | Parts, None, Scene]:
