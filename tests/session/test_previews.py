@@ -120,3 +120,12 @@ def test_a_drag_draws_a_model_at_its_last_step_and_at_rest_gets_the_rest(surface
     assert at_rest.steps.tolist() == [*range(31)]
     drawn = at_rest.y[parts["steps"]]
     assert during.y[-1][np.isfinite(during.y[-1])] == pytest.approx(drawn[np.isfinite(drawn)])
+
+
+def test_a_drag_does_not_wait_to_judge_a_network_nor_call_a_stopped_run_running(pace):
+    session = on_show("?surface=neural-net&steps=5")
+    pace(0)
+    parts, rest = moved(session, 0.1, 0.2, "end")
+    assert "still running: 4 steps so far" in parts["html:verdict"]
+    finish(rest)
+    assert (session.runs[0].steps, session.runs[0].is_finished) == (5, True)

@@ -7,6 +7,7 @@ from time import perf_counter
 from typing import TypeAlias, cast
 
 from descentlab.mathematics.arrays import Point
+from descentlab.mathematics.judging.level_spots import is_quick_to_search
 from descentlab.mathematics.losses.objective import Objective
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.running.run import Run
@@ -105,10 +106,17 @@ class Stream:
         steps = self._steps_previewed
         if is_dragged:
             self._steps_in_drag = steps
-            for each in self._descents:  # a drag shows the verdicts, and these must not be said to be running
-                while each.has_stopped and each.steps <= steps and not each.run:
-                    yield from self._work_at(each)
-        return None if steps == math.inf else [each.so_far().as_at(int(steps)) for each in self._descents]
+        is_quick = _is_quick_to_judge(self._wanted[0][0])
+        if steps == math.inf and is_quick:
+            return None
+        runs = []
+        for each in self._descents:
+            # A drag shows the verdicts, so a run that has stopped is either judged or shown a step short of its end.
+            is_cut = is_dragged and each.has_stopped and each.steps > 1 and not (is_quick or each.run)
+            while is_dragged and each.has_stopped and each.steps <= steps and not (is_cut or each.run):
+                yield from self._work_at(each)
+            runs.append(each.so_far().as_at(int(min(steps, each.steps - is_cut))))
+        return runs
 
     def _step_abreast(self, seconds: float, hoped: float) -> Task[float]:
         """Returns a power of two that no run is still short of, or infinity if they have all stopped."""
@@ -146,6 +154,10 @@ class Stream:
             yield from self._work_at(min(pending, key=lambda each: each.fraction))
         self._shown = []
         return [each.so_far() for each in self._descents]
+
+
+def _is_quick_to_judge(objective: Objective) -> bool:
+    return objective.quadratic is not None or is_quick_to_search(objective)
 
 
 def _until_next_showing(worked: float) -> float:
