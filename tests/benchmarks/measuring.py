@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import pairwise
 from pathlib import Path
 
+from mouse import drag_along
 from playwright.sync_api import sync_playwright
 
 HERE = Path(__file__).parent
@@ -25,12 +26,14 @@ from harness import (  # noqa: E402, F401 (the benchmarks take theirs from here,
 )
 
 SCENE = "?surface=rosenbrock&steps=500&stop=budget&theory=true"
+DEBUGGING_PORT = free_port()
 
 
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        yield launch_chromium(playwright) or sys.exit(HOW_TO_GET_A_BROWSER)
+        browser = launch_chromium(playwright, args=[f"--remote-debugging-port={DEBUGGING_PORT}"])
+        yield browser or sys.exit(HOW_TO_GET_A_BROWSER)
 
 
 @contextmanager
@@ -106,12 +109,11 @@ class Stopwatch:
 
     def circle(self, centre, radius, seconds=3):
         """Drag from the right of a circle round and round it."""
-        mouse, began = self.page.mouse, time.monotonic()
-        mouse.move(centre[0] + radius, centre[1])
-        mouse.down()
-        while (elapsed := time.monotonic() - began) < seconds:
-            mouse.move(centre[0] + radius * math.cos(5 * elapsed), centre[1] + radius * math.sin(5 * elapsed))
-        mouse.up()
+
+        def place_at(elapsed):
+            return centre[0] + radius * math.cos(5 * elapsed), centre[1] + radius * math.sin(5 * elapsed)
+
+        drag_along(self.page, DEBUGGING_PORT, place_at, seconds)
 
     def drag(self, seconds=3):
         """New paths a second while the start is dragged."""
