@@ -12,6 +12,15 @@ AsyncHTTPClient.configure(None, max_clients=64)
 PATIENCE = 120  # seconds
 
 
+def is_done(parts):
+    return parts.get("progress", 0) is None and not parts["waiting"]
+
+
+def has_verdict(parts):
+    """Advice may follow much later, and a visitor who waited for it would click less often."""
+    return parts.get("awaitsVerdict") is False or "html:verdict" in parts or is_done(parts)
+
+
 class Visitor:
     async def join(self, url):
         page = await AsyncHTTPClient().fetch(url, request_timeout=PATIENCE)
@@ -37,18 +46,18 @@ class Visitor:
 
     async def click(self, x, y):
         if self.is_ours:
-            return await self.ask({"do": "change", "values": {"start": [x, y]}, "cue": "play"})
+            return await self.ask({"do": "change", "values": {"start": [x, y]}, "cue": "play"}, until=has_verdict)
         self._forget()
         self._event("tap", {"model": {"id": self._model}, "x": x, "y": y, "sx": 0, "sy": 0})
         return await asyncio.wait_for(self._heard.get(), PATIENCE)
 
-    async def ask(self, *actions):
-        """Returns the parts of the last answer, once all the work is done."""
+    async def ask(self, *actions, until=is_done):
+        """Returns the parts of the answers, once they are enough for `until`."""
         self._forget()
         request = json.dumps({"id": next(self._ids), "playhead": 0, "actions": actions})
         self._send("descent-lab", request)
         parts = {}
-        while parts.get("progress", 0) is not None or parts["waiting"]:
+        while not until(parts):
             content = await asyncio.wait_for(self._heard.get(), PATIENCE)
             for text in re.finditer(r'\["text",\s*(?=")', content):
                 parts |= json.loads(json.JSONDecoder().raw_decode(content, text.end())[0])
