@@ -7,6 +7,7 @@ import pytest
 from descentlab.session.dispatcher import Dispatcher
 from descentlab.session.parts import pictures as parts
 from descentlab.session.parts.sliders import slider_for
+from descentlab.session.scheduler import spare_time
 from descentlab.session.session import Session
 
 LONG = {"surface": "rosenbrock", "method": "exact", "steps": 100_000, "stop": "budget", "vs": ["armijo", "cg", "bfgs"]}
@@ -162,24 +163,20 @@ def test_advice_is_sought_only_once_a_drag_rests(monkeypatch):
     assert sought == [(0.4, 1.5)]
 
 
-def test_advice_waits_for_spare_time_and_nothing_else_does(monkeypatch):
+def test_advice_waits_for_spare_time_and_the_verdict_does_not(monkeypatch):
     monkeypatch.setattr("descentlab.session.dispatcher._REST_SECONDS", 0)
-    monkeypatch.setattr("descentlab.session.scheduler.SPARE_SHARE", 1e-9)  # the first to be advised uses it all up
     sought, advise = [], parts.advise
     monkeypatch.setattr(parts, "advise", lambda run: sought.append(run.path[0, 0]) or advise(run))
 
-    async def two_visitors():
-        first, second = (Browser("surface=rosenbrock&steps=500&stop=budget&theory=true") for _ in range(2))
-        first.ask("change", values={"start": [0.1, 1.5]})
-        await first.finished()
-        second.ask("change", values={"start": [0.2, 1.5]})
-        await second.answer()
-        while not any("html:verdict" in message for message in second.messages[second.asked :]):
-            await asyncio.sleep(0.001)
-        await asyncio.sleep(0.05)
-        assert sought == [0.1]
-        first.dispatcher.end()
-        await second.finished()
+    async def click():
+        browser = Browser("surface=rosenbrock&steps=500&stop=budget&theory=true")
+        async with spare_time():
+            browser.ask("change", values={"start": [0.2, 1.5]})
+            while not any("0.8605" in each.get("html:verdict", "") for each in browser.messages):
+                await asyncio.sleep(0.001)
+            await asyncio.sleep(0.02)
+            assert not sought
+        await browser.finished()
 
-    in_event_loop(two_visitors)()
-    assert sought == [0.1, 0.2]
+    in_event_loop(click)()
+    assert sought == [0.2]

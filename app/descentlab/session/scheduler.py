@@ -15,6 +15,7 @@ SPARE_SHARE = 0.15  # of the event loop's time
 LIGHT_SECONDS = 0.03  # of work on one request
 
 _queues: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, asyncio.Lock]] = WeakKeyDictionary()
+_wanting_spare_time: set[object] = set()
 
 
 class Pace(NamedTuple):
@@ -40,8 +41,16 @@ async def time_slice(pace: Pace, seconds_worked: float) -> AsyncIterator[None]:
 
 @asynccontextmanager
 async def spare_time() -> AsyncIterator[None]:
-    """For work that a page is complete without. Visitors get it one by one, and the loop is left free in between."""
-    async with _queue("spare"):
-        began = perf_counter()
+    """For work that a page is complete without. Those who wait for it get it one by one, with rests between."""
+    queue, ticket = _queue("spare"), object()
+    _wanting_spare_time.add(ticket)
+    try:
+        await queue.acquire()
+    finally:
+        _wanting_spare_time.remove(ticket)
+    began = perf_counter()
+    try:
         yield
-        await asyncio.sleep((perf_counter() - began) * (1 / SPARE_SHARE - 1))
+    finally:  # even if the work was dropped
+        rest = (perf_counter() - began) * (1 / SPARE_SHARE - 1) if _wanting_spare_time else 0
+        asyncio.get_running_loop().call_later(rest, queue.release)
