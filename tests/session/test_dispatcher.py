@@ -170,7 +170,7 @@ def test_advice_waits_for_spare_time_and_the_verdict_does_not(monkeypatch):
 
     async def click():
         browser = Browser("surface=rosenbrock&steps=500&stop=budget&theory=true")
-        async with spare_time():
+        async with spare_time(browser.dispatcher.pace):
             browser.ask("change", values={"start": [0.2, 1.5]})
             while not any("0.8605" in each.get("html:verdict", "") for each in browser.messages):
                 await asyncio.sleep(0.001)

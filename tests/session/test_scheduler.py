@@ -1,38 +1,54 @@
 import asyncio
 
-from descentlab.session import scheduler
 from descentlab.session.scheduler import Pace, spare_time, time_slice
 
 
-def test_light_work_waits_for_one_heavy_slice_however_many_there_are():
+def test_the_newest_light_work_goes_first_and_heavy_work_takes_turns_last():
     turns = []
 
-    async def work(name, seconds_worked, slices):
-        for _ in range(slices):
-            async with time_slice(Pace(), seconds_worked):
+    async def work(name, asked_at, seconds_worked):
+        for _ in range(2):
+            async with time_slice(Pace(), asked_at, seconds_worked):
                 turns.append(name)
 
     async def everyone():
-        await asyncio.gather(*(work(number, 1.0, 2) for number in range(10)), work("light", 0.0, 3))
+        heavy = [work(number, number, 1.0) for number in range(3)]
+        await asyncio.gather(*heavy, work("older", 3, 0.0), work("newer", 4, 0.0))
 
     asyncio.run(everyone())
-    assert turns[:6].count("light") == 3
-    assert [turn for turn in turns if turn != "light"] == [*range(10)] * 2
+    assert turns == [0, "newer", "older", "newer", "older", 1, 2, 0, 1, 2]
 
 
-def test_spare_time_rests_after_dropped_work_too_but_only_if_others_wait(monkeypatch):
-    monkeypatch.setattr(scheduler, "SPARE_SHARE", 1e-9)  # so a rest lasts for hours
+def test_work_that_is_dropped_in_its_turn_or_before_it_holds_nobody_up():
+    turns = []
+
+    async def work(name):
+        async with time_slice(Pace(), 0, 1.0):
+            turns.append(name)
+
+    async def everyone():
+        *dropped, last = (asyncio.ensure_future(work(name)) for name in "abc")
+        await asyncio.sleep(0)
+        for task in dropped:
+            task.cancel()
+        await last
+
+    asyncio.run(asyncio.wait_for(everyone(), 60))
+    assert turns == ["c"]
+
+
+def test_spare_time_is_used_up_by_dropped_work_too():
     served = []
 
-    async def work(name, seconds):
-        async with spare_time():
+    async def work(name, seconds, share):
+        async with spare_time(Pace(spare_share=share)):
             served.append(name)
             await asyncio.sleep(seconds)
 
     async def everyone():
         for _ in range(2):
-            await work("alone", 0.001)
-        dropped, waiting = (asyncio.ensure_future(work(name, 60)) for name in ("dropped", "waiting"))
+            await work("short", 0.001, 0.15)
+        dropped, waiting = (asyncio.ensure_future(work(name, 60, 1e-9)) for name in ("dropped", "waiting"))
         while "dropped" not in served:
             await asyncio.sleep(0.001)
         dropped.cancel()
@@ -40,4 +56,4 @@ def test_spare_time_rests_after_dropped_work_too_but_only_if_others_wait(monkeyp
         waiting.cancel()
 
     asyncio.run(asyncio.wait_for(everyone(), 60))
-    assert served == ["alone", "alone", "dropped"]
+    assert served == ["short", "short", "dropped"]

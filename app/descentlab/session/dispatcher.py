@@ -164,14 +164,14 @@ class Dispatcher:
         return True
 
     async def _finish(self, work: Iterator[float | Parts]) -> None:
-        finished, worked = False, 0.0
+        finished, asked_at, worked = False, perf_counter(), 0.0
         async with AsyncExitStack() as turns:
             while not finished:
                 if self._pause:
                     await self._pause()
                 if self._can_wait:
-                    await turns.enter_async_context(spare_time())
-                async with time_slice(self.pace, worked):
+                    await turns.enter_async_context(spare_time(self.pace))
+                async with time_slice(self.pace, asked_at, worked):
                     began = perf_counter()
                     finished = self._advance(work, self.pace.slice_seconds)
                     worked += perf_counter() - began

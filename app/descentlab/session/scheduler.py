@@ -5,17 +5,17 @@ many times over. So long work pauses often, and only one visitor's runs between 
 """
 
 import asyncio
+import math
+from bisect import insort
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
-from time import perf_counter
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-SPARE_SHARE = 0.15  # of the event loop's time
-LIGHT_SECONDS = 0.03  # of work on one request
-
-_queues: WeakKeyDictionary[asyncio.AbstractEventLoop, dict[str, asyncio.Lock]] = WeakKeyDictionary()
-_wanting_spare_time: set[object] = set()
+LIGHT_SECONDS = 0.1  # of work on one request
+SPARE_SECONDS_AHEAD = 3.0  # the spare time of so many seconds may be used at once
 
 
 class Pace(NamedTuple):
@@ -24,33 +24,52 @@ class Pace(NamedTuple):
     at_once_seconds: float = 0.01  # work this short is finished before anything else is looked at
     slice_seconds: float = 0.002
     loop_passes: int = 12  # enough for a waiting message to be read, handled and answered
+    spare_share: float = 0.15  # of the event loop's time
 
 
-def _queue(name: str) -> asyncio.Lock:
-    return _queues.setdefault(asyncio.get_running_loop(), {}).setdefault(name, asyncio.Lock())
+@dataclass
+class _Queues:
+    slices: list[tuple[float, asyncio.Event]] = field(default_factory=list)  # the first has its turn, the rest by rank
+    spare: asyncio.Lock = field(default_factory=asyncio.Lock)
+    spare_used_until: float = -math.inf
+
+
+_by_loop: WeakKeyDictionary[asyncio.AbstractEventLoop, _Queues] = WeakKeyDictionary()
+
+
+def _queues() -> _Queues:
+    return _by_loop.setdefault(asyncio.get_running_loop(), _Queues())
 
 
 @asynccontextmanager
-async def time_slice(pace: Pace, seconds_worked: float) -> AsyncIterator[None]:
-    """Wait behind every quick request, and for a turn. All heavy work together has one place in the queue."""
-    async with _queue("heavy") if seconds_worked > LIGHT_SECONDS else nullcontext(), _queue("slice"):
+async def time_slice(pace: Pace, asked_at: float, seconds_worked: float) -> AsyncIterator[None]:
+    """Wait behind every quick request, and for a turn.
+
+    Work that has proved heavy takes turns, last. Of the rest the newest goes first, since older work is likelier to
+    prove heavy too.
+    """
+    queue, place = _queues().slices, (-asked_at if seconds_worked < LIGHT_SECONDS else math.inf, asyncio.Event())
+    insort(queue, place, lo=1, key=itemgetter(0))
+    try:
+        if queue[0] is not place:
+            await place[1].wait()
         for _ in range(pace.loop_passes):
             await asyncio.sleep(0)
         yield
+    finally:
+        queue.remove(place)
+        if queue:
+            queue[0][1].set()
 
 
 @asynccontextmanager
-async def spare_time() -> AsyncIterator[None]:
-    """For work that a page is complete without. Those who wait for it get it one by one, with rests between."""
-    queue, ticket = _queue("spare"), object()
-    _wanting_spare_time.add(ticket)
-    try:
-        await queue.acquire()
-    finally:
-        _wanting_spare_time.remove(ticket)
-    began = perf_counter()
-    try:
-        yield
-    finally:  # even if the work was dropped
-        rest = (perf_counter() - began) * (1 / SPARE_SHARE - 1) if _wanting_spare_time else 0
-        asyncio.get_running_loop().call_later(rest, queue.release)
+async def spare_time(pace: Pace) -> AsyncIterator[None]:
+    """For work that a page is complete without. Visitors get it one by one, and all together only a share."""
+    queues, now = _queues(), asyncio.get_running_loop().time
+    async with queues.spare:
+        await asyncio.sleep(max(0, queues.spare_used_until - SPARE_SECONDS_AHEAD - now()))
+        began = now()
+        try:
+            yield
+        finally:  # even if the work was dropped
+            queues.spare_used_until = max(queues.spare_used_until, began) + (now() - began) / pace.spare_share

@@ -15,7 +15,7 @@ from descentlab.session.session import Session
 
 TEMPLATE_CACHE = Path(__file__).with_name("compiled-templates")
 # Nobody else is served here, and each pass of this event loop is a round trip through the browser's.
-_PACE = Pace(at_once_seconds=0.03, slice_seconds=0.008, loop_passes=1)
+_PACE = Pace(at_once_seconds=0.03, slice_seconds=0.008, loop_passes=1, spare_share=1.0)
 
 
 def new_dispatcher(post: Callable[[str, bytes], None]) -> Dispatcher:
