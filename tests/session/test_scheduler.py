@@ -1,9 +1,14 @@
 import asyncio
+import math
 
+import pytest
+
+from descentlab.session import scheduler
 from descentlab.session.scheduler import Pace, spare_time, time_slice
 
 
-def test_the_newest_light_work_goes_first_and_heavy_work_takes_turns_last():
+def test_the_newest_light_work_goes_first_and_heavy_work_takes_turns_last(monkeypatch):
+    monkeypatch.setattr(scheduler, "OVERDUE_SECONDS", math.inf)
     turns = []
 
     async def work(name, asked_at, seconds_worked):
@@ -17,6 +22,24 @@ def test_the_newest_light_work_goes_first_and_heavy_work_takes_turns_last():
 
     asyncio.run(everyone())
     assert turns == [0, "newer", "older", "newer", "older", 1, 2, 0, 1, 2]
+
+
+@pytest.mark.parametrize("seconds_worked", [0.0, 1.0])
+def test_visitors_who_keep_dragging_shut_nobody_out(monkeypatch, seconds_worked):
+    monkeypatch.setattr(scheduler, "OVERDUE_SECONDS", -1)
+    turns = []
+
+    async def work(name, moments, seconds_worked):
+        for asked_at in moments:
+            async with time_slice(Pace(), asked_at, seconds_worked):
+                turns.append(name)
+
+    async def everyone():
+        drags = [work("drag", range(1, 31), 0.0) for _ in range(4)]
+        await asyncio.gather(*drags, work("older", [0] * 3, seconds_worked))
+
+    asyncio.run(everyone())
+    assert turns[:40].count("older") == 3
 
 
 def test_work_that_is_dropped_in_its_turn_or_before_it_holds_nobody_up():

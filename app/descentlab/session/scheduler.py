@@ -10,11 +10,12 @@ from bisect import insort
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from operator import itemgetter
+from operator import attrgetter
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 LIGHT_SECONDS = 0.1  # of work on one request
+OVERDUE_SECONDS = 0.25  # of waiting for one turn
 SPARE_SECONDS_AHEAD = 3.0  # the spare time of so many seconds may be used at once
 
 
@@ -27,11 +28,27 @@ class Pace(NamedTuple):
     spare_share: float = 0.15  # of the event loop's time
 
 
+class _Place(NamedTuple):
+    rank: float
+    since: float
+    turn: asyncio.Event
+
+
 @dataclass
 class _Queues:
-    slices: list[tuple[float, asyncio.Event]] = field(default_factory=list)  # the first has its turn, the rest by rank
+    slices: list[_Place] = field(default_factory=list)  # the first has its turn, the rest by rank
+    was_overdue: bool = False  # the latest turn was given out of rank
     spare: asyncio.Lock = field(default_factory=asyncio.Lock)
     spare_used_until: float = -math.inf
+
+    def pass_turn(self, now: float) -> None:
+        """Overdue work gets every other turn, or a few visitors who keep dragging would shut out all the rest."""
+        longest = min(self.slices, key=attrgetter("since"))
+        self.was_overdue = not self.was_overdue and now - longest.since > OVERDUE_SECONDS
+        if self.was_overdue:
+            self.slices.remove(longest)
+            self.slices.insert(0, longest)
+        self.slices[0].turn.set()
 
 
 _by_loop: WeakKeyDictionary[asyncio.AbstractEventLoop, _Queues] = WeakKeyDictionary()
@@ -48,18 +65,20 @@ async def time_slice(pace: Pace, asked_at: float, seconds_worked: float) -> Asyn
     Work that has proved heavy takes turns, last. Of the rest the newest goes first, since older work is likelier to
     prove heavy too.
     """
-    queue, place = _queues().slices, (-asked_at if seconds_worked < LIGHT_SECONDS else math.inf, asyncio.Event())
-    insort(queue, place, lo=1, key=itemgetter(0))
+    queues, now = _queues(), asyncio.get_running_loop().time
+    queue, rank = queues.slices, -asked_at if seconds_worked < LIGHT_SECONDS else math.inf
+    insort(queue, place := _Place(rank, now(), asyncio.Event()), lo=1, key=attrgetter("rank"))
     try:
         if queue[0] is not place:
-            await place[1].wait()
+            await place.turn.wait()
         for _ in range(pace.loop_passes):
             await asyncio.sleep(0)
         yield
     finally:
+        had_turn = queue[0] is place
         queue.remove(place)
-        if queue:
-            queue[0][1].set()
+        if had_turn and queue:
+            queues.pass_turn(now())
 
 
 @asynccontextmanager
