@@ -122,6 +122,13 @@ def test_a_drag_draws_a_model_at_its_last_step_and_at_rest_gets_the_rest(surface
     assert during.y[-1][np.isfinite(during.y[-1])] == pytest.approx(drawn[np.isfinite(drawn)])
 
 
+def test_a_model_can_be_played_while_a_map_is_being_made():
+    session = opened("?surface=line-fit&steps=30&stop=budget&view=maps")
+    session.cue = "end"
+    fit = next(item["chart:fit"] for item in picture_parts(session) if isinstance(item, dict) and "chart:fit" in item)
+    assert fit.marks[-1].steps.tolist() == [*range(31)]
+
+
 def test_a_drag_does_not_wait_to_judge_a_network_nor_call_a_stopped_run_running(pace):
     session = on_show("?surface=neural-net&steps=5")
     pace(0)

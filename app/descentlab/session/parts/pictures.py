@@ -51,11 +51,15 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
         yield _verdict_parts(session, scene, advice)
 
 
+def _is_dragged(session: Session) -> bool:
+    """Under the loss view only. The others need whole runs, and a model's frames must not wait for a map."""
+    return session.cue == "end" and session.viewing.view == "loss"
+
+
 def _preview_parts(session: Session) -> Iterator[float | Parts]:
     """The first steps from a new start. The rest follow a click at once, and a drag when it rests."""
-    # Only the loss view can show unfinished runs, and only finished ones get a task's feedback.
-    is_dragged = session.cue == "end" and session.viewing.view == "loss"
-    if session.assignment or not (is_dragged or session.cue == "play"):
+    is_dragged = _is_dragged(session)
+    if session.assignment or not (is_dragged or session.cue == "play"):  # only finished runs get a task's feedback
         return
     if runs := (yield from session.preview_of_runs(is_dragged)):
         scene = yield from _rough_scene(session, runs)
@@ -79,7 +83,7 @@ def _growing_runs(session: Session) -> Generator[float | Parts, None, Scene]:
 
 
 def _rough_scene(session: Session, runs: list[Run]) -> Task[Scene]:
-    shows_ends = session.cue == "end" and session.experiment.loaded.sample is not None
+    shows_ends = _is_dragged(session) and session.experiment.loaded.sample is not None
     return replace((yield from session.scene_of(runs)), is_rough=True, shows_ends=shows_ends)
 
 
