@@ -65,6 +65,10 @@ class Method:
     def __repr__(self) -> str:
         return f"<The method {self.name}>"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Methods are told apart by identity, so a copy must be the method itself."""
+        return _method_for, (self.own_rule or self.name,)
+
     @classmethod
     def of(cls, rule: Rule, name: str, label: str, equations: tuple[str, ...] = (), **traits: Any) -> "Method":
         return cls(rule, name, label, (inspect.getdoc(rule) or "").partition("\n")[0], equations, **traits)
@@ -74,6 +78,11 @@ class Method:
         """The rule's keyword-only arguments."""
         parameters = inspect.signature(self.rule).parameters.values()
         return tuple(parameter.name for parameter in parameters if parameter.kind is parameter.KEYWORD_ONLY)
+
+    @property
+    def own_rule(self) -> Callable[..., Any] | None:
+        """The function as its user wrote it."""
+        return self.rule.__wrapped__ if self.is_own else None  # type: ignore[attr-defined]
 
     @property
     def is_zero_respecting(self) -> bool:
@@ -88,3 +97,9 @@ class Method:
     def stability_limit(self, beta: PerPoint) -> PerPoint | None:
         """It can settle in a smooth minimum only if η times the largest curvature there is below this."""
         return self.linear.limit(beta) if self.linear else self.late_limit
+
+
+def _method_for(given: str | Callable[..., Any]) -> Method:
+    from descentlab.mathematics.methods import own_rules, rules  # which import this module
+
+    return rules.METHODS[given] if isinstance(given, str) else own_rules.own_method(given)

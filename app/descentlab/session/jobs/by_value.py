@@ -14,8 +14,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.methods.method import Method
-from descentlab.mathematics.methods.rules import METHODS
 from descentlab.mathematics.running.run import Run
 
 _surfaces: WeakKeyDictionary[Objective, bytes] = WeakKeyDictionary()  # their fingerprints
@@ -26,8 +24,6 @@ class _Pickler(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         kind: Any = type(value)
-        if kind is Method:
-            return _method_named, (value.name,)
         is_plain = kind.__reduce__ is object.__reduce__ and kind.__new__ is object.__new__
         if not (is_plain and kind.__module__.startswith("descentlab.") and hasattr(value, "__dict__")):
             return NotImplemented
@@ -45,10 +41,6 @@ class _Describer(_Pickler):
                 _surfaces[value] = fingerprint(super().reducer_override(value)[2])
             return Objective, (_surfaces[value],)
         return super().reducer_override(value)
-
-
-def _method_named(name: str) -> Method:
-    return METHODS[name]
 
 
 def as_bytes(value: object) -> bytes:
