@@ -31,6 +31,7 @@ _CURVE_NAMES = {"convex rate": "1/k", "tight convex rate": "tight 1/k"}  # the o
 _LETTERS = {"Δ": "Δ is f − f* at the start", "R": "R is the start’s distance from the minimum"}
 _SHARES = np.linspace(0, 1, 48)
 _DOTTED = (2, 4)
+_LEVELS_OFF = "With f* unknown, small changes in the loss do not show here. To judge convergence, chart the gradient."
 _NO_DIRECTIONS = (
     "Only a quadratic with a level spot has fixed directions to measure the error along, so this is the loss."
 )
@@ -153,7 +154,9 @@ def _under_guarantees(scene: Scene, asked: Quantity) -> Task[tuple[list[Plotted]
     drawn = [bound for bound in bounds if bound.quantity == quantity and not bound.on_the_mean]
     across = effort_axis(scene)
     if series is None:
-        return [quantities.loss(scene, "loss f")], Guarantees(quantity, [], bounds, unmet, holds, None, offered=offered)
+        plain = quantities.loss(scene, "loss f")
+        remarks = [_LEVELS_OFF] if _levels_off(scene, plain.chart.y) else []
+        return [plain], Guarantees(quantity, [], bounds, unmet, holds, None, offered=offered, remarks=remarks)
 
     yield 0.5
     own, level = series[scene.selected], rounding_level(run, quantity)
@@ -196,6 +199,14 @@ def _under_guarantees(scene: Scene, asked: Quantity) -> Task[tuple[list[Plotted]
     if scene.objective.held_out and quantity == "gap":  # which has no f*; the gap stays for a guarantee's sake
         plotted = [quantities.loss(scene, "loss f"), *(plotted if kept else [])]
     return plotted, findings
+
+
+def _levels_off(scene: Scene, axis: Axis) -> bool:
+    """The run's later half is a level line. A fit is left out, since it is judged by its loss."""
+    later = axis.place(scene.run.loss[scene.run.steps // 2 :])
+    if scene.objective.rows or len(later) < 3 or not np.isfinite(later).all():
+        return False
+    return bool(later.max() - 0.01 * (axis.high - axis.low) < later.min())
 
 
 def _lies_on(series: Array, bound: Array, rounding: float) -> bool:
