@@ -11,7 +11,7 @@ from PIL import Image, ImageChops, ImageSequence
 from sessions import opened
 
 import descentlab
-from descentlab.pictures.exports.subject import MOST_STEPS_WORKED
+from descentlab.pictures.export_limits import MOST_STEPS_WORKED
 from descentlab.session.parts.controls import control_parts
 
 FAR = {"formula": "(x-8)^2+3(y-6)^2", "start": "12,10", "eta": 0.1}

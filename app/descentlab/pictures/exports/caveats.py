@@ -1,6 +1,7 @@
 """Where a file will fall short of what was asked for."""
 
-from descentlab.pictures.exports.subject import MOST_STEPS_WORKED, Subject
+from descentlab.pictures.export_limits import MOST_STEPS_WORKED
+from descentlab.pictures.exports.subject import Subject
 from descentlab.problems import quoted
 
 

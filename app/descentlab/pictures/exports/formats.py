@@ -12,7 +12,6 @@ from descentlab.pictures.exports.subject import Subject
 class Kind(NamedTuple):
     write: Callable[[Subject], bytes]
     lists_iterates: bool = False  # so its size grows with the runs
-    needs_matplotlib: bool = False
 
 
 # matplotlib and Jinja are slow to import, so each waits until a file needs it.
@@ -35,10 +34,10 @@ def _html(subject: Subject) -> bytes:
 
 
 KINDS = {
-    "png": Kind(partial(_figure, kind="png"), needs_matplotlib=True),
-    "pdf": Kind(partial(_figure, kind="pdf"), needs_matplotlib=True),
-    "svg": Kind(partial(_figure, kind="svg"), needs_matplotlib=True),
-    "gif": Kind(_gif, needs_matplotlib=True),
+    "png": Kind(partial(_figure, kind="png")),
+    "pdf": Kind(partial(_figure, kind="pdf")),
+    "svg": Kind(partial(_figure, kind="svg")),
+    "gif": Kind(_gif),
     "html": Kind(_html),
     "csv": Kind(lambda it: as_csv(it.comparison, with_link=True).encode(), lists_iterates=True),
     "json": Kind(lambda it: as_json(it.comparison).encode(), lists_iterates=True),

@@ -16,7 +16,8 @@ from descentlab.pictures.charts.display import display
 from descentlab.pictures.charts.packing import pack_as_text
 from descentlab.pictures.charts.palette import DASHES
 from descentlab.pictures.charts.thinning import thinned
-from descentlab.pictures.exports.subject import MOST_STEPS_WORKED, Subject
+from descentlab.pictures.export_limits import MOST_STEPS_WORKED
+from descentlab.pictures.exports.subject import Subject
 from descentlab.pictures.slicing import SlicedRun
 from descentlab.pictures.step_sizes import sizes_of
 from descentlab.tasks.pausable import finish

@@ -28,7 +28,6 @@ from descentlab.problems import BadInput
 from descentlab.tasks.pausable import finish
 from descentlab.tasks.session_cache import SessionCache
 
-MOST_STEPS_WORKED = 100  # of the One step view, in a replay
 _ASPECT_BESIDE_A_MODEL = 2.3  # of the landscape, which then shares a column with a chart
 
 

@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 from typing import Any
 
+from descentlab.pictures.export_limits import NEED_MATPLOTLIB, is_left_to_command_line
 from descentlab.problems import BadInput
 from descentlab.session.actions.registry import action
 from descentlab.session.messages import Parts
@@ -13,7 +14,7 @@ from descentlab.tasks.pausable import finish
 
 @action
 async def export(session: Session, kind: str, **layout: Any) -> Parts:
-    from descentlab.pictures.exports import KINDS, LOOKS, downloads  # which a first click does without
+    from descentlab.pictures.exports import LOOKS, downloads  # which a first click does without
     from descentlab.pictures.exports.command import export_command
 
     experiment = session.experiment
@@ -25,8 +26,8 @@ async def export(session: Session, kind: str, **layout: Any) -> Parts:
     looks: dict[str, Any] = {name: text for name, text in session.viewing.stated().items() if name in LOOKS}
     looks |= {"at": session.playhead, **layout}
     name = f"{experiment.surface}-{'-'.join(dict.fromkeys(run.method.name for run in experiment.runs))}.{kind}"
-    is_still = KINDS[kind].needs_matplotlib and not session.has_matplotlib
-    if is_still and kind != "png":
+    is_still = kind in NEED_MATPLOTLIB and not session.has_matplotlib
+    if is_left_to_command_line(kind, session.has_matplotlib):
         text, advice = export_command(experiment, looks | {"bounds": session.viewing.bounds}, name)
         return {"command": {"text": text, "advice": advice}}
     session.is_exporting = True

@@ -13,6 +13,7 @@ from descentlab.experiment.fitted import score
 from descentlab.mathematics.running.tuning import is_tunable
 from descentlab.numerals import coordinates, counted, numeral
 from descentlab.pictures.charts.palette import DASHES
+from descentlab.pictures.export_limits import MOST_STEPS_WORKED, is_left_to_command_line
 from descentlab.pictures.views.offers import unavailable
 from descentlab.session.parts.glossary import GLOSSARY
 
@@ -35,6 +36,8 @@ TEMPLATES.filters |= {"typeset": typeset, "numeral": numeral, "counted": counted
 TEMPLATES.globals |= {
     "DASHES": DASHES,
     "GLOSSARY": GLOSSARY,
+    "MOST_STEPS_WORKED": MOST_STEPS_WORKED,
+    "is_left_to_command_line": is_left_to_command_line,
     "unavailable": unavailable,
     "is_tunable": is_tunable,
     "score": score,
