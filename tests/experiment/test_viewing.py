@@ -39,5 +39,5 @@ def test_what_is_written_reads_back_the_same(hidden, kept):
 
 
 def test_the_stylesheet_knows_the_same_parts():
-    styled = set(re.findall(r"data-hide~=(\w+)", (STATIC / "css" / "presenting.css").read_text(encoding="utf-8")))
+    styled = set(re.findall(r"data-hide~=(\w+)", (STATIC / "css" / "show-hide.css").read_text(encoding="utf-8")))
     assert styled == set(HIDEABLE) - {"all", "keys"}
