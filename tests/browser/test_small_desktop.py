@@ -10,6 +10,7 @@ PROJECTOR = {"width": 1024, "height": 768}
     "query",
     [
         "?surface=neural-net&theory=false",
+        "?surface=line-fit&theory=false",
         "?surface=ellipse&theory=true",
         "?lesson=linear-regression&revealed=true",
         "?lesson=problem-set&part=4&student=a",
@@ -40,3 +41,9 @@ def test_three_runs_on_data_fit_a_laptops_column_and_their_list_holds_still(visi
     expect(tab.page.locator("[data-region=method] h2")).to_have_text("Method of run 2")
     assert runs.bounding_box() == pytest.approx(before, abs=1)
     assert tab.page.locator(".controls").evaluate("column => column.scrollHeight - column.clientHeight") == 0
+
+
+@pytest.mark.parametrize("query", ["logistic&method=adam&vs=momentum&vs=gd", "line-fit&method=sgd&sigma=0.5"])
+def test_the_longest_rules_fit_a_laptops_column_beside_data(visit, query):
+    column = visit(f"?surface={query}&steps=50&theory=true").page.locator(".controls")
+    assert column.evaluate("column => column.scrollHeight - column.clientHeight") == 0
