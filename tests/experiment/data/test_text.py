@@ -63,7 +63,7 @@ def test_no_header(title, text):
 def test_missing_values_are_counted_wherever_they_are(header):
     sample = choose(read_text(header + "NA,NA\n1,\n2,3\n4,5\n#DIV/0!,1\n6\n7,8"), "line-fit")
     assert (sample.u.tolist(), sample.left_out) == ([2, 4, 7], 4)
-    assert sample.report.startswith("4 of 7 rows were left out")
+    assert sample.left_out_note.startswith("4 of 7 rows were left out")
 
 
 @pytest.mark.parametrize(

@@ -41,11 +41,10 @@ def report(
 
     warnings, remarks = [], []
     if lacking:
-        were, where = "was" if len(lacking) == 1 else "were", named_lines((number[row] for row in lacking), noun)
-        lack = f"for lack of {listed(names, 'or')}"
-        warnings.append(f"{len(lacking):,} of {table.rows:,} rows {were} left out {lack}: {where}.")
-    if table.around:
-        warnings.append(f"Passed over {named_lines(table.around)}, as titles, units or notes.")
+        where = named_lines((number[row] for row in lacking), noun)
+        warnings.append(f"{rows_left_out(len(lacking), table.rows, names)}: {where}.")
+    if table.note_lines:
+        warnings.append(f"Passed over {named_lines(table.note_lines)}, as titles, units or notes.")
     if table.skipped:
         remarks.append(f"Left out {named_lines(table.skipped)}, as asked.")
 
@@ -63,6 +62,11 @@ def report(
 
     rows = ((noun, *names), *((str(number[row]), *values) for row, values in first.items()))
     return Report(summary, rows, tuple(remarks), tuple(warnings))
+
+
+def rows_left_out(count: int, total: int, names: Sequence[str]) -> str:
+    were = "was" if count == 1 else "were"
+    return f"{count:,} of {total:,} rows {were} left out for lack of {listed(names, 'or')}"
 
 
 def listed(names: Sequence[str], joint: str) -> str:

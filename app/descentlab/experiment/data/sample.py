@@ -15,7 +15,7 @@ from descentlab.experiment.data.cells import fault, mostly_numeric, numbers, spe
 from descentlab.experiment.data.classes import MOST_CLASSES, Classes, classes_in, folded, read_classes
 from descentlab.experiment.data.columns import Content, content_of
 from descentlab.experiment.data.layout import check_not_index, check_not_summary, check_orientation
-from descentlab.experiment.data.report import FIRST_ROWS, Report, listed, report
+from descentlab.experiment.data.report import FIRST_ROWS, Report, listed, report, rows_left_out
 from descentlab.experiment.data.table import MOST_ROWS, Table
 from descentlab.experiment.data.totals import check_for_totals
 from descentlab.mathematics.arrays import Array, Integers, Mask
@@ -32,7 +32,7 @@ MOST_ROWS_TO_FIT: dict[Kind, int] = {
 MOST_NUMBERS_TO_FIT = 1_000_000  # rows × features
 _LARGEST = 1e50  # within these, squares and products of squares neither overflow nor vanish
 _LEAST_SPREAD = 1e-50
-_LABELS = (Content.ROW_NUMBERS, Content.UNNAMED)
+_ROW_LABELS = (Content.ROW_NUMBERS, Content.UNNAMED)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Sample:
     kind: Kind
     names: tuple[str, ...]  # the features, then the target
     features: Array = field(compare=False, repr=False)  # shape (features, rows)
-    v: Array = field(compare=False, repr=False)
+    v: Array = field(compare=False, repr=False)  # the target
     left_out: int
     credit: str
     what_was_read: Report = field(compare=False, repr=False)
@@ -93,13 +93,11 @@ class Sample:
         return tuple(column + [""] * self.left_out for column in columns)
 
     @cached_property
-    def report(self) -> str:
+    def left_out_note(self) -> str:
         """A sentence on the rows that were left out; empty if there were none."""
         if not self.left_out:
             return ""
-        were = "was" if self.left_out == 1 else "were"
-        either = listed(self.names, "or")
-        return f"{self.left_out:,} of {self.rows + self.left_out:,} rows {were} left out for lack of {either}."
+        return f"{rows_left_out(self.left_out, self.rows + self.left_out, self.names)}."
 
 
 def choose(table: Table, kind: Kind, columns: Columns | None = None, positive: str = "") -> Sample:
@@ -191,16 +189,10 @@ def _feature_and_class(table: Table, kind: Kind, contents: list[Content], numeri
     # A 0/1 class in the first column would otherwise be taken for the feature, and leave no class to predict.
     for candidate in numeric[:2]:
         for target in range(len(table.names)):
-            if (
-                target != candidate
-                and contents[target] not in _LABELS
-                and len(set(classes_in(table, target)) - {""}) == 2
-            ):
+            if target != candidate and contents[target] not in _ROW_LABELS and _count_classes(table, target) == 2:
                 return candidate, target
     for target, content in enumerate(contents):  # words for more classes, of which the user will pick one
-        if content is Content.TEXT and 2 < len(set(classes_in(table, target)) - {""}) <= min(
-            MOST_CLASSES, table.rows / 2
-        ):
+        if content is Content.TEXT and 2 < _count_classes(table, target) <= min(MOST_CLASSES, table.rows / 2):
             return numeric[0], target
     raise BadInput(
         "columns",
@@ -209,8 +201,12 @@ def _feature_and_class(table: Table, kind: Kind, contents: list[Content], numeri
     )
 
 
+def _count_classes(table: Table, column: int) -> int:
+    return len(set(classes_in(table, column)) - {""})
+
+
 def _too_few_numbers(table: Table, kind: Kind, contents: list[Content]) -> BadInput:
-    if others := [column for column, content in enumerate(contents) if content in (*_LABELS, Content.MIXED)]:
+    if others := [column for column, content in enumerate(contents) if content in (*_ROW_LABELS, Content.MIXED)]:
         held = f"{quoted(table.names[others[0]])} holds {contents[others[0]]}"
         return BadInput("columns", f"Too few columns hold measurements: {held}. To fit it, choose the two columns.")
     if Content.NUMBERS not in contents:

@@ -22,7 +22,7 @@ class Table:
     lines: tuple[int, ...] = field(default=(), repr=False, compare=False)  # each row's line, if read from text
     header_line: int = field(default=0, compare=False)
     skipped: tuple[int, ...] = field(default=(), repr=False, compare=False)  # the lines that its owner left out
-    around: tuple[int, ...] = field(default=(), repr=False, compare=False)  # those of titles, units and notes
+    note_lines: tuple[int, ...] = field(default=(), repr=False, compare=False)  # titles and units too
     reading: Reading = UNSTATED
     decimal_mark: str = "."  # the mark that the table's form makes likely, or "" if it favours neither
     is_frame: bool = field(default=False, compare=False)

@@ -97,13 +97,13 @@ def read_text(text: str, reading: Reading = UNSTATED) -> Table:
     while named and not named[-1][0] and not any(named[-1][1]):
         named.pop()
     header_line = header.line if header else 0
-    around = {*comments, *(row.line for row in (*rows[:first], *rows[end:]))} - {header_line}
+    notes = {*comments, *(row.line for row in (*rows[:first], *rows[end:]))} - {header_line}
     return replace(
         make_table([name for name, _ in named], [cells for _, cells in named]),
         lines=tuple(row.line for row in body),
         header_line=header_line,
         skipped=tuple(skipped),
-        around=tuple(sorted(around)),
+        note_lines=tuple(sorted(notes)),
         decimal_mark=_SEPARATORS[separator],
         reading=reading,
     )

@@ -36,7 +36,7 @@ def as_text(comparison: Comparison) -> str:
     start = f", from {_point(first.path[0])}{units}, where f = {numeral(first.loss[0], 4)}"
     lines = [f"{title}{'' if first.recipe.origin else start}."]  # runs that start apart say so in their names
     if sample:
-        lines += ["", str(sample.what_was_read)] if loaded.shows_own else filter(None, [sample.report])
+        lines += ["", str(sample.what_was_read)] if loaded.shows_own else filter(None, [sample.left_out_note])
     for result in comparison:
         end = _point(result.path[-1]) + units
         work = ((result.steps, "step"), (result.gradients, "gradient"), (result.values, "function value"))

@@ -56,6 +56,10 @@ def _narrowed(counts: Integers | None) -> NDArray[Any] | None:
     return counts.astype(np.min_scalar_type(counts.max(initial=0)))
 
 
+def _for_readout(run: Run) -> dict[str, Any]:
+    return {"letter": run.objective.letter, "loss": run.loss, "gradientNorm": run.gradient_norm}
+
+
 def _described(value: object) -> dict[str, Any]:
     match value:
         case Chart():
@@ -106,21 +110,11 @@ def _described(value: object) -> dict[str, Any]:
                 **dict(zip("xy", value.places, strict=True)),
                 "variables": [run.objective.variables[index] for index in value.variables],
                 "columns": [run.path[:, index] for index in value.variables],
-                "letter": run.objective.letter,
-                "loss": run.loss,
-                "gradientNorm": run.gradient_norm,
+                **_for_readout(run),
             }
         case Run():
             x, y = [*value.path.T, value.loss][:2]  # on a curve, the height is the loss
             with np.errstate(all="ignore"):
                 slope = value.objective.function.grad(value.path.T)[0] if value.objective.dimension == 1 else None
-            return {
-                "slope": slope,
-                "x": x,
-                "y": y,
-                "variables": value.objective.variables,
-                "letter": value.objective.letter,
-                "loss": value.loss,
-                "gradientNorm": value.gradient_norm,
-            }
+            return {"slope": slope, "x": x, "y": y, "variables": value.objective.variables, **_for_readout(value)}
     raise TypeError(f"{type(value).__name__} cannot be sent to the browser")

@@ -113,7 +113,7 @@ class Captions:
         sample = None if self.subject.shows_other_surfaces else self.subject.experiment.loaded.sample
         charts = self.subject.drawn.charts if self.subject.charts else ()
         notes = [chart.description for chart in charts if self.subject.viewing.view != "loss"]
-        return " ".join([*notes, *([sample.credit, sample.report] if sample else [])]).strip()
+        return " ".join([*notes, *([sample.credit, sample.left_out_note] if sample else [])]).strip()
 
     @property
     def patches(self) -> list[Patch]:
