@@ -47,7 +47,7 @@ def test_a_used_result_comes_back_whole(settings, twin_of, tmp_path):
     assert np.array_equal(descentlab.view("table", twin).runs[0].path, run.path)
 
 
-@pytest.mark.parametrize("name", ["loss", "step", "noise", "holds", "table"])
+@pytest.mark.parametrize("name", ["loss", "step", "maps", "noise", "holds", "table"])
 def test_a_view_comes_back_with_its_comparison(name):
     view = descentlab.view(name, descentlab.compare("sgd", "adam", surface="ellipse", steps=8))
     twin = pickle.loads(pickle.dumps(view))

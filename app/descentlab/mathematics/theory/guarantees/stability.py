@@ -8,20 +8,21 @@ import numpy as np
 from descentlab.mathematics.arrays import PerPoint, Point
 from descentlab.mathematics.judging.linear_runs import explored
 from descentlab.mathematics.losses.objective import Objective
-from descentlab.mathematics.methods.method import Linear, Optimum
+from descentlab.mathematics.methods.method import Method, Optimum
 from descentlab.mathematics.methods.recipe import Recipe
 from descentlab.mathematics.methods.weight_decay import descended
 
 
 class Stability(NamedTuple):
-    linear: Linear
+    method: Method  # one with a linear theory
     L: float  # the largest curvature, with any weight decay added
     optimum: Optimum | None  # noise changes what is best, though not what is stable
     edge: str  # the largest stable η, in symbols
 
     def largest_eta(self, beta: PerPoint) -> PerPoint:
         """Stable exactly below this."""
-        return self.linear.limit(beta) / self.L
+        assert self.method.linear
+        return self.method.linear.limit(beta) / self.L
 
 
 def stability(objective: Objective, recipe: Recipe) -> Stability | str:
@@ -44,8 +45,8 @@ def stability(objective: Objective, recipe: Recipe) -> Stability | str:
     is_attained = math.isclose(quadratic.eigenvalues[-1], L, rel_tol=1e-9)
     L, name = (L, "L") if is_attained else (float(quadratic.eigenvalues[-1]), "λₘₐₓ")
     if recipe.penalty:  # no rate is best for reaching a minimum that the run is held away from
-        return Stability(linear, L + recipe.penalty, None, linear.edge.replace("L", f"({name}+λ)"))
-    return Stability(linear, L, None if recipe.sigma else linear.optimum(L, mu), linear.edge.replace("L", name))
+        return Stability(recipe.method, L + recipe.penalty, None, linear.edge.replace("L", f"({name}+λ)"))
+    return Stability(recipe.method, L, None if recipe.sigma else linear.optimum(L, mu), linear.edge.replace("L", name))
 
 
 def misses_the_steepest(objective: Objective, recipe: Recipe, start: Point) -> bool:
