@@ -47,3 +47,8 @@ def test_a_small_phone_has_one_top_bar_and_controls_that_a_finger_can_hit(visit)
     assert {name: size for name, size in sizes.items() if size < 24} == {}
     fonts = tab.page.locator("input.box").evaluate_all("all => all.map(box => getComputedStyle(box).fontSize)")
     assert set(fonts) == {"16px"}  # below which Safari zooms in
+
+
+def test_no_button_covers_a_networks_start_on_a_phone_on_its_side(visit):
+    tab = on_a_phone(visit, "?surface=neural-net&vs=adam&steps=100&at=100", 844, 390)
+    tab.page.locator(".start-handle").tap(trial=True, timeout=5000)
