@@ -130,3 +130,9 @@ def test_bounds_and_the_reasons_against_them_can_be_read():
     assert repr(run.bounds[0]) == f"<{run.bounds[0].name}: {run.bounds[0].statement}>"
     unmet = repr(descentlab.view("loss", run).findings.unmet)
     assert ("η = 0.2 is above 1/L" in unmet, "function" in unmet) == (True, False)
+
+
+def test_an_array_without_axes_is_a_number():
+    given = {"eta": 0.1, "beta": 0.5, "steps": 7}
+    as_arrays = {name: np.array(value) for name, value in given.items()}
+    assert descentlab.run(method="momentum", **as_arrays).link == descentlab.run(method="momentum", **given).link

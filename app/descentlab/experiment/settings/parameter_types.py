@@ -259,6 +259,8 @@ class Rectangle(Coordinates):
 
 def read_number(given: Any, setting: str) -> float:
     """A finite number, from a number, its text, or arithmetic such as `1/3` and `10^-6`."""
+    if isinstance(given, np.ndarray) and not given.ndim:  # as np.where and squeeze give
+        given = given[()]
     if isinstance(given, np.floating):
         given = float(given)  # a float32 would overflow in the comparison below
     if isinstance(given, AnyNumber) and not isinstance(given, bool):
