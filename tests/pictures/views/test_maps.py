@@ -143,6 +143,18 @@ def test_it_goes_from_coarse_to_fine_in_fewer_stages_the_cheaper_it_is(cells_run
     assert sum(cells_run) == 256 * 256
 
 
+def test_a_cell_is_not_at_a_minimum_that_only_its_neighbour_is_near():
+    session = opened(
+        "surface=rosenbrock&map=starts&method=nesterov-schedule&steps=30&stop=loss&tol=0.01&window=-3,3,-3,3"
+    )
+    cells = finish(drafting(session)).findings.map
+    arrived = np.argwhere(cells.ended(Outcome.MINIMUM))
+    assert len(arrived) > 100
+    for cell in arrived[:: len(arrived) // 100]:
+        session.change(cells.settings(*cell))
+        assert finish(session.scene()).run.outcome is Outcome.MINIMUM
+
+
 def test_runs_that_outlast_their_neighbours_still_take_all_their_steps(cells_run):
     session = opened("surface=himmelblau&method=momentum&steps=300")
     cells, experiment = finish(drafting(session)).findings.map, session.experiment

@@ -76,7 +76,8 @@ class Arrivals:
         by_slope = np.where(is_minimum, abs(dot(g, way)) / 8, np.sqrt(dot(g, g) * dot(way, way)) / 4)
         allowed = np.where(seen.stopped, _REMAINING, _REMAINING**2) * abs(seen.first_loss - height)
         close = (abs(way) <= _CLOSE * self._reach).all(axis=0) & ~seen.noisy
-        return np.asarray(close | (np.maximum(abs(last - height), by_slope) <= allowed))
+        in_reach = (abs(way) <= self._reach).all(axis=0)  # as its own search would ask, had it not shared one
+        return np.asarray(close | in_reach & (np.maximum(abs(last - height), by_slope) <= allowed))
 
     def _spots_beside(self, points: Array, among: Mask) -> Task[Integers]:
         cells, spots = among.nonzero()[0], np.full(len(among), -1)
