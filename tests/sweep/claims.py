@@ -4,6 +4,7 @@ import re
 from functools import partial
 
 import numpy as np
+from scipy import optimize
 from sweep.referee import length
 
 NUMBER = r"(−?10[⁻⁰-⁹¹²³]+|−?[\d,.]*\d(?:·10[⁻⁰-⁹¹²³]+)?)"
@@ -133,6 +134,8 @@ def is_not_the_lowest(r, *_):
 
 def is_beside(r, distance):
     best = r.end
+    if r.loss.one_hollow:  # which may lie much further off than the searches below can walk
+        best = optimize.root(r.loss.grad, best).x if number(distance) > 30 * r.reach else best
     for _ in range(12):
         best = r.lowest_near(best)
     way = length(best - r.end)

@@ -209,7 +209,10 @@ class LargerReferee(Referee):
         x = self.loss.descend(x, sign, bounds)
         hessian = [(self.loss.grad(x + e) - self.loss.grad(x - e)) for e in 1e-5 * np.eye(len(x))]
         aside = 1e-2 * np.linalg.eigh(sign * np.nan_to_num(hessian))[1][:, 0]
-        others = [self.loss.descend(np.clip(x + each, *np.transpose(bounds)), sign, bounds) for each in (aside, -aside)]
+        asides = [aside, -aside]
+        if self.settings.get("activation") == "relu":  # at a kink the curvature does not show the way down
+            asides += [*np.random.default_rng(0).normal(0, 1e-2, (6, len(x)))]
+        others = [self.loss.descend(np.clip(x + each, *np.transpose(bounds)), sign, bounds) for each in asides]
         best = min(others, key=lambda point: sign * self.loss.value(point))
         return best if sign * (self.loss.value(best) - self.loss.value(x)) < -1e-13 else x
 

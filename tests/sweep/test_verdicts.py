@@ -30,3 +30,7 @@ def test_batches_that_feed_their_own_noise_have_no_floor(seed):
 def test_the_referee_rejects_a_false_outcome(claim, settings):
     referee = Referee(Loss(*PRESETS[settings["surface"]]), {"method": "gd", "stop": "gradient"} | settings)
     assert not getattr(referee, f"is_{claim}")()
+
+
+def test_a_run_stopped_at_its_noise_floor_is_not_advised_to_go_on_there():
+    assert try_one(4683) == ("noise-floor", False, [])

@@ -145,7 +145,8 @@ def _late_loss(run: Run) -> float:
     """A run that bounces or is noisy can end low by luck, so its last quarter is averaged."""
     late = run.loss[3 * run.steps // 4 :]
     with np.errstate(all="ignore"):
-        return float(late[-1] if run.stopped_by != "budget" or (np.diff(late) <= 0).all() else late.mean())
+        has_settled = run.stopped_by != "budget" and run.outcome is not Outcome.NOISE_FLOOR
+        return float(late[-1] if has_settled or (np.diff(late) <= 0).all() else late.mean())
 
 
 def _improves(run: Run, rerun: Run) -> bool:
