@@ -34,7 +34,7 @@ export class Address {
     clearTimeout(this.#timer);
     this.#timer = window.setTimeout(() => {
       this.#timer = 0;
-      if (!isWritten) this.show(link);
+      if (!isWritten) this.show(this.link); // which restoring an upload may have set meanwhile
     }, QUIET_MS);
   }
 
