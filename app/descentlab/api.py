@@ -1,13 +1,11 @@
 """Descent Lab from Python. What it returns can be saved, and shows itself in a notebook."""
 
-import sys
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from copy import deepcopy
 from dataclasses import dataclass, fields, replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, cast
 
 from descentlab.experiment import results
 from descentlab.experiment.experiment import Experiment
@@ -69,15 +67,7 @@ class _Picturable:
 
     def __getstate__(self) -> dict[str, Any]:
         """Without what has been cached on it."""
-        python_hints.check_can_be_pickled((self.runs if isinstance(self, View) else cast(Result, self)).experiment)
         return _fields(self)
-
-    # A copy may share code that a pickle cannot hold.
-    def __copy__(self) -> Self:
-        return type(self)(**_fields(self))
-
-    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
-        return type(self)(**deepcopy(_fields(self), memo))
 
     def save(self, path: str | PathLike[str], **looks: Any) -> Path:
         """Write a .png, .pdf, .svg, .gif, .html, .csv, .json or .py file, but never over one that this was read from.
@@ -134,7 +124,6 @@ class Comparison(results.Comparison, _Picturable):
         def __iter__(self) -> Iterator[Result]: ...
 
     def __getitem__(self, key: int | str | OwnRule) -> Result:  # type: ignore[override]
-        python_hints.refuse_data_frame(sys._getframe(1))
         if not (isinstance(key, str) or callable(key)):
             try:
                 return cast(Result, self.results[key])

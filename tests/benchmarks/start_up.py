@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from shutil import which
 from statistics import median
 from time import perf_counter
 
@@ -35,7 +36,7 @@ with chromium() as browser:
     for kind in ("ours", "baseline"):
         with server(kind) as (url, _):
             loads.append(cold_load(browser, url))
-commands = ("-m", "descentlab", "run", "--surface", "ellipse"), ("-c", "import numpy")
+commands = (which("descent-lab"), "run", "--surface", "ellipse"), ("-c", "import numpy")
 times = zip(*([milliseconds(*command) for command in commands] for _ in range(15)), strict=True)
 rows = {
     "ready for a click at 2 Mbit/s and 100 ms, s": [load[0] for load in loads],

@@ -62,19 +62,8 @@ def test_another_process_reads_a_result():
     assert read.stdout.decode().strip() == str(run.path.tolist())
 
 
-def test_a_lambda_is_copied_but_pickle_says_what_to_write(monkeypatch):
-    for name in "cloudpickle", "joblib", "dill":
-        monkeypatch.delitem(sys.modules, name, raising=False)
+def test_a_lambda_is_copied_and_pickle_names_it():
     run = descentlab.run(function=wells, gradient=lambda x: slopes(x), start=(0.2, 2), steps=3)
     assert repr(copy.deepcopy(run)) == repr(copy.copy(run)) == repr(run)
-    with pytest.raises(pickle.PicklingError, match=r"your function .*<lambda>.* Define it with def"):
+    with pytest.raises((pickle.PicklingError, AttributeError), match="<lambda>"):  # which, depends on the Python
         pickle.dumps(run)
-
-
-def test_pandas_is_told_what_to_write():
-    pandas = pytest.importorskip("pandas")
-    comparison = descentlab.compare("gd", "adam", steps=3)
-    with pytest.raises(TypeError, match="A comparison is not a table") as refusal:
-        pandas.DataFrame(comparison)
-    advice = str(refusal.value).partition("as in ")[2].removesuffix(".")
-    assert eval(advice, {"DataFrame": pandas.DataFrame, "comparison": comparison})["steps"].tolist() == [3, 3]

@@ -1,16 +1,11 @@
 """Answers to the slips that habits from other libraries cause in calls from Python."""
 
 import logging
-import sys
 from collections.abc import Iterable, Mapping, Sequence
-from pickle import PicklingError
-from types import FrameType
 from typing import Any
 
-from descentlab.experiment.experiment import Experiment
 from descentlab.experiment.results import Result
 from descentlab.experiment.settings.declarations import SETTINGS, usual_name
-from descentlab.mathematics.losses.own_function import OwnFunction
 from descentlab.mathematics.methods.rules import METHODS
 from descentlab.numerals import in_a_sentence
 from descentlab.problems import BadInput, suggestion
@@ -57,26 +52,6 @@ def check_one_value_each(settings: Mapping[str, Any]) -> None:
         if isinstance(settings[name], list | tuple | range) or getattr(settings[name], "shape", None):
             sweep = f'compare([{{"{name}": each}} for each in values])'
             raise BadInput(name, f"A run takes one value. To try several, write {sweep}.")
-
-
-def refuse_data_frame(caller: FrameType) -> None:
-    """pandas asks an object for no table of its own: it takes the first run, and would spread out all its insides."""
-    if caller.f_globals.get("__name__") == "pandas.core.frame":
-        rows = '{"run": run.name, "steps": run.steps, "loss": run.loss[-1]} for run in comparison'
-        raise TypeError(f"A comparison is not a table. Say which columns you want, as in DataFrame({rows}).")
-
-
-def check_can_be_pickled(experiment: Experiment) -> None:
-    """Pickle keeps a function by its name. Libraries that keep its code instead must not be refused."""
-    if sys.modules.keys() & {"cloudpickle", "joblib", "dill"}:
-        return
-    codes = [run.method.own_rule for run in experiment.runs]
-    if isinstance(own := experiment.objective.function, OwnFunction):
-        codes += own.function, own.gradient
-    for code in codes:
-        if "<" in (name := getattr(code, "__qualname__", "")):  # <lambda> or <locals>
-            mend = "Define it with def at the top level of a file, or use joblib, which can send it."
-            raise PicklingError(f"This result holds your function {name}, which pickle cannot find by name. {mend}")
 
 
 def warn_of_unused(given: Mapping[str, Any], runs: Sequence[Result]) -> None:
