@@ -55,7 +55,9 @@ _by_loop: WeakKeyDictionary[asyncio.AbstractEventLoop, _Queues] = WeakKeyDiction
 
 
 def _queues() -> _Queues:
-    return _by_loop.setdefault(asyncio.get_running_loop(), _Queues())
+    if (loop := asyncio.get_running_loop()) not in _by_loop:
+        _by_loop[loop] = _Queues()
+    return _by_loop[loop]
 
 
 @asynccontextmanager

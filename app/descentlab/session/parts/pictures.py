@@ -39,10 +39,13 @@ def picture_parts(session: Session) -> Iterator[float | Parts]:
     scene = yield from _growing_runs(session)
     advice = session.cache.latest("advice", scene.run)
     background, drawn = yield from _scene_parts(session, scene, advice or [])
-    if is_rough(scene) or scene.shows_ends:
+    if (was_rough := is_rough(scene)) or scene.shows_ends:
         yield WAIT_FOR_REST
-        scene = replace(scene, is_rough=False, shows_ends=False)
+    if scene.shows_ends:
+        scene = replace(scene, shows_ends=False)
         yield (yield from _model_parts(session, scene))
+    if was_rough:
+        scene = replace(scene, is_rough=False)
         background = yield from landscape(scene)
         yield _chart_parts(session, "landscape", drawn.laid_on(background)) | (yield from surface_3d_parts(scene))
     if advice is None and scene.viewing.theory and not session.assignment and needs_advice(scene.run):

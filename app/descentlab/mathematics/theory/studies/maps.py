@@ -26,7 +26,7 @@ from descentlab.tasks.pausable import Task, share
 
 SIDE = 256
 BUDGET = 6e9  # array operations for a whole map
-_QUICK = 1 / 3  # of the budget: a map that costs no more is made with no other between it and the first
+_QUICK = 1 / 3  # of the budget: the coarser maps on the way to one that costs no more are skipped
 _FIRST_CELLS, _FEWEST_CELLS = 1024, 16
 _MOST_NUMBERS = 3 * SIDE * SIDE  # cells times variables: judging a run costs the same however short it is
 _SEARCH_COST = 20_000  # for one level spot, in evaluations on a batch
